@@ -1,0 +1,31 @@
+"""What a ladri server and its clients agree on. The names here are stable; the rest is internal."""
+
+from protocol.actions import Action, Offer, all_actions, make_action
+from protocol.cards import Card, Catalogue, Colour
+from protocol.client_messages import ClientMessage
+from protocol.codec import JSON, MSGPACK
+from protocol.errors import Refused
+from protocol.events import Event
+from protocol.replay import Replay
+from protocol.server_messages import ServerMessage, State
+from protocol.views import Result, View
+
+__all__ = [
+    "JSON",
+    "MSGPACK",
+    "Action",
+    "Card",
+    "Catalogue",
+    "ClientMessage",
+    "Colour",
+    "Event",
+    "Offer",
+    "Refused",
+    "Replay",
+    "Result",
+    "ServerMessage",
+    "State",
+    "View",
+    "all_actions",
+    "make_action",
+]

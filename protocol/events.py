@@ -1,0 +1,319 @@
+"""What just happened. The kinds that begin with `you_` go to one seat; the rest hold no secret."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from protocol.actions import Rival, RivalSafe
+from protocol.cards import CardId, Colour, Int
+
+Step = Annotated[Int, Field(description="The step that this led to; 0 for the deal.")]
+Actor = Annotated[Int, Field(description="The seat that did it, or to which it happened.")]
+ActorSafe = Annotated[Int, Field(description="Which of that seat's safes, from 0.")]
+Level = Annotated[Int, Field(description="The new level.")]
+Paid = Annotated[list[CardId], Field(description="The Coins paid.")]
+Guess = Annotated[
+    list[Colour | None],
+    Field(description="The cubes tried, with null at a skeleton key's free position."),
+]
+
+
+class Dealt(TypedDict):
+    """The game began."""
+
+    kind: Literal["dealt"]
+    step: Step
+    first: Int
+    """The seat that plays first."""
+
+
+class TurnedUp(TypedDict):
+    """The deck's top card was turned up."""
+
+    kind: Literal["turned_up"]
+    step: Step
+    card: CardId
+    """The card."""
+    to: Literal["loot", "fence"]
+    """Where it went."""
+
+
+class Took(TypedDict):
+    """A player took a Loot card."""
+
+    kind: Literal["took"]
+    step: Step
+    seat: Actor
+    card: CardId
+    """The card."""
+
+
+class Upgraded(TypedDict):
+    """Another player raised a safe."""
+
+    kind: Literal["upgraded"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    level: Level
+    pay: Paid
+
+
+class YouUpgraded(TypedDict):
+    """You raised a safe. You get this in place of `upgraded`."""
+
+    kind: Literal["you_upgraded"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    level: Level
+    pay: Paid
+    colour: Colour
+    """The cube that you added."""
+
+
+class Trained(TypedDict):
+    """A player raised an ability."""
+
+    kind: Literal["trained"]
+    step: Step
+    seat: Actor
+    colour: Colour
+    """The ability."""
+    level: Level
+    pay: Paid
+
+
+class Sold(TypedDict):
+    """A player sold an Object."""
+
+    kind: Literal["sold"]
+    step: Step
+    seat: Actor
+    card: CardId
+    """The Object."""
+    coins: list[CardId]
+    """The Coins that it brought."""
+
+
+class Stashed(TypedDict):
+    """Another player put a card in a safe."""
+
+    kind: Literal["stashed"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+
+
+class YouStashed(TypedDict):
+    """You put a card in a safe. You get this in place of `stashed`."""
+
+    kind: Literal["you_stashed"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    card: CardId
+    """The card."""
+
+
+class Used(TypedDict):
+    """A player played Equipment. The events of its effect follow."""
+
+    kind: Literal["used"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    card: CardId
+    """The Equipment."""
+
+
+class YouHeard(TypedDict):
+    """Your stethoscope showed a combination. Nobody else gets this."""
+
+    kind: Literal["you_heard"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    cubes: list[Colour]
+    """The combination."""
+
+
+class Examined(TypedDict):
+    """A player tested one position of a combination."""
+
+    kind: Literal["examined"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    position: Int
+    """The position, from 0."""
+    colour: Colour
+    """The cube tried."""
+    right: bool
+    """Whether it matched."""
+
+
+class RobFailed(TypedDict):
+    """A guess at a combination was wrong."""
+
+    kind: Literal["rob_failed"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    cubes: Guess
+
+
+class SafeOpened(TypedDict):
+    """A guess was right, and the theft begins. Dynamite has no such event."""
+
+    kind: Literal["safe_opened"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    cubes: Guess
+    combination: list[Colour]
+    """The whole combination."""
+
+
+class Stole(TypedDict):
+    """The thief took the safe's top card."""
+
+    kind: Literal["stole"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    card: CardId
+    """The card."""
+
+
+class TrapSprung(TypedDict):
+    """The safe's top card was a Trap."""
+
+    kind: Literal["trap_sprung"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    card: CardId
+    """The Trap."""
+
+
+class Bitten(TypedDict):
+    """A dog sent a card from the thief's hand under the deck."""
+
+    kind: Literal["bitten"]
+    step: Step
+    seat: Actor
+    card: CardId
+    """The card lost."""
+
+
+class TheftEnded(TypedDict):
+    """The theft is over. If the safe still has a level, its owner must rekey it."""
+
+    kind: Literal["theft_ended"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    taken: Int
+    """How many cards were taken."""
+    level: Level
+
+
+class Rekeyed(TypedDict):
+    """Another player set a robbed safe's combination, changed or not."""
+
+    kind: Literal["rekeyed"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+
+
+class YouRekeyed(TypedDict):
+    """You set a combination. You get this in place of `rekeyed`."""
+
+    kind: Literal["you_rekeyed"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    cubes: list[Colour]
+    """The new combination."""
+
+
+class Passed(TypedDict):
+    """A player could do nothing."""
+
+    kind: Literal["passed"]
+    step: Step
+    seat: Actor
+
+
+class TurnLost(TypedDict):
+    """A player lost a turn to gas."""
+
+    kind: Literal["turn_lost"]
+    step: Step
+    seat: Actor
+
+
+class TimedOut(TypedDict):
+    """A player's clock ran out. A bot chose the action whose events follow."""
+
+    kind: Literal["timed_out"]
+    step: Step
+    seat: Actor
+
+
+class LastTurns(TypedDict):
+    """A player has filled their safes. Each of the others has one more turn."""
+
+    kind: Literal["last_turns"]
+    step: Step
+    seat: Actor
+
+
+class Ended(TypedDict):
+    """The game is over."""
+
+    kind: Literal["ended"]
+    step: Step
+    reason: str
+    """As in the result."""
+
+
+Event = Annotated[
+    Dealt
+    | TurnedUp
+    | Took
+    | Upgraded
+    | YouUpgraded
+    | Trained
+    | Sold
+    | Stashed
+    | YouStashed
+    | Used
+    | YouHeard
+    | Examined
+    | RobFailed
+    | SafeOpened
+    | Stole
+    | TrapSprung
+    | Bitten
+    | TheftEnded
+    | Rekeyed
+    | YouRekeyed
+    | Passed
+    | TurnLost
+    | TimedOut
+    | LastTurns
+    | Ended,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,116 @@
+"""From a frame to a checked message: strictly for the server, tolerantly for a client."""
+
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from protocol.actions import Action
+from protocol.client_messages import ClientMessage
+from protocol.codec import Codec
+from protocol.errors import Refused, refusal
+from protocol.events import Event
+from protocol.server_messages import ServerMessage
+
+MAX_FRAME = 16 * 1024
+MAX_NESTING = 8
+
+
+def variants(union: Any) -> dict[str, Any]:
+    """The members of one of our tagged unions, by their tag."""
+    members, field = get_args(union)
+    return {
+        get_args(member.__annotations__[field.discriminator])[0]: member
+        for member in get_args(members)
+    }
+
+
+CLIENT_TYPES = tuple(variants(ClientMessage))
+_SERVER_TYPES = tuple(variants(ServerMessage))
+_ACTION_KINDS = tuple(variants(Action))
+_EVENT_KINDS = tuple(variants(Event))
+
+
+@cache
+def _client_messages() -> TypeAdapter[ClientMessage]:
+    return TypeAdapter(ClientMessage, config=ConfigDict(strict=True, extra="forbid"))
+
+
+@cache
+def _server_messages() -> TypeAdapter[ServerMessage]:
+    return TypeAdapter(ServerMessage, config=ConfigDict(strict=True, extra="allow"))
+
+
+def parse_client_message(codec: Codec, frame: str | bytes) -> ClientMessage:
+    """Raises Refused, with a `bad_message` that says what is wrong and repeats no value."""
+    try:
+        data = codec.decode(frame)
+    except ValueError as problem:
+        raise refusal("bad_message", str(problem)) from None
+    try:
+        return _client_messages().validate_python(data)
+    except ValidationError as problems:
+        refused = _explain(data, problems)
+    if isinstance(data, dict) and type(id_ := data.get("id")) is int and -(2**31) <= id_ < 2**31:
+        refused.error["id"] = id_
+    raise refused
+
+
+def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | None:
+    """None for an unknown type; unknown events are dropped. Raises ValueError if malformed."""
+    data = codec.decode(frame)
+    if not isinstance(data, dict):
+        raise ValueError("the message is not a map")
+    if data.get("type") not in _SERVER_TYPES:
+        return None
+    if data["type"] == "state" and isinstance(events := data.get("events"), list):
+        data["events"] = [
+            e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS
+        ]
+    try:
+        return _server_messages().validate_python(data)
+    except ValidationError as problems:
+        raise ValueError(f"`{_path(problems.errors()[0])}` is missing or wrong") from None
+
+
+def _explain(data: object, problems: ValidationError) -> Refused:
+    if not isinstance(data, dict):
+        return refusal("bad_message", "a message must be a map with a `type`")
+    if _deeper_than(MAX_NESTING, data):
+        return refusal("bad_message", f"the message is nested more than {MAX_NESTING} deep")
+    details = problems.errors(include_url=False, include_input=False)
+    # A misspelt field is both unknown and missing. Its wrong name is the more useful half.
+    detail = next((d for d in details if d["type"] == "extra_forbidden"), details[0])
+    path = _path(detail)
+    match detail["type"]:
+        case "union_tag_invalid" | "union_tag_not_found":
+            path, tags = (f"{path}.kind", _ACTION_KINDS) if path else ("type", CLIENT_TYPES)
+            text = f"`{path}` must be one of: {', '.join(tags)}"
+        case "extra_forbidden":
+            text = f"unknown field `{path}`"
+        case "missing":
+            text = f"the field `{path}` is missing"
+        case "value_error":
+            text = f"`{path}` {detail['ctx']['error']}"
+        case _:
+            text = f"`{path or 'message'}`: {detail['msg']}"
+    refused = refusal("bad_message", text)
+    if path:
+        refused.error["field"] = path
+    return refused
+
+
+def _path(detail: ErrorDetails) -> str:
+    """Where the fault is, without the union tags that pydantic adds. Short and printable."""
+    parts = list(detail["loc"][1:])
+    if parts[:1] == ["action"]:
+        del parts[1:2]
+    return ".".join(ascii(str(part)[:24])[1:-1] for part in parts)
+
+
+def _deeper_than(depth: int, value: object) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_deeper_than(depth - 1, child) for child in children)
