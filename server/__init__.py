@@ -1,0 +1,1 @@
+"""The ladri server. Everything in it is internal: see docs/architecture.md."""

@@ -1,0 +1,15 @@
+"""The bot levels, by name."""
+
+from collections.abc import Callable
+from random import Random
+
+from protocol.actions import Action, make_action
+from server.bots.sight import Sight
+
+
+def choose_randomly(sight: Sight, rng: Random) -> Action:
+    offer = rng.choice(sight.offers)
+    return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
+
+
+LEVELS: dict[str, Callable[[Sight, Random], Action]] = {"random": choose_randomly}

@@ -1,0 +1,120 @@
+"""A theft, from the guess (2.8) to the rekey (3)."""
+
+from bisect import insort
+from collections.abc import Sequence
+
+from protocol.cards import Colour
+from protocol.events import (
+    Rekeyed,
+    RobFailed,
+    SafeOpened,
+    Stole,
+    TheftEnded,
+    TrapSprung,
+    YouRekeyed,
+)
+from server.game.state import Game, Secret, Theft
+from server.game.traps import TRAPS
+from server.game.turns import end_turn
+
+
+def attempt(game: Game, theft: Theft, cubes: Sequence[Colour | None]) -> None:
+    """2.8. None in `cubes` matches any colour."""
+    safe, guess = game.players[theft.owner].safes[theft.safe], list(cubes)
+    step, seat = game.step, game.turn
+    if all(cube in (None, true) for cube, true in zip(guess, safe.combination, strict=True)):
+        safe.revealed = list(safe.combination)
+        game.news.append(
+            SafeOpened(
+                kind="safe_opened",
+                step=step,
+                seat=seat,
+                owner=theft.owner,
+                safe=theft.safe,
+                cubes=guess,
+                combination=safe.combination,
+            )
+        )
+        draw(game, theft)
+        return
+    if guess not in safe.failed:
+        safe.failed = [*safe.failed, guess]
+    game.news.append(
+        RobFailed(
+            kind="rob_failed", step=step, seat=seat, owner=theft.owner, safe=theft.safe, cubes=guess
+        )
+    )
+    _spend_equipment(game, theft)
+    end_turn(game)
+
+
+def draw(game: Game, theft: Theft) -> None:
+    """3.1 and 3.2: reveal the top card of an open safe."""
+    step, seat, owner, index = game.step, game.turn, theft.owner, theft.safe
+    safe = game.players[owner].safes[index]
+    game.phase, game.theft = "theft", theft
+    game.break_quiet()
+    card = safe.cards.pop()
+    if card in game.deck.traps:
+        game.news.append(
+            TrapSprung(kind="trap_sprung", step=step, seat=seat, owner=owner, safe=index, card=card)
+        )
+        TRAPS[game.deck.effect[card]](game, theft)
+        game.pile.append(card)
+    else:
+        game.news.append(
+            Stole(kind="stole", step=step, seat=seat, owner=owner, safe=index, card=card)
+        )
+        insort(game.players[seat].hand, card)
+        theft.taken += 1
+    if theft.cut_short or not safe.cards:
+        stop(game, theft)
+
+
+def stop(game: Game, theft: Theft) -> None:
+    """3.3 and 3.6: the safe loses levels, and all that was learned of it is wiped."""
+    safe = game.players[theft.owner].safes[theft.safe]
+    safe.lock(safe.combination[: safe.level - theft.taken])
+    for player in game.players:
+        player.heard = [
+            heard
+            for heard in player.heard
+            if (heard["owner"], heard["safe"]) != (theft.owner, theft.safe)
+        ]
+    _spend_equipment(game, theft)
+    game.news.append(
+        TheftEnded(
+            kind="theft_ended",
+            step=game.step,
+            seat=game.turn,
+            owner=theft.owner,
+            safe=theft.safe,
+            taken=theft.taken,
+            level=safe.level,
+        )
+    )
+    if safe.level:
+        game.phase = "rekey"
+    else:
+        end_turn(game)
+
+
+def rekey(game: Game, theft: Theft, cubes: list[Colour]) -> None:
+    """3.4 and 3.5: the owner decides, and then the thief's turn ends."""
+    step, seat, safe = game.step, theft.owner, theft.safe
+    game.players[seat].safes[safe].lock(cubes)
+    game.news.append(
+        Secret(
+            seat,
+            YouRekeyed(kind="you_rekeyed", step=step, seat=seat, safe=safe, cubes=cubes),
+            Rekeyed(kind="rekeyed", step=step, seat=seat, safe=safe),
+        )
+    )
+    end_turn(game)
+
+
+def _spend_equipment(game: Game, theft: Theft) -> None:
+    """6: Equipment goes under the deck last, after its theft."""
+    if theft.equipment:
+        game.pile.append(theft.equipment)
+        theft.equipment = None

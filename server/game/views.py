@@ -1,0 +1,94 @@
+"""Who sees what (5). Each view is built up from what its recipient may know."""
+
+from protocol.events import Event
+from protocol.views import OpenPlayer, PublicView, Shown, Theft, View, You
+from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Secret
+
+
+def view(game: Game, seat: int | None) -> View:
+    """All that a seat may know; with None, all that a spectator may."""
+    return {**public_view(game), "you": None if seat is None else own_view(game, seat)}
+
+
+def public_view(game: Game) -> PublicView:
+    round_ = game.round
+    quiet_turns = max(game.turns_played - game.quiet_since, 0)
+    return {
+        "round": round_,
+        "turn": game.turn,
+        "to_act": game.to_act,
+        "phase": game.phase,
+        "theft": _theft(game),
+        "deck": len(game.pile),
+        "loot": game.loot.copy(),
+        "fence": game.fence.copy(),
+        "players": [
+            {
+                "hand": len(player.hand),
+                "abilities": player.abilities,
+                "safes": [
+                    {
+                        "level": len(safe.combination),
+                        "cards": len(safe.cards),
+                        "revealed": safe.revealed,
+                        "ruled_out": safe.ruled_out,
+                        "failed": safe.failed,
+                    }
+                    for safe in player.safes
+                ],
+                "gassed": player.gassed,
+            }
+            for player in game.players
+        ],
+        "endings": {
+            "full": game.last_turns,
+            "quiet": max(QUIET_ROUNDS * len(game.players) - quiet_turns, 0),
+            "dawn": max(LAST_ROUND - round_ + 1, 0),
+        },
+        "shown": everything(game) if game.phase == "over" else None,
+    }
+
+
+def own_view(game: Game, seat: int) -> You:
+    return {**_open_player(game, seat), "heard": game.players[seat].heard}
+
+
+def everything(game: Game) -> Shown:
+    """Every secret: for a finished game, or the replay of one."""
+    players = [_open_player(game, seat) for seat in range(len(game.players))]
+    return {"players": players, "deck": list(game.pile)}
+
+
+def events(news: News, seat: int | None) -> list[Event]:
+    """The news as a seat may hear it; with None, as a spectator may."""
+    told: list[Event] = []
+    for item in news:
+        if not isinstance(item, Secret):
+            told.append(item)
+        elif item.seat == seat:
+            told.append(item.private)
+        elif item.public:
+            told.append(item.public)
+    return told
+
+
+def _open_player(game: Game, seat: int) -> OpenPlayer:
+    player = game.players[seat]
+    return {
+        "hand": player.hand.copy(),
+        "safes": [
+            {"cards": safe.cards.copy(), "combination": safe.combination} for safe in player.safes
+        ],
+        "score": game.score(seat),
+    }
+
+
+def _theft(game: Game) -> Theft | None:
+    if (theft := game.theft) is None:
+        return None
+    return {
+        "owner": theft.owner,
+        "safe": theft.safe,
+        "taken": theft.taken,
+        "equipment": theft.equipment,
+    }
