@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from protocol.actions import Action, make_action
+from server.bots.normal import choose_by_habit
 from server.bots.sight import Sight
 
 
@@ -12,4 +13,8 @@ def choose_randomly(sight: Sight, rng: Random) -> Action:
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
 
 
-LEVELS: dict[str, Callable[[Sight, Random], Action]] = {"random": choose_randomly}
+LEVELS: dict[str, Callable[[Sight, Random], Action]] = {
+    "random": choose_randomly,
+    "normal": choose_by_habit,
+    "hard": choose_by_habit,
+}
