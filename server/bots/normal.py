@@ -1,30 +1,46 @@
-"""The `normal` bot: it fills its safes, and robs a safe whose combination is nearly known."""
+"""The `normal` bot: it rates a few sensible moves by rules of thumb, and makes the best."""
 
+from operator import itemgetter
 from random import Random
-from typing import Any
 
 from protocol.actions import Action, make_action
+from server.bots import building, thieving
+from server.bots.outlook import Outlook, Rated
 from server.bots.sight import Sight
+
+# Where no sensible move is on offer, the one that does least harm.
+_IDLE = ["pass", "examine", "train", "rob", "use"]
 
 
 def choose_by_habit(sight: Sight, rng: Random) -> Action:
-    def value(card: str) -> int:
-        return sight.cards[card]["value"]
+    return max(rate(sight, rng), key=itemgetter(0))[1]
 
-    rated: list[tuple[float, Action]] = []
+
+def choose_honestly(sight: Sight, rng: Random) -> Action:
+    """As `normal`, but with no thought of theft: the yardstick for what theft is worth."""
+    return max(rate(sight, rng, steals=False), key=itemgetter(0))[1]
+
+
+def rate(sight: Sight, rng: Random, steals: bool = True) -> list[Rated]:
+    """At least one legal move, each with its merit."""
+    outlook, phase = Outlook(sight), sight.view["phase"]
+    if phase == "theft":
+        return thieving.draw_or_stop(outlook)
+    if phase == "rekey":
+        return building.rekeys(outlook, sight.offers[0]["options"], rng)
+    rated = thieving.raids(outlook, sight.offers, rng) if steals else []
     for offer in sight.offers:
         kind, options = offer["kind"], offer["options"]
-        picks: dict[str, Any] = {name: rng.choice(values) for name, values in options.items()}
-        merit = {"upgrade": 5.0, "draw": 1.0, "train": 0.5, "use": 2.0}.get(kind, 0.0)
-        if kind in ("take", "stash"):
-            picks["card"] = max(options["card"], key=value)
-            is_coin = sight.cards[picks["card"]]["kind"] == "coin"
-            merit = 1 if kind == "take" else 0.7 if is_coin else value(picks["card"])
+        if kind == "take":
+            rated += building.takes(outlook, options, steals)
+        elif kind == "upgrade":
+            rated += building.upgrades(outlook, options, rng)
         elif kind == "sell":
-            merit = 2.5
-        elif kind == "rob":
-            merit = 6 / 3 ** (len(picks["cubes"]) - 1)
-        if "pay" in options:
-            picks["pay"] = options["pay"][0]
-        rated.append((merit, make_action(offer, picks)))
-    return max(rated, key=lambda pair: pair[0])[1]
+            rated += building.sales(outlook, options)
+        elif kind == "stash":
+            rated += building.stashes(outlook, options)
+    if all(merit < 0 for merit, _ in rated):
+        idle = [offer for offer in sight.offers if offer["kind"] in _IDLE]
+        if idle:
+            rated.append((-1.0, make_action(min(idle, key=lambda o: _IDLE.index(o["kind"])))))
+    return rated
