@@ -17,6 +17,7 @@ from protocol.client_messages import Act, ClientMessage, Create, Join, Randomnes
 from protocol.codec import Codec
 from protocol.errors import Refused
 from protocol.server_messages import Error, Hello, Joined, Roster, ServerMessage, State, TableInfo
+from protocol.text import name_key
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _TRIES_TO_SIT = 8
@@ -66,6 +67,7 @@ class Connection:
         self._unanswered: Act | None = None
         self._resend: asyncio.Task[None] | None = None
         self._leaving = False
+        self._setbacks = 0  # redials since the game last moved on
 
     @classmethod
     async def create(
@@ -107,8 +109,9 @@ class Connection:
                 await self._link.send({"type": "peek", "table": self.invite.code})
                 info: TableInfo = await self._link.expect("table_info")
                 self.commitment = info["commitment"]
-                # In a game under way we can only be returning, and what we gave is not known.
-                if self.commitment and info["phase"] == "lobby":
+                # If we can only be returning to a seat, then what we gave before is not known.
+                seated = name_key(name) in (name_key(each["name"]) for each in info["players"])
+                if self.commitment and info["phase"] == "lobby" and not seated:
                     self.randomness = secrets.token_hex(32)
             if share := self._share():
                 join["randomness"] = share
@@ -183,7 +186,7 @@ class Connection:
         link: Link | None = await Link.open(self.invite, self._dialling)
         for attempt in range(_TRIES_TO_SIT):
             try:
-                joined = await self._enter(link or await self._redial(attempt), request)
+                joined = await self._enter(link or await self._redial(), request)
                 break
             except (ConnectionFailed, Refused) as problem:
                 limited = isinstance(problem, Refused) and problem.code != "unavailable"
@@ -195,9 +198,10 @@ class Connection:
         self._pump = asyncio.create_task(self._run())
         return self
 
-    async def _redial(self, attempt: int) -> Link:
-        pause = min(_FIRST_PAUSE * 2 ** min(attempt, 10), _LONGEST_PAUSE)
-        await asyncio.sleep(random.uniform(pause / 2, pause))
+    async def _redial(self, at_least: float = 0) -> Link:
+        pause = min(_FIRST_PAUSE * 2 ** min(self._setbacks, 10), _LONGEST_PAUSE)
+        self._setbacks += 1
+        await asyncio.sleep(at_least + random.uniform(pause / 2, pause))
         return await Link.open(self.invite, self._dialling)
 
     async def _enter(self, link: Link, request: Callable[[], Awaitable[None]]) -> Joined:
@@ -259,15 +263,15 @@ class Connection:
     async def _reconnect(self) -> None:
         self._inbox.put_nowait({"type": "link", "up": False})
         await self._link.close()
-        attempt = 0
+        wait = 0.0
         while True:
             try:
-                await self._enter(await self._redial(attempt), self._ask_to_return)
+                await self._enter(await self._redial(wait), self._ask_to_return)
                 break
             except (ConnectionFailed, Refused) as problem:
                 if not _will_pass(problem):
                     raise
-                attempt += 1
+                wait = problem.error["retry_after_ms"] / 1000 if isinstance(problem, Refused) else 0
         self._inbox.put_nowait({"type": "link", "up": True})
         self._inbox.put_nowait(self.roster)
         if self._leaving:
@@ -285,6 +289,7 @@ class Connection:
                 self._unanswered = None
             if repeated:
                 return
+            self._setbacks = 0
         elif message["type"] == "error" and self._absorb(message):
             return
         self._inbox.put_nowait(message)

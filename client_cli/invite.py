@@ -9,6 +9,10 @@ from protocol.text import normal_code
 
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 _WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'`<>()“”‘’«».,;!"
+# The whole command that a host passed on, perhaps with a prompt before it and flags after it.
+_COMMAND = re.compile(
+    r"(?:\$\s*)?ladri\s+(?:join|watch)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,15 @@ class Invite:
         """Read an invite or a server's address. Raises ValueError if it is neither."""
         if isinstance(text, Invite):
             return cls(text.server, text.code, text._scheme_guessed)
-        text = re.sub(r"^ladri\s+(join|watch)\s", "", text.strip(_WRAPPING), flags=re.IGNORECASE)
+        if command := _COMMAND.match(text.strip(_WRAPPING)):
+            text = command[1]
         text = "".join(text.strip(_WRAPPING).split())
         guessed = "://" not in text
         try:
             url = urlsplit(f"//{text}" if guessed else text)
-            scheme = ("ws" if url.port else "wss") if guessed else _SCHEMES[url.scheme]
-            if not url.hostname or not text.isprintable() or not url.hostname.encode("idna"):
+            port = url.port  # raises if it is not one
+            scheme = ("ws" if port else "wss") if guessed else _SCHEMES[url.scheme]
+            if not (url.hostname or "").encode("idna") or not unquote(text).isprintable():
                 raise ValueError
         except (KeyError, ValueError):
             raise ValueError("an invite looks like ws://example.org:7171/t/CODE") from None
