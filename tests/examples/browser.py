@@ -1,0 +1,65 @@
+"""Real Chromium, for the tests of the browser client."""
+
+import shutil
+from contextlib import contextmanager
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PAGE = files("server.gateway").joinpath("page.html").read_text(encoding="utf-8")
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=20_000)  # patience for a busy machine; a passing test never waits
+
+
+@contextmanager
+def chromium():
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-gpu", "--no-proxy-server"]
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def devices(browser):
+    """Gives a function that makes a phone with storage of its own.
+
+    On the way out it fails if a page logged an error or asked a second host for anything.
+    """
+    contexts, errors, hosts = [], [], set()
+
+    def log(message):
+        # Chromium itself logs each failed dial, as while a server restarts.
+        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
+            errors.append(message.text)
+
+    def note(request):
+        hosts.add(urlsplit(request.url).netloc)
+
+    def device(**options):
+        context = browser.new_context(**{**PHONE, "locale": "en-GB", **options})
+        context.on("console", log)
+        context.on("weberror", lambda problem: errors.append(problem.error.stack))
+        context.on("request", note)
+        context.on("page", lambda page: page.on("websocket", note))
+        contexts.append(context)
+        return context
+
+    yield device
+    for context in contexts:
+        context.close()
+    assert errors == []
+    assert len(hosts) == 1
+
+
+def press(page, label):
+    page.get_by_role("button", name=label).first.click()
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
