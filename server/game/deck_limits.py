@@ -1,0 +1,128 @@
+"""What a deck must be for the rules to work with it, wherever its cards came from."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from protocol.cards import Card, Catalogue
+from protocol.shuffle import STARTING_COINS
+from protocol.text import clean
+from server.game.equipment import EQUIPMENT
+from server.game.traps import TRAPS
+
+MAX_CARDS = 200
+MAX_VALUE = 50
+MAX_ID = 24
+MAX_NAME = 24
+MAX_IDS = {"coin": 8, "object": 24, "equipment": 8, "trap": 8}
+MAX_SALES = 400  # the most `sell` actions that one turn may offer
+COINS_TO_DEAL = 4 * STARTING_COINS
+
+_EFFECTS: dict[str, Collection[str]] = {"equipment": EQUIPMENT, "trap": TRAPS}
+_ID = re.compile(rf"[a-z0-9][a-z0-9_-]{{0,{MAX_ID - 1}}}")
+
+
+class DeckError(ValueError):
+    """A deck cannot be used. The message names the place and the cause."""
+
+
+def check_cards(cards: Catalogue) -> None:
+    """Raise DeckError unless any game with these cards will deal, run and end."""
+    for id_, card in cards.items():
+        check_card(id_, card)
+    for kind, ids in Counter(card["kind"] for card in cards.values()).items():
+        if ids > MAX_IDS[kind]:
+            raise DeckError(f"[cards]: {ids} ids are of kind {kind}; the limit is {MAX_IDS[kind]}")
+    if (size := sum(card["copies"] for card in cards.values())) > MAX_CARDS:
+        raise DeckError(f"[cards]: the copies add up to {size} cards; the limit is {MAX_CARDS}")
+    _check_coins(cards)
+    _check_sales(cards)
+
+
+def check_card(id_: str, card: Card) -> None:
+    place, kind, effect = place_of(id_), card["kind"], card["effect"]
+    if not _ID.fullmatch(id_):
+        raise DeckError(
+            f"{place}: an id is up to {MAX_ID} letters a-z, digits, hyphens and underscores, "
+            "and begins with a letter or a digit"
+        )
+    if kind not in MAX_IDS:
+        raise DeckError(f"{place}: {unknown('kind', kind, MAX_IDS)}")
+    try:
+        clean(card["name"])
+    except ValueError as problem:
+        raise DeckError(f"{place}: name {problem}") from None
+    if len(card["name"]) > MAX_NAME:
+        raise DeckError(
+            f"{place}: name has {len(card['name'])} characters; the limit is {MAX_NAME}"
+        )
+    if not 1 <= card["copies"] <= MAX_CARDS:
+        raise DeckError(f"{place}: copies is {card['copies']}; the limit is {MAX_CARDS} cards")
+
+    if kind not in _EFFECTS:
+        if effect is not None:
+            raise DeckError(f"{place}: a card of kind {kind} has no effect; remove that line")
+        if not 1 <= card["value"] <= MAX_VALUE:
+            raise DeckError(f"{place}: a card of kind {kind} needs a value from 1 to {MAX_VALUE}")
+    elif card["value"]:
+        raise DeckError(f"{place}: a card of kind {kind} has no value; remove that line")
+    elif effect is None:
+        raise DeckError(f"{place}: effect is missing; use one of: {', '.join(_EFFECTS[kind])}")
+    elif effect not in _EFFECTS[kind]:
+        raise DeckError(f"{place}: {unknown(f'{kind} effect', effect, _EFFECTS[kind])}")
+
+
+def place_of(id_: str) -> str:
+    return f"[cards.{printable(id_)}]"
+
+
+def printable(text: str, limit: int = 40) -> str:
+    """Text from the file, made short and safe to put in a message."""
+    return repr(text[:limit])[1:-1] + ("..." if len(text) > limit else "")
+
+
+def unknown(what: str, word: str, known: Collection[str]) -> str:
+    close = get_close_matches(word, known, n=1)
+    advice = f'did you mean "{close[0]}"?' if close else f"use one of: {', '.join(known)}"
+    return f'unknown {what} "{printable(word)}"; {advice}'
+
+
+def _check_coins(cards: Catalogue) -> None:
+    by_value: dict[int, str] = {}
+    for id_, card in cards.items():
+        if card["kind"] == "coin" and (twin := by_value.setdefault(card["value"], id_)) != id_:
+            raise DeckError(
+                f"{place_of(id_)}: {twin} is a Coin of {card['value']} too; "
+                "give each value one id, with as many copies as you like"
+            )
+    copies = cards[by_value[1]]["copies"] if 1 in by_value else 0
+    if copies < COINS_TO_DEAL:
+        place = place_of(by_value[1]) if copies else "[cards]"
+        raise DeckError(
+            f"{place}: too few Coins of value 1 to deal: there are {copies}, "
+            f"and four players need {COINS_TO_DEAL}"
+        )
+
+
+def _check_sales(cards: Catalogue) -> None:
+    """A sale lists every set of Coins that makes its sum (2.4), and those multiply fast."""
+    ways = [1] + [0] * MAX_VALUE  # by sum, with every Coin at the Fence
+    for coin in cards.values():
+        if coin["kind"] == "coin":
+            ways = [
+                sum(ways[total :: -coin["value"]][: coin["copies"] + 1])
+                for total in range(MAX_VALUE + 1)
+            ]
+    sales = {
+        id_: max(ways[: card["value"] + 1])
+        for id_, card in cards.items()
+        if card["kind"] == "object"
+    }
+    if (total := sum(sales.values())) > MAX_SALES:
+        worst = max(sales, key=sales.__getitem__)
+        raise DeckError(
+            f"{place_of(worst)}: the Fence could pay for it in {sales[worst]} ways, and for all "
+            f"the Objects in {total}; the limit is {MAX_SALES}. Lower the Objects' values, or "
+            "use fewer Coins"
+        )
