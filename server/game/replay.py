@@ -7,7 +7,7 @@ from protocol.shuffle import commit
 from server.game.deck import Deck
 from server.game.legality import canonical, objection
 from server.game.offers import offers
-from server.game.rules import apply
+from server.game.rules import replay_move
 from server.game.state import Game
 from server.game.turns import new_game, outcome
 
@@ -38,9 +38,7 @@ def play_back(replay: Replay) -> Iterator[Game]:
             raise Discrepancy(f"seat {game.to_act} was to act, not seat {move['seat']}", number)
         if reason := objection(offers(game), action):
             raise Discrepancy(reason, number)
-        apply(game, action)
-        if move["timed_out"]:
-            game.news.insert(0, {"kind": "timed_out", "step": number, "seat": move["seat"]})
+        replay_move(game, {**move, "action": action})
         yield game
     if (result := outcome(game)) is None:
         raise Discrepancy("the moves stop before the game's end")

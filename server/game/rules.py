@@ -15,6 +15,7 @@ from protocol.events import (
     YouStashed,
     YouUpgraded,
 )
+from protocol.replay import Move
 from server.game import theft
 from server.game.equipment import EQUIPMENT
 from server.game.state import Game, Secret, Theft
@@ -33,6 +34,13 @@ def apply(game: Game, action: actions.Action) -> None:
         theft.draw(game, game.theft)
     else:
         theft.stop(game, game.theft)
+
+
+def replay_move(game: Game, move: Move) -> None:
+    """Make a recorded move, which may be one that the clock forced."""
+    apply(game, move["action"])
+    if move["timed_out"]:
+        game.news.insert(0, {"kind": "timed_out", "step": game.step, "seat": move["seat"]})
 
 
 def _take(game: Game, action: actions.Take) -> None:

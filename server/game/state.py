@@ -1,7 +1,7 @@
 """Everything that is true of a game at one moment, secrets included."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from protocol.cards import Colour
@@ -95,6 +95,25 @@ class Game:
     @property
     def round(self) -> int:
         return (self.turns_played - (self.phase == "over")) // len(self.players) + 1
+
+    def copy(self) -> "Game":
+        """A game that can be played on without changing this one."""
+        players = [
+            replace(
+                player,
+                hand=player.hand.copy(),
+                safes=[replace(safe, cards=safe.cards.copy()) for safe in player.safes],
+            )
+            for player in self.players
+        ]
+        return replace(
+            self,
+            pile=self.pile.copy(),
+            players=players,
+            loot=self.loot.copy(),
+            fence=self.fence.copy(),
+            theft=self.theft and replace(self.theft),
+        )
 
     def score(self, seat: int) -> int:
         """4.2. Equipment and Traps have the value 0."""

@@ -38,6 +38,17 @@ def end_turn(game: Game) -> None:
         game.news.append({"kind": "turn_lost", "step": game.step, "seat": game.turn})
 
 
+def may_end(game: Game) -> bool:
+    """False if no action could end the game at this step. A quick test, which errs towards True."""
+    seats = len(game.players)
+    turns = game.turns_played + seats  # gas can end several turns in one step
+    return (
+        game.last_turns is not None
+        or turns >= min(game.quiet_since + QUIET_ROUNDS * seats, LAST_ROUND * seats)
+        or game.players[(game.turn + 1) % seats].gassed
+    )
+
+
 def outcome(game: Game) -> Outcome | None:
     if game.reason is None:
         return None
