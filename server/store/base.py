@@ -1,0 +1,178 @@
+"""What every store promises, and the group commit that they share.
+
+StoreError
+    Unavailable   it failed, and certainly changed nothing
+    Uncertain     it failed, and may have been saved all the same
+    Damaged       a log cannot be read as it was written
+    Full          there are too many unfinished tables
+    CannotOpen    the database cannot be used at all
+        InUse     ... because another server has it
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from server.store.peers import Peers
+
+SCHEMA_VERSION = 1
+MAX_LISTINGS = 100
+MAX_EXPIRED = 50  # in one call, so that moves get their turn between calls
+
+_MAX_BATCH = 256
+_TRIES_TO_FIND_OUT, _PAUSE = 12, 0.25
+
+Phase = Literal["lobby", "playing", "over"]
+
+
+class StoreError(Exception):
+    pass
+
+
+class Unavailable(StoreError):
+    pass
+
+
+class Uncertain(StoreError):
+    pass
+
+
+class Damaged(StoreError):
+    pass
+
+
+class Full(StoreError):
+    pass
+
+
+class CannotOpen(StoreError):
+    pass
+
+
+class InUse(CannotOpen):
+    pass
+
+
+class Row(NamedTuple):
+    """An entry, and what it changes in its table's summary."""
+
+    table: int
+    number: int  # from 1
+    body: bytes  # unlike any other body, so that its writer can recognise it
+    at: int  # seconds since the epoch
+    phase: Phase | None = None  # None leaves both this and `listing` as they were
+    listing: bytes | None = None  # None keeps the table off the public list
+
+
+class NewTable(NamedTuple):
+    """A table in its lobby, with its first entry."""
+
+    code: str
+    creator: bytes  # the same creator never makes a second table
+    origin: str | None  # whose quota it counts against
+    body: bytes
+    at: int
+    listing: bytes | None
+
+
+class Quota(NamedTuple):
+    """How many unfinished tables there may be."""
+
+    per_origin: int
+    total: int
+
+    def check(self, from_origin: int, in_all: int) -> None:
+        if from_origin >= self.per_origin:
+            raise Full(f"your address already has {self.per_origin} unfinished tables")
+        if in_all >= self.total:
+            raise Full("this server has as many unfinished tables as it allows")
+
+
+def check_version(found: int, name: str) -> None:
+    if found > SCHEMA_VERSION:
+        raise CannotOpen(
+            f"{name} was made by a newer ladri (schema {found}; this one knows {SCHEMA_VERSION}) "
+            "and was left untouched: upgrade ladri"
+        )
+
+
+class Store(ABC):
+    peers: Peers | None = None  # None if no other node can share this store
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def create(self, table: NewTable, quota: Quota) -> str:
+        """The code of this creator's table, which is made now unless it exists."""
+
+    @abstractmethod
+    async def find(self, code: str) -> int | None:
+        """A table's id. No id is ever used twice."""
+
+    @abstractmethod
+    async def read(self, table: int, after: int) -> list[bytes] | None:
+        """The bodies numbered above `after`, in order; None if the table is gone."""
+
+    @abstractmethod
+    async def listings(self) -> list[bytes]:
+        """Those of the public tables: lobbies first, then the most recently active."""
+
+    @abstractmethod
+    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
+        """Delete some tables last active before their phase's time. Returns their ids."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def _write(self, rows: list[Row]) -> bool:
+        """Commit each row that comes next in its log. True if they all did."""
+
+    async def append(self, row: Row) -> bool:
+        """True once the row is durable; False if its number is taken or its table is gone.
+
+        A table may have only one append under way.
+        """
+        in_doubt = False
+        for _ in range(_TRIES_TO_FIND_OUT):
+            try:
+                # Writing again is safe, and settles the race with a first try still in flight.
+                if await self._enqueue(row):
+                    return True
+                in_doubt = True
+                return (await self.read(row.table, row.number - 1) or [])[:1] == [row.body]
+            except Unavailable:
+                if not in_doubt:
+                    raise
+            except Uncertain:
+                in_doubt = True
+            await asyncio.sleep(_PAUSE)
+        raise Uncertain("the store did not say whether it saved an entry")
+
+    def _enqueue(self, row: Row) -> asyncio.Future[bool]:
+        loop = asyncio.get_running_loop()
+        written: asyncio.Future[bool] = loop.create_future()
+        self._waiting.append((row, written))
+        self._writer = self._writer or loop.create_task(self._write_all())
+        return written
+
+    async def _write_all(self) -> None:
+        """Rows that arrive during one commit share the next."""
+        while batch := self._waiting[:_MAX_BATCH]:
+            del self._waiting[:_MAX_BATCH]
+            failure, all_won = None, False
+            try:
+                all_won = await self._write([row for row, _ in batch])
+            except Exception as problem:
+                failure = problem
+            for _, written in batch:
+                if written.cancelled():
+                    continue
+                if failure:
+                    written.set_exception(failure)
+                else:
+                    written.set_result(all_won)
+        self._writer = None

@@ -1,0 +1,44 @@
+"""What nodes that share a store tell each other outside the log. Any of it may arrive late."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from protocol.server_messages import Chat
+
+
+class Claim(NamedTuple):
+    """The latest socket to have taken a member's seat."""
+
+    member: int
+    ticket: int  # a higher ticket outranks a lower
+    elsewhere: bool  # it is still open, on another node that is alive
+
+
+class Status(NamedTuple):
+    head: int
+    claims: list[Claim]
+
+
+class Peers(ABC):
+    @abstractmethod
+    async def look(self, tables: Collection[int]) -> dict[int, Status]:
+        """How these tables stand. One that is gone is left out. Raises Unavailable."""
+
+    @abstractmethod
+    def hint(self, table: int) -> None:
+        """Tell the others to look at a table."""
+
+    @abstractmethod
+    def claim(self, table: int, member: int, ticket: int, *, here: bool) -> None:
+        """Record that a member's socket on this node has opened or closed."""
+
+    @abstractmethod
+    def say(self, table: int, chat: Chat) -> None:
+        """Pass a line of chat to the others."""
+
+    @abstractmethod
+    async def run(
+        self, on_hint: Callable[[list[int]], None], on_chat: Callable[[int, Chat], None]
+    ) -> None:
+        """Send, listen and keep this node's heartbeat fresh, until cancelled."""

@@ -1,0 +1,243 @@
+"""The store for one server: a SQLite file, used from one thread."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Self, TypeVar
+
+from server.store.base import (
+    MAX_EXPIRED,
+    MAX_LISTINGS,
+    SCHEMA_VERSION,
+    CannotOpen,
+    Damaged,
+    InUse,
+    NewTable,
+    Phase,
+    Quota,
+    Row,
+    Store,
+    Unavailable,
+    Uncertain,
+    check_version,
+)
+
+T = TypeVar("T")
+
+_APPLICATION_ID = int.from_bytes(b"Ladr")
+_ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    code TEXT NOT NULL UNIQUE,
+    creator BLOB NOT NULL UNIQUE,
+    origin TEXT,
+    phase TEXT NOT NULL,
+    listing BLOB,
+    head INTEGER NOT NULL,
+    active_at INTEGER NOT NULL
+);
+CREATE INDEX unfinished ON tables (origin) WHERE phase != 'over';
+CREATE INDEX listed ON tables (phase) WHERE listing IS NOT NULL;
+CREATE TABLE entries (
+    table_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    body BLOB NOT NULL,
+    PRIMARY KEY (table_id, number)
+) WITHOUT ROWID;
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {SCHEMA_VERSION};
+COMMIT;
+"""
+
+# Each call into SQLite gives up the GIL, and must win it back from a busy event loop. These let
+# one statement write a whole batch. They belong to the connection, not to the file.
+_TRIGGERS = """
+CREATE TEMP VIEW appends (id, number, body, at, phase, listing) AS SELECT 0, 0, 0, 0, 0, 0;
+CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends
+WHEN (SELECT head FROM tables WHERE id = new.id) = new.number - 1
+BEGIN
+    INSERT INTO entries VALUES (new.id, new.number, new.body);
+    UPDATE tables SET head = new.number, active_at = new.at WHERE id = new.id;
+    UPDATE tables SET phase = new.phase, listing = new.listing
+    WHERE new.phase IS NOT NULL AND id = new.id;
+END;
+CREATE TEMP TRIGGER expire AFTER DELETE ON tables
+BEGIN
+    DELETE FROM entries WHERE table_id = old.id;
+END;
+"""
+
+
+class SqliteStore(Store):
+    _db: sqlite3.Connection
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._thread = ThreadPoolExecutor(1, "ladri-store")
+        self._opened = ExitStack()
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        self = cls()
+        try:
+            await asyncio.wrap_future(self._thread.submit(self._open, path))
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._opened.close))
+        self._thread.shutdown()
+
+    async def create(self, table: NewTable, quota: Quota) -> str:
+        def work() -> str:
+            made, from_origin, in_all = self._db.execute(
+                """SELECT (SELECT code FROM tables WHERE creator = ?),
+                    (SELECT count(*) FROM tables WHERE phase != 'over' AND origin = ?),
+                    (SELECT count(*) FROM tables WHERE phase != 'over')""",
+                (table.creator, table.origin),
+            ).fetchone()
+            if made:
+                return str(made)
+            quota.check(from_origin, in_all)
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                id_ = self._db.execute(
+                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 'lobby', ?, 1, ?)",
+                    (table.code, table.creator, table.origin, table.listing, table.at),
+                ).lastrowid
+                self._db.execute("INSERT INTO entries VALUES (?, 1, ?)", (id_, table.body))
+            return table.code
+
+        return await self._run(work)
+
+    async def find(self, code: str) -> int | None:
+        query = "SELECT id FROM tables WHERE code = ?"
+        found = await self._run(lambda: self._db.execute(query, (code,)).fetchone())
+        return found[0] if found else None
+
+    async def read(self, table: int, after: int) -> list[bytes] | None:
+        def work() -> list[bytes] | None:
+            # As one row, since each row fetched gives up the GIL.
+            found = self._db.execute(
+                """SELECT head, (SELECT group_concat(hex(body)) FROM (
+                    SELECT body FROM entries WHERE table_id = :id AND number > :after
+                    ORDER BY number
+                )) FROM tables WHERE id = :id""",
+                {"id": table, "after": after},
+            ).fetchone()
+            if found is None:
+                return None
+            head, joined = found
+            bodies = [bytes.fromhex(body) for body in joined.split(",")] if joined else []
+            if after + len(bodies) != head:
+                raise Damaged(f"the log does not have the {head} entries that it should")
+            return bodies
+
+        return await self._run(work, corrupt=Damaged)
+
+    async def listings(self) -> list[bytes]:
+        query = """SELECT group_concat(hex(listing)) FROM (
+            SELECT listing FROM tables WHERE listing IS NOT NULL
+            ORDER BY phase != 'lobby', active_at DESC LIMIT ?
+        )"""
+        (joined,) = await self._run(lambda: self._db.execute(query, (MAX_LISTINGS,)).fetchone())
+        return [bytes.fromhex(listing) for listing in joined.split(",")] if joined else []
+
+    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
+        def work() -> list[int]:
+            old = self._db.execute(
+                """SELECT id FROM tables WHERE active_at <
+                    CASE phase WHEN 'lobby' THEN :lobby WHEN 'over' THEN :over ELSE :playing END
+                LIMIT :most""",
+                {"most": MAX_EXPIRED} | {str(phase): time for phase, time in before.items()},
+            )
+            ids = [id_ for (id_,) in old]
+            if ids:
+                self._db.execute(f"DELETE FROM tables WHERE id IN ({_marks('?', ids)})", ids)
+            return ids
+
+        return await self._run(work)
+
+    async def _write(self, rows: list[Row]) -> bool:
+        def insert(rows: list[Row]) -> None:
+            statement = f"INSERT INTO appends VALUES {_marks('(?,?,?,?,?,?)', rows)}"
+            self._db.execute(statement, list(chain.from_iterable(rows)))
+
+        def work() -> bool:
+            before = self._db.total_changes
+            if len(rows) <= _ROWS_PER_STATEMENT:
+                insert(rows)
+            else:
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE")
+                    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+                        insert(rows[start : start + _ROWS_PER_STATEMENT])
+            return self._db.total_changes - before == sum(3 if row.phase else 2 for row in rows)
+
+        return await self._run(work)
+
+    async def _run(self, work: Callable[[], T], corrupt: type[Exception] = Unavailable) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except sqlite3.Error as problem:
+            name = getattr(problem, "sqlite_errorname", "")
+            # These come after the commit record was written, and recovery might find it.
+            if name.startswith(("SQLITE_IOERR_FSYNC", "SQLITE_IOERR_DIR", "SQLITE_IOERR_SHM")):
+                raise Uncertain(str(problem)) from None
+            raise (corrupt if "CORRUPT" in name else Unavailable)(str(problem)) from None
+
+    def _open(self, path: Path) -> None:
+        try:
+            path = path.expanduser().resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock(path)
+            if not path.exists():
+                path.touch(0o600)  # it holds the secrets of games under way
+            self._db = sqlite3.connect(path, timeout=1, isolation_level=None)
+            self._opened.callback(self._db.close)
+            owner, version, objects = self._db.execute(
+                """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+                FROM pragma_application_id, pragma_user_version"""
+            ).fetchone()
+            if objects and owner != _APPLICATION_ID:
+                raise CannotOpen(f"{path} is another program's database, and was left untouched")
+            check_version(version, str(path))
+            self._db.execute("PRAGMA journal_mode = WAL")
+            self._db.execute("PRAGMA synchronous = FULL")
+            self._db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
+            self._db.execute("PRAGMA temp_store = MEMORY")
+            self._db.executescript(_TRIGGERS if objects else _SCHEMA + _TRIGGERS)
+        except (OSError, sqlite3.Error) as problem:
+            cause = problem.strerror if isinstance(problem, OSError) else problem
+            raise CannotOpen(f"cannot open the database {path}: {cause}") from None
+
+    def _lock(self, path: Path) -> None:
+        """Hold a second, empty database: a lock that works everywhere, and dies with us."""
+        lock_path = path.with_name(path.name + "-lock")
+        lock = sqlite3.connect(lock_path, timeout=0, isolation_level=None)
+        self._opened.callback(lock.close)
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as problem:
+            if problem.sqlite_errorname != "SQLITE_BUSY":
+                raise
+            raise InUse(f"another ladri server is using {path}") from None
+        self._opened.callback(_remove, lock_path)
+
+
+def _marks(mark: str, items: list[T]) -> str:
+    return ",".join([mark] * len(items))
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file that is open
+        path.unlink()
