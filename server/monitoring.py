@@ -1,0 +1,40 @@
+"""What an operator can see: the log and the metrics. Neither ever holds a secret."""
+
+import logging
+from pathlib import Path
+from traceback import walk_tb
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
+
+log = logging.getLogger("ladri")
+log.addHandler(logging.NullHandler())
+
+
+def whereabouts(problem: BaseException) -> str:
+    """An exception's type and place. Its message is left out: that could name a hidden card."""
+    places = [
+        f"{Path(frame.f_code.co_filename).name}:{line}"
+        for frame, line in walk_tb(problem.__traceback__)
+    ]
+    return f"{type(problem).__name__} at {' < '.join(reversed(places))}"
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        self.connections = self._gauge("connections", "Open WebSocket connections")
+        self.tables = self._gauge("tables_loaded", "Tables in memory")
+        self.moves = self._counter("moves", "Moves committed by this node")
+        self.games = self._counter("games_finished", "Games whose last move this node committed")
+        self.refusals = self._counter("refusals", "Messages refused, by error code", "code")
+        self.dropped = self._counter("dropped", "Connections turned away or cut, by cause", "cause")
+        self.store_failures = self._counter("store_failures", "Failed calls to the store")
+        self.tables_broken = self._counter("tables_broken", "Damaged logs and bugs met at tables")
+        self.hard_fallbacks = self._counter("hard_fallbacks", "Hard bots' moves made by normal")
+
+    def _gauge(self, name: str, help_: str) -> Gauge:
+        return Gauge(f"ladri_{name}", help_, registry=self.registry)
+
+    def _counter(self, name: str, help_: str, *labels: str) -> Counter:
+        return Counter(f"ladri_{name}", help_, labels, registry=self.registry)

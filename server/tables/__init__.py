@@ -1,0 +1,1 @@
+"""Tables: seats, logs, clocks and fan-out. One thing happens at a time at each."""

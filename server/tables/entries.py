@@ -1,0 +1,107 @@
+"""What a table's log holds, and its form on disk.
+
+A body is one byte of format version, a CRC-32, 8 random bytes, and the entry in msgpack. The CRC
+starts from the entry's number, so an entry that is out of place counts as damaged too.
+"""
+
+import struct
+from functools import lru_cache
+from random import randbytes
+from typing import Literal, cast, get_args
+from zlib import crc32
+
+from typing_extensions import TypedDict
+
+from protocol.codec import MSGPACK
+from protocol.replay import Move
+from server.store.base import Damaged
+
+FORMAT_VERSION = 1
+
+_HEADER = struct.Struct(">BI8s")
+
+
+class TooNew(Exception):
+    """A newer release wrote this entry."""
+
+
+class Newcomer(TypedDict):
+    name: str
+    token: bytes | None  # hashed; None for a bot
+    bot: str | None
+    randomness: str | None
+
+
+class Made(TypedDict):
+    kind: Literal["made"]
+    rules: int
+    cards: bytes  # the catalogue, in msgpack
+    secret: str
+    seeded: bool
+    seats: int
+    public: bool
+    clock_seconds: int | None
+    members: list[tuple[int, Newcomer]]  # each with their seat
+
+
+class Joined(Newcomer):
+    """Takes the lowest free seat. The game begins if it was the last."""
+
+    kind: Literal["joined"]
+
+
+class Contributed(TypedDict):
+    kind: Literal["contributed"]
+    member: int
+    randomness: str
+
+
+class Changed(TypedDict):
+    kind: Literal["left", "freed", "stand_in", "back"]
+    member: int
+
+
+class Started(TypedDict):
+    kind: Literal["started"]
+
+
+class Moved(Move):
+    kind: Literal["moved"]
+
+
+class Rematched(TypedDict):
+    kind: Literal["rematched"]
+    seat: int
+    table: str
+
+
+Entry = Made | Joined | Contributed | Changed | Started | Moved | Rematched
+
+_KINDS = {kind for entry in get_args(Entry) for kind in get_args(entry.__annotations__["kind"])}
+_A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]
+
+
+def pack(entry: Entry, number: int) -> bytes:
+    payload = MSGPACK.encode(entry)
+    return _HEADER.pack(FORMAT_VERSION, crc32(payload, number), randbytes(8)) + payload
+
+
+def unpack(body: bytes, number: int) -> Entry:
+    """The result may be shared: do not edit it. Raises Damaged or TooNew."""
+    payload = body[_HEADER.size :]
+    if not payload or _HEADER.unpack_from(body)[1] != crc32(payload, number):
+        raise Damaged(f"entry {number} fails its checksum")
+    if body[0] > FORMAT_VERSION:
+        raise TooNew
+    return _decode_move(payload) if payload.startswith(_A_MOVE) else _decode(payload)
+
+
+def _decode(payload: bytes) -> Entry:
+    entry = cast(Entry, MSGPACK.decode(payload))
+    if entry["kind"] not in _KINDS:
+        raise TooNew
+    return entry
+
+
+# There are only a few thousand different moves, so all tables' histories share them.
+_decode_move = lru_cache(maxsize=8192)(_decode)

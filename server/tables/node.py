@@ -1,0 +1,58 @@
+"""What all the tables in one process share."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from protocol.errors import Refused, refusal
+from server.monitoring import Metrics, log, whereabouts
+from server.store.base import Store, StoreError
+from server.tables.clock import Clock
+from server.tables.settings import TableSettings
+from server.tables.thinker import Thinker
+
+RETRY_AFTER = 0.5
+
+_BETWEEN_WARNINGS = 10.0
+
+
+class Interrupted(Exception):
+    """A request may or may not have been saved, so it gets no answer: its socket must close."""
+
+
+class Node:
+    def __init__(self, store: Store, settings: TableSettings, clock: Clock) -> None:
+        self.store, self.settings, self.clock = store, settings, clock
+        self.metrics = Metrics()
+        self.thinker = Thinker(self.metrics)
+        self.loading = asyncio.Semaphore(2)  # so that live moves never queue behind many loads
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._warned_at = float("-inf")
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run work that answers to no client, until it ends or the node closes."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+
+    def outage(self, problem: StoreError) -> Refused:
+        """Note that the store failed. Returns what to tell a client."""
+        self.metrics.store_failures.inc()
+        if self.clock.now() - self._warned_at > _BETWEEN_WARNINGS:
+            self._warned_at = self.clock.now()
+            log.error("the store is failing, so games wait: %s", problem)
+        return refusal("unavailable", "the server cannot reach its store: try again", RETRY_AFTER)
+
+    async def close(self) -> None:
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.wait(self._tasks)
+        self.thinker.close()
+        await self.store.close()
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.remove(task)
+        problem = None if task.cancelled() else task.exception()
+        if problem and not isinstance(problem, Refused | Interrupted):
+            log.error("a background task failed: %s", whereabouts(problem))

@@ -1,0 +1,80 @@
+"""The one thing that a table will do by itself, if nobody does anything first."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from server.tables.audience import Audience
+from server.tables.clock import Timer
+from server.tables.node import Node
+from server.tables.record import Record
+
+# A timer that fires this late means that the process was frozen.
+_LATE = 2.0
+
+
+class Due(NamedTuple):
+    what: Literal["bot", "clock", "grace"]
+    key: int  # the step; for `grace`, the member
+
+
+class Pacer:
+    def __init__(
+        self, node: Node, record: Record, audience: Audience, on_due: Callable[[Due], None]
+    ) -> None:
+        self.due: Due | None = None  # a new object whenever the timer starts again
+        self._node, self._record, self._audience, self._on_due = node, record, audience, on_due
+        self._timer: Timer | None = None
+        self._deadline = 0.0
+
+    @property
+    def clock_ms(self) -> int | None:
+        if self.due is None or self.due.what != "clock":
+            return None
+        return max(0, round((self._deadline - self._node.clock.now()) * 1000))
+
+    def update(self, at_least: float = 0) -> None:
+        """Call after any change. A timer for what is still due keeps running."""
+        due, seconds = self._next()
+        if due != self.due:
+            self.stop()
+            if due:
+                seconds = max(seconds, at_least)
+                self.due, self._deadline = due, self._node.clock.now() + seconds
+                self._timer = self._node.clock.call_later(seconds, self._fire)
+
+    def restart(self, at_least: float = 0) -> None:
+        """After downtime, which is charged to nobody."""
+        self._audience.away_since.clear()
+        self._audience.count_heads()
+        self.stop()
+        self.update(at_least)
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self.due = self._timer = None
+
+    def _next(self) -> tuple[Due | None, float]:
+        record, away, settings = self._record, self._audience.away_since, self._node.settings
+        # Paused while all its people are away. With only bots left, it plays for spectators.
+        if not self._audience.guests or (away and len(away) == len(record.people)):
+            return None, 0
+        if record.game is None:
+            if not away:
+                return None, 0
+            first = min(away, key=away.__getitem__)
+            return Due("grace", first), away[first] + settings.lobby_grace - self._node.clock.now()
+        if (mover := record.mover) is None:
+            return None, 0
+        if mover.bot or mover.stand_in:
+            return Due("bot", record.game.step), settings.bot_delay
+        if record.clock_seconds:
+            return Due("clock", record.game.step), record.clock_seconds
+        return None, 0
+
+    def _fire(self) -> None:
+        assert self.due
+        if self.due.what != "bot" and self._node.clock.now() > self._deadline + _LATE:
+            self.restart()
+        else:
+            self._on_due(self.due)
