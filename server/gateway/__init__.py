@@ -1,0 +1,1 @@
+"""Sockets, HTTP and limits: frames in, messages out."""

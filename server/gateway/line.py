@@ -1,0 +1,121 @@
+"""One client's socket. Writing to it never waits, and it can never hold anything up."""
+
+import asyncio
+from typing import TYPE_CHECKING, Any
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN, Event
+
+from protocol.codec import JSON, Codec
+from protocol.errors import CloseCode
+from server.gateway.allowance import Allowance
+from server.gateway.doorman import count_out
+from server.tables.clock import Timer
+
+if TYPE_CHECKING:
+    from server.gateway.server import Server
+
+BURST_SECONDS = 4
+CLOSE_TIMEOUT = 2.0
+
+_UNANSWERED_PINGS = 2
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
+
+
+class Line(ServerConnection):
+    def __init__(self, *args: Any, owner: "Server", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        rate = owner.settings.messages_per_second
+        self.codec: Codec = JSON
+        self.allowance = Allowance(rate, rate * BURST_SECONDS)
+        self.hung_up = False
+        self.origin: str | None = None
+        self._owner = owner
+        self._count = owner.doorman.handshakes
+        self._unanswered = 0
+        self._timer: Timer | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.protocol.state is OPEN
+
+    def admit(self, origin: str | None) -> None:
+        """From here on it counts as one of its origin's connections."""
+        count_out(self._count, self.origin)
+        self._count, self.origin = self._owner.doorman.connections, origin
+        self._count[origin] += 1
+        self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
+
+    def write(self, payload: bytes) -> None:
+        self._write_frame(
+            Frame(Opcode.TEXT if self.codec.text else Opcode.BINARY, payload).serialize(mask=False)
+        )
+
+    def hang_up(self, code: CloseCode, reason: str) -> None:
+        self.hung_up = True
+        if self.is_open and not self.transport.is_closing():
+            self.protocol.send_close(code, reason)
+            self.send_data()
+            self.loop.call_later(CLOSE_TIMEOUT, self.transport.abort)
+
+    def charge(self) -> float:
+        """Count a message. Returns how long its sender must wait, or 0 if it is within the rate."""
+        now = self._owner.clock.now()
+        wait = self.allowance.wait(now)
+        self.allowance.spend(now)
+        if wait > BURST_SECONDS and not self.hung_up:
+            self._owner.metrics.dropped.labels("flooding").inc()
+            self.hang_up(CloseCode.FLOODING, "too many messages")
+        return wait and self.allowance.wait(now)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        doorman, peer = self._owner.doorman, self.remote_address
+        self.origin = doorman.direct_origin(peer[0]) if peer else None
+        if not doorman.has_room(self._count, self.origin):
+            self._cut("handshakes")
+        self._count[self.origin] += 1
+        self._owner.lines.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        count_out(self._count, self.origin)
+        self._owner.lines.discard(self)
+        if self._timer:
+            self._timer.cancel()
+
+    def process_event(self, event: Event) -> None:
+        self._unanswered = 0
+        # The library answers pings by itself, so they must count against the limits here.
+        if isinstance(event, Frame) and event.opcode in (Opcode.PING, Opcode.PONG):
+            self.charge()
+            self._check_outbox()
+        super().process_event(event)
+
+    def _write_frame(self, frame: bytes) -> None:
+        # Checked before the write, so there is always room for one whole history.
+        if self.protocol.state is OPEN and self._check_outbox():
+            self.transport.write(frame)
+
+    def _check_outbox(self) -> bool:
+        if self.transport.is_closing():
+            return False
+        if self.transport.get_write_buffer_size() > self._owner.settings.max_outbox:
+            self._cut("slow_reader")
+            return False
+        return True
+
+    def _beat(self) -> None:
+        """The library's keepalive needs a task, and waits for ever on a reader that has stopped."""
+        if self._unanswered >= _UNANSWERED_PINGS or not self.is_open:
+            self._cut("silent")
+            return
+        self._unanswered += 1
+        self._write_frame(_PING)
+        self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
+
+    def _cut(self, cause: str) -> None:
+        self._owner.metrics.dropped.labels(cause).inc()
+        self.hung_up = True
+        self.transport.abort()

@@ -1,0 +1,76 @@
+"""The listening sockets, and TLS."""
+
+import errno
+import os
+import socket
+import ssl
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Literal
+
+_NO_SUCH_ADDRESS = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL, errno.EPROTONOSUPPORT)
+
+
+class CannotStart(Exception):
+    """The message is for a person."""
+
+    def __init__(self, reason: Literal["port_taken", "db_in_use", "other"], message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def bind(host: str | None, port: int) -> list[socket.socket]:
+    """Every address of the host that this machine has, all on one port even if it is 0."""
+    name = None if host in (None, "", "::") else host
+    try:
+        found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    except (OSError, UnicodeError):
+        raise CannotStart("other", f"cannot listen on {host}: no such host") from None
+    addresses = sorted({(family, str(address[0])) for family, _, _, _, address in found})
+    tries = 1 if port else 10  # a port that is free for IPv4 may be taken for IPv6
+    while True:
+        try:
+            return _bind_all(addresses, port)
+        except OSError as problem:
+            tries -= 1
+            if problem.errno != errno.EADDRINUSE:
+                cause = os.strerror(problem.errno or 0)
+                where = f"{host or 'every address'}, port {port}"
+                raise CannotStart("other", f"cannot listen on {where}: {cause}") from None
+            if not tries:
+                message = f"port {port} is in use: choose another with --port"
+                raise CannotStart("port_taken", message) from None
+
+
+def _bind_all(addresses: Sequence[tuple[int, str]], port: int) -> list[socket.socket]:
+    sockets: list[socket.socket] = []
+    with ExitStack() as on_failure:
+        for index, (family, address) in enumerate(addresses, 1):
+            try:
+                bound = socket.create_server((address, port), family=family)
+            except OSError as problem:
+                if problem.errno in _NO_SUCH_ADDRESS and (sockets or index < len(addresses)):
+                    continue
+                raise
+            sockets.append(on_failure.enter_context(bound))
+            port = bound.getsockname()[1]
+        on_failure.pop_all()
+    return sockets
+
+
+def tls_context(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    if cert is None:
+        if key:
+            raise CannotStart("other", "--key needs --cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(cert, key, password="")
+    except OSError as problem:
+        cause = problem.strerror
+        if isinstance(problem, ssl.SSLError):
+            cause = "they must be a PEM certificate and its own unencrypted key"
+        names = f"{cert} and {key}" if key else f"{cert} with no --key"
+        raise CannotStart("other", f"cannot use {names}: {cause}") from None
+    return context

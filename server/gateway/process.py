@@ -1,0 +1,67 @@
+"""A server as a process of its own: its event loop, signals and resource limits."""
+
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from server.gateway.server import running
+from server.gateway.settings import Settings
+from server.monitoring import log, whereabouts
+
+_SPARE_FILES = 100
+
+
+def run(settings: Settings, on_ready: Callable[[str], None]) -> None:
+    """Serve until SIGTERM or Ctrl-C. `on_ready` gets the server's URL. Raises CannotStart."""
+    _allow_files(settings.max_connections + _SPARE_FILES)
+    with asyncio.Runner(loop_factory=_fastest_loop) as runner:
+        runner.run(_serve(settings, on_ready))
+
+
+async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    loop.set_exception_handler(_report)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with running(settings) as server:
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 100)
+        on_ready(server.url)
+        await stop.wait()
+        log.info("stopping: clients are told to resume")
+
+
+def _fastest_loop() -> asyncio.AbstractEventLoop:
+    with suppress(ImportError):
+        import uvloop
+
+        return uvloop.new_event_loop()
+    return asyncio.new_event_loop()
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The default handler would print the objects involved, and a traceback."""
+    problem = context.get("exception")
+    if not isinstance(problem, ConnectionError):
+        log.error("the event loop hit a fault: %s", whereabouts(problem) if problem else "unknown")
+
+
+def _allow_files(wanted: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < allowed:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+        if 0 <= (soft := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < wanted * 0.9:
+            log.warning("the limit on open files allows only about %d connections", soft)

@@ -1,0 +1,34 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+
+from server.gateway.server import running
+from server.gateway.settings import Settings
+
+
+@pytest.fixture
+async def start_server(tmp_path):
+    """Starts real servers in this test's event loop. They stop when the test ends."""
+    async with AsyncExitStack() as stack:
+
+        async def start(clock=None, **settings):
+            defaults = {"db": tmp_path / "ladri.sqlite", "host": "127.0.0.1", "port": 0}
+            settings = Settings(**defaults | {"bot_delay": 0} | settings)
+            return await stack.enter_async_context(running(settings, clock))
+
+        yield start
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"a test may not skip in CI: {report.longrepr}"
+    return report
