@@ -1,0 +1,1 @@
+"""From offers to one action, by menus or by a typed line."""

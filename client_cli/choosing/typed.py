@@ -1,0 +1,158 @@
+"""A move in one line, such as `rob anna 1 red green`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from rich.text import Text
+
+from client_cli.choosing.choice import Choice
+from client_cli.choosing.menus import name_value
+from client_cli.drawing.scene import Scene
+from client_cli.words import LANGUAGES, Words, fold, inert, phrases
+from protocol.cards import COLOURS, Colour
+
+Meaning = TypeVar("Meaning")
+
+_MOST_LISTED = 9
+
+
+class Mistake(Exception):
+    """A line cannot be followed. `text` says what is wrong, and what is possible."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.plain)
+        self.text = text
+
+
+def split(line: str) -> list[str]:
+    return [word for word in re.split(r"[\s,]+", line) if fold(word)]
+
+
+def meanings(typed: str, spellings: Mapping[Meaning, Iterable[str]]) -> list[Meaning]:
+    """Those spelt exactly so; failing that, those that begin so."""
+    if not (typed := fold(typed)):
+        return []
+    folded = {meaning: [fold(each) for each in spelt] for meaning, spelt in spellings.items()}
+    return [meaning for meaning, spelt in folded.items() if typed in spelt] or [
+        meaning for meaning, spelt in folded.items() if any(s.startswith(typed) for s in spelt)
+    ]
+
+
+def keywords(words: Words, section: str, names: Iterable[str], typed: str) -> list[str]:
+    """Which of these a word means. Another language's word counts too, but only in full."""
+    keys = {name: f"{section}.{name}" for name in names}
+    return meanings(typed, {n: [words.phrases.get(key, n)] for n, key in keys.items()}) or [
+        name
+        for name, key in keys.items()
+        if any(fold(typed) == fold(phrases(other).get(key, name)) for other in LANGUAGES)
+    ]
+
+
+def card_spellings(scene: Scene) -> dict[str, list[str]]:
+    spellings = {}
+    for id_, card in scene.cards.items():
+        name = scene.card_name(id_)
+        spellings[id_] = [name, id_, scene.card(id_).plain]
+        if card["kind"] == "coin":
+            spellings[id_] += [str(card["value"]), f"{name.split(' ')[0]} {card['value']}"]
+        else:
+            spellings[id_] += [*name.split()[1:], *id_.split("-")[1:]]
+    return spellings
+
+
+def follow(scene: Scene, choice: Choice, typed: list[str]) -> Choice:
+    """Settle as many fields as these words name."""
+    while typed:
+        if choice.field is None:
+            raise Mistake(scene.words("mistake.extra", typed=" ".join(typed)))
+        value, used = _read(scene, choice, typed)
+        choice, typed = choice.pick(value), typed[used:]
+    return choice
+
+
+def completions(scene: Scene, choice: Choice) -> list[str]:
+    """The words that may come next."""
+    match choice.field:
+        case "card":
+            return [scene.card_name(card).lower().replace(" ", "-") for card in choice.values]
+        case "seat":
+            return [inert(scene.names[seat]).replace(" ", "-") for seat in choice.values]
+        case "safe" | "position":
+            return [str(index + 1) for index in choice.values]
+        case "colour":
+            return [scene.colour(colour).plain for colour in choice.values]
+        case "cubes":
+            cubes = dict.fromkeys(cube for cubes in choice.values for cube in cubes)
+            return [scene.colour(cube).plain for cube in cubes]
+        case "pay" | "coins":
+            return [scene.coins(coins) for coins in choice.values]
+    return []
+
+
+def _read(scene: Scene, choice: Choice, typed: list[str]) -> tuple[Any, int]:
+    """The next field's value, and how many words named it."""
+    field, values, word = choice.field or "", choice.values, typed[0]
+    found: list[Any]
+    used = 1
+    if field in ("card", "seat"):
+        found, used = _read_name(scene, choice, typed)
+    elif field in ("safe", "position"):
+        found = [index for index in values if str(index + 1) == fold(word)]
+    elif field == "colour":
+        found = keywords(scene.words, "colour", COLOURS, word)
+    elif field == "cubes":
+        found, used = [_read_cubes(scene, typed)], len(typed)
+    elif field in ("pay", "coins"):
+        amounts, used = sorted(" ".join(typed).replace("+", " ").split()), len(typed)
+        found = [coins for coins in values if sorted(scene.coins(coins).split("+")) == amounts]
+    else:
+        found = [value for value in values if fold(str(value)) == fold(word)]
+    if len(found) == 1 and found[0] in values:
+        return found[0], used
+    # A sole answer may be left out, but only where the word cannot be a wrong answer to it.
+    numeric = word.isdecimal()
+    omitted = numeric if field == "seat" else field in ("safe", "position") and not numeric
+    if omitted and len(values) == 1:
+        return values[0], 0
+    said = " ".join(typed[:used])
+    key, listed = ("ambiguous", found) if len(found) > 1 else ("not_offered", values)
+    options = [name_value(scene, field, value) for value in listed[:_MOST_LISTED]]
+    options += [scene.words("mistake.more")] if len(listed) > _MOST_LISTED else []
+    if field == "cubes" and len(found[0]) != len(values[0]):
+        raise Mistake(scene.words("mistake.cube_count", n=len(values[0]), example=options[0]))
+    raise Mistake(
+        scene.words(f"mistake.{key}", typed=said, options=scene.words.series(options, "or"))
+    )
+
+
+def _read_name(scene: Scene, choice: Choice, typed: list[str]) -> tuple[list[Any], int]:
+    """Names may have spaces in them: the longest run of words that means something wins."""
+    spellings: Mapping[Any, list[str]] = card_spellings(scene)
+    if choice.field == "seat":
+        spellings = {seat: [name] for seat, name in scene.names.items() if seat != scene.me}
+    for used in range(len(typed), 0, -1):
+        if found := meanings("".join(typed[:used]), spellings):
+            # `c` is the only such card on offer, but never a rival other than the one meant.
+            offered = [each for each in found if each in choice.values]
+            return found if choice.field == "seat" else offered, used
+    return [], 1
+
+
+def _read_cubes(scene: Scene, typed: list[str]) -> list[Colour | None]:
+    """`red green`, `r g` or `rg`."""
+
+    def cube(word: str) -> list[Any]:
+        if word in ("*", "?", "_"):
+            return [None]
+        names = keywords(scene.words, "colour", (*COLOURS, "any"), word)
+        return [None if name == "any" else name for name in names]
+
+    cubes = []
+    for word in typed:
+        parts = [cube(word)] if cube(word) else [cube(letter) for letter in word]
+        if any(len(part) != 1 for part in parts):
+            colours = scene.words.series(map(scene.colour, COLOURS), "or")
+            raise Mistake(scene.words("mistake.colour", typed=word, options=colours))
+        cubes += [part[0] for part in parts]
+    return cubes

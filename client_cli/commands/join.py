@@ -1,0 +1,28 @@
+"""`ladri join`."""
+
+import click
+
+from client_cli.commands.table_options import ca_option, name_option, terminal_options
+
+
+@click.command()
+@click.argument("invite", nargs=-1, required=True, metavar="INVITE")
+@name_option
+@ca_option
+@terminal_options
+def join(
+    invite: tuple[str, ...], name: str | None, ca: str | None, lang: str | None, plain: bool
+) -> None:
+    """Sit down at a friend's table."""
+    from client_cli.commands.conversation import Conversation
+    from client_cli.table.visit import Visit
+
+    talk = Conversation(lang, plain)
+
+    async def work() -> None:
+        table, wanted = talk.invite(invite), talk.name(name)
+        async with talk.terminal.listening():
+            visit = Visit(talk.terminal, talk.dialling(ca))
+            await visit.join(table, wanted, ca, insist=name is not None)
+
+    talk.run(work)

@@ -1,0 +1,89 @@
+"""Playing on a server inside this process, with a database of its own."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from typing import TYPE_CHECKING
+
+from client_cli.commands.conversation import Conversation, Stop
+from client_cli.invite import Invite
+from client_cli.link import Dialling
+from client_cli.network import own_addresses
+from client_cli.seats import OwnServer, SavedSeat, discard_games, saved_seats
+from client_cli.table.visit import Visit
+from server.game.deck import Deck
+from server.gateway.server import CannotStart, running
+from server.gateway.settings import Settings
+
+if TYPE_CHECKING:
+    from server.gateway.server import Server
+
+_WATCHABLE = 0.7
+
+
+def pace(talk: Conversation, bot_delay: float | None) -> float:
+    return bot_delay if bot_delay is not None else 0 if talk.terminal.scripted else _WATCHABLE
+
+
+async def play_at_home(
+    talk: Conversation,
+    seat: SavedSeat,
+    own: OwnServer,
+    ports: list[int],
+    deck: Deck | None = None,
+    returning: bool = False,
+) -> None:
+    """On the first of these ports that is free."""
+    try:
+        async with AsyncExitStack() as stack:
+            server = await _start(talk, stack, own, ports, deck)
+            code = seat.code if returning else ""
+            own.port, seat.own_server = server.port, own
+            invite = Invite(f"ws://127.0.0.1:{server.port}", code)
+            addresses = own_addresses() if own.shared else []
+            await Visit(talk.terminal, Dialling(), addresses).play(seat, invite, returning)
+            unfinished = any(other.own_server == own for other in saved_seats()[0])
+            if own.shared and not unfinished:
+                await _see_guests_out(talk, server)
+    finally:
+        discard_games(own)
+
+
+async def _start(
+    talk: Conversation, stack: AsyncExitStack, own: OwnServer, ports: list[int], deck: Deck | None
+) -> "Server":
+    host, database = None if own.shared else "127.0.0.1", str(own.database)
+    for port in ports:
+        settings = Settings(db=database, host=host, port=port, bot_delay=own.bot_delay, deck=deck)
+        try:
+            return await stack.enter_async_context(running(settings))
+        except CannotStart as problem:
+            if problem.reason != "port_taken":
+                raise Stop(talk.words(f"start.{problem.reason}", detail=problem)) from None
+    raise Stop(talk.words("start.port_taken", port=ports[-1]))
+
+
+async def _see_guests_out(talk: Conversation, server: "Server") -> None:
+    """They may still be reading the scores, saving the replay, or playing on without us."""
+
+    async def emptied() -> None:
+        # Twice in a row, since a guest who goes on to a rematch is briefly on no connection.
+        empty = 0
+        while empty < 2:
+            await asyncio.sleep(0.25)
+            empty = 0 if server.connections else empty + 1
+
+    async def dismissed() -> None:
+        if talk.terminal.scripted:
+            await asyncio.Event().wait()
+        while await talk.terminal.read():
+            pass
+
+    tasks = [asyncio.create_task(emptied()), asyncio.create_task(dismissed())]
+    try:
+        done, _ = await asyncio.wait(tasks, timeout=0.7, return_when=asyncio.FIRST_COMPLETED)
+        if not done:
+            talk.terminal.say(talk.words("left.guests_remain"))
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()

@@ -1,0 +1,1 @@
+"""From views and events to lines of text. Nothing here prints."""

@@ -1,0 +1,159 @@
+"""The table at a glance: a grid where it fits, a list in narrow windows, sentences when plain."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from client_cli.drawing.layout import grid, labelled
+from client_cli.drawing.safes import draw_safe, secrets_of, telling_failures
+from client_cli.drawing.scene import Scene
+from protocol.cards import COLOURS
+from protocol.server_messages import Sitter
+from protocol.views import OpenPlayer, View
+
+_NAME_WIDTH = 10
+# How near an ending must be to earn a warning.
+_NEAR_ROUNDS, _NEAR_CARDS = 5, 8
+
+
+def draw_board(scene: Scene, view: View, width: int, company: Sequence[Sitter] = ()) -> list[Text]:
+    words = scene.words
+    facts = [words("board.round", round=view["round"]), words("board.deck", n=view["deck"])]
+    if view["you"]:
+        facts.append(words("board.banked", score=view["you"]["score"]))
+    if (seat := view["to_act"]) is not None:
+        key = "board.your_turn" if seat == scene.me else "board.their_turn"
+        facts.append(words(key, name=scene.name(seat)))
+    rows = [*_cards(scene, view), *_failures(scene, view)]
+    notes = [*_absences(scene, view, company), *_warnings(scene, view)]
+    if words.plain:
+        listed = [Text.assemble(label, ": ", text, ".") for label, text in rows]
+        return [Text(". ").join(facts) + ".", *_sentences(scene, view), *listed, *notes]
+    title = Text.assemble("── ", Text(" ── ").join(facts), " ")
+    players = _grid(scene, view)
+    if max(line.cell_len for line in players) > width:
+        players = list(_stacked(scene, view))
+    title.append("─" * (width - title.cell_len))
+    return [title, *players, *labelled(rows, width), *notes]
+
+
+def _abilities(scene: Scene, view: View, seat: int) -> Text:
+    levels = view["players"][seat]["abilities"]
+    if scene.words.plain:
+        parts = [
+            scene.colour(colour) + f" {levels[colour]}" for colour in COLOURS if levels[colour]
+        ]
+        return Text(", ").join(parts) or scene.words("board.no_abilities")
+    parts = [scene.cube(colour) + str(levels[colour]) for colour in COLOURS if levels[colour]]
+    return Text(" ").join(parts) or Text("-")
+
+
+def _safes(scene: Scene, view: View, seat: int) -> list[Text]:
+    count = len(view["players"][seat]["safes"])
+    return [draw_safe(scene, view, seat, index) for index in range(count)]
+
+
+def _who(scene: Scene, view: View, seat: int, room: int) -> Text:
+    name = scene.words("board.you") if seat == scene.me else scene.name(seat)
+    name.truncate(room, overflow="ellipsis")
+    return Text.assemble("> " if seat == view["to_act"] else "  ", name)
+
+
+def _grid(scene: Scene, view: View) -> list[Text]:
+    words = scene.words
+    safes = [words("board.safe_heading", safe=number) for number in (1, 2, 3)]
+    rows = [[Text(), words("board.hand"), words("board.abilities"), *safes]]
+    for seat, player in enumerate(view["players"]):
+        who, hand = _who(scene, view, seat, _NAME_WIDTH), Text(f"{player['hand']:>3}")
+        rows.append([who, hand, _abilities(scene, view, seat), *_safes(scene, view, seat)])
+    roomy = grid(rows, gap=2, least=[0, 0, 0, 12, 12])
+    return roomy if max(line.cell_len for line in roomy) <= 72 else grid(rows, gap=2)
+
+
+def _stacked(scene: Scene, view: View) -> Iterator[Text]:
+    for seat, player in enumerate(view["players"]):
+        hand = scene.words("board.holds", n=player["hand"])
+        yield Text("  ").join([_who(scene, view, seat, 16), hand, _abilities(scene, view, seat)])
+        for number, safe in enumerate(_safes(scene, view, seat), 1):
+            if player["safes"][number - 1]["level"]:
+                yield Text.assemble(f"    {number}: ", safe)
+
+
+def _sentences(scene: Scene, view: View) -> Iterator[Text]:
+    words = scene.words
+    for seat, player in enumerate(view["players"]):
+        who = words("board.you") if seat == scene.me else scene.name(seat)
+        abilities = _abilities(scene, view, seat)
+        parts = [words("board.player", name=who, n=player["hand"], abilities=abilities)]
+        for number, safe in enumerate(_safes(scene, view, seat), 1):
+            parts.append(Text.assemble(words("board.safe_heading", safe=number), ": ", safe, "."))
+        yield Text(" ").join(parts)
+
+
+def _cards(scene: Scene, view: View) -> Iterator[tuple[Text, Text]]:
+    words = scene.words
+    yield words("board.loot"), scene.pile(view["loot"])
+    fence = words("board.fence_coins", coins=scene.coins(view["fence"], " "))
+    yield words("board.fence"), fence if view["fence"] else words("word.nothing")
+    for seat in range(len(view["players"])):
+        if secrets := secrets_of(scene, view, seat):
+            mine, name = seat == scene.me, scene.name(seat)
+            yield words("board.your_hand") if mine else name, scene.hand(secrets["hand"])
+            if stored := _stored(scene, secrets):
+                yield words("board.your_safes" if mine else "board.their_safes"), stored
+
+
+def _stored(scene: Scene, player: OpenPlayer) -> Text:
+    """Each safe's cards from the top, as a thief would meet them."""
+    return Text("  ").join(
+        Text.assemble(f"[{number}] ", scene.pile(safe["cards"][::-1]))
+        for number, safe in enumerate(player["safes"], 1)
+        if safe["cards"]
+    )
+
+
+def _failures(scene: Scene, view: View) -> Iterator[tuple[Text, Text]]:
+    notes = [
+        Text.assemble(
+            scene.name(seat), f" [{index + 1}] ", Text(", ").join(map(scene.cubes, tried))
+        )
+        for seat, player in enumerate(view["players"])
+        if not secrets_of(scene, view, seat)
+        for index in range(len(player["safes"]))
+        if (tried := telling_failures(view, seat, index))
+    ]
+    if notes:
+        yield scene.words("board.failed"), Text("  ").join(notes)
+
+
+def _absences(scene: Scene, view: View, company: Sequence[Sitter]) -> Iterator[Text]:
+    keys = [
+        (sitter["seat"], "board.stood_in" if sitter["stand_in"] else "board.away")
+        for sitter in company
+        if not sitter["connected"]
+    ]
+    for seat, player in enumerate(view["players"]):
+        if player["gassed"]:
+            keys.append((seat, "board.gassed_you" if seat == scene.me else "board.gassed"))
+    if keys:
+        yield Text(" ").join(scene.words(key, name=scene.name(seat)) for seat, key in keys)
+
+
+def _warnings(scene: Scene, view: View) -> Iterator[Text]:
+    words, endings, players = scene.words, view["endings"], view["players"]
+    found = []
+    if view["phase"] == "over":
+        return
+    if endings["full"] is not None:
+        found.append(words("warning.full", n=endings["full"]))
+    else:
+        for seat, player in enumerate(players):
+            if sum(safe["cards"] for safe in player["safes"]) >= _NEAR_CARDS:
+                key = "warning.nearly_you" if seat == scene.me else "warning.nearly"
+                found.append(words(key, name=scene.name(seat)))
+        if endings["quiet"] <= _NEAR_ROUNDS * len(players):
+            found.append(words("warning.quiet", n=endings["quiet"]))
+        if endings["dawn"] <= _NEAR_ROUNDS:
+            found.append(words("warning.dawn", n=endings["dawn"]))
+    if found:
+        yield Text.assemble("! ", Text(" ").join(found), style="bold red")

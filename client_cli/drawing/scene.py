@@ -1,0 +1,94 @@
+"""What to call the people, cards and cubes of one table."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rich.text import Text
+
+from client_cli.words import Words, inert, phrases
+from protocol.cards import Catalogue, Colour
+
+# Cubes bring their own background, so that they read the same on light and dark terminals.
+_CUBE_STYLES = {
+    "red": "bright_white on red",
+    "green": "black on green",
+    "yellow": "black on yellow",
+}
+_KIND_STYLES = {"equipment": "cyan", "trap": "magenta"}
+
+
+@dataclass
+class Scene:
+    words: Words
+    cards: Catalogue
+    names: dict[int, str] = field(default_factory=dict)
+    me: int | None = None
+
+    def name(self, seat: int) -> Text:
+        return Text.assemble((inert(self.names.get(seat, f"#{seat + 1}")), "bold"))
+
+    def safe(self, owner: int, safe: int) -> Text:
+        key = "word.your_safe" if owner == self.me else "word.their_safe"
+        return self.words(key, name=self.name(owner), safe=safe + 1)
+
+    def card_name(self, id_: str, section: str = "card") -> str:
+        """Our word for a standard card. A card of another deck keeps its author's."""
+        card = self.cards[id_]
+        if card["kind"] == "coin" and card["name"] == f"Coin {card['value']}":
+            return self.words(f"{section}.coin", value=card["value"]).plain
+        if card["name"] == phrases("en").get(f"card.{id_}"):
+            return self.words(f"{section}.{id_}").plain
+        return inert(card["name"])
+
+    def card(self, id_: str, section: str = "card") -> Text:
+        """The name with the value, unless the name says it."""
+        name, card = self.card_name(id_, section), self.cards[id_]
+        if card["value"] and not name.endswith(f" {card['value']}"):
+            name += f" {card['value']}" if section == "card" else f" ({card['value']})"
+        return Text.assemble((name, _KIND_STYLES.get(card["kind"], "")))
+
+    def a_card(self, id_: str) -> Text:
+        return self.card(id_, "a_card")
+
+    def effect(self, id_: str, section: str) -> Text | None:
+        key = f"{section}.{self.cards[id_]['effect']}"
+        return self.words(key) if key in self.words.phrases else None
+
+    def worth(self, ids: Iterable[str]) -> int:
+        return sum(self.cards[id_]["value"] for id_ in ids)
+
+    def coins(self, ids: Iterable[str], between: str = "+") -> str:
+        return between.join(map(str, sorted(self.cards[id_]["value"] for id_ in ids)))
+
+    def pile(self, ids: Sequence[str]) -> Text:
+        """Cards in their order."""
+        return Text(", ").join(map(self.card, ids)) or self.words("word.nothing")
+
+    def hand(self, ids: Sequence[str]) -> Text:
+        """Cards grouped: the Coins, then the rest from the most valuable."""
+        coins = [id_ for id_ in ids if self.cards[id_]["kind"] == "coin"]
+        parts = [self.words("word.coins", coins=self.coins(coins))] if coins else []
+        rest = Counter(id_ for id_ in ids if id_ not in coins)
+        for id_ in sorted(rest, key=lambda id_: (-self.worth([id_]), self.cards[id_]["kind"])):
+            parts.append(self.card(id_) + (f" ×{rest[id_]}" if rest[id_] > 1 else ""))
+        return Text(", ").join(parts) or self.words("word.nothing")
+
+    def colour(self, colour: Colour | None) -> Text:
+        """A cube in a word. None is a skeleton key's free position."""
+        word = self.words.phrases[f"colour.{colour or 'any'}"]
+        return Text.assemble((word, _CUBE_STYLES.get(colour or "", "")))
+
+    def cube(self, colour: Colour | None) -> Text:
+        """A cube in a letter, except in plain lines."""
+        if self.words.plain:
+            return self.colour(colour)
+        if colour is None:
+            return Text("*")
+        return Text.assemble((self.colour(colour).plain[0].upper(), _CUBE_STYLES[colour]))
+
+    def cubes(self, colours: Iterable[Colour | None]) -> Text:
+        return Text(" ").join(map(self.cube, colours))
+
+    def spelt(self, colours: Iterable[Colour | None]) -> Text:
+        return Text(" ").join(map(self.colour, colours))

@@ -1,0 +1,36 @@
+"""Replays: fetched from a server, and kept as files."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+from client_cli.invite import Invite
+from client_cli.link import Dialling, ask
+from client_cli.stored import read_stored
+from protocol.replay import REPLAY_VERSION, Replay
+from protocol.text import CODE_ALPHABET
+
+
+async def fetch_replay(invite: Invite, dialling: Dialling) -> Replay:
+    answer = await ask(invite, {"type": "get_replay", "table": invite.code}, "replay", dialling)
+    replay: Replay = answer["replay"]
+    return replay
+
+
+def read_replay(path: Path) -> Replay:
+    return read_stored(path, "ladri-replay", REPLAY_VERSION, Replay)
+
+
+def write_replay(replay: Replay, path: Path) -> None:
+    """One move a line, in ASCII, which no editor mangles. Never over another file."""
+    head = json.dumps({key: value for key, value in replay.items() if key != "moves"}, indent=1)
+    moves = ",\n".join(f"  {json.dumps(move)}" for move in replay["moves"])
+    with path.open("x", encoding="ascii") as file:
+        file.write(f'{head[:-2]},\n "moves": [\n{moves}\n ]\n}}\n')
+
+
+def free_path(replay: Replay) -> Path:
+    """A name in the current folder. The code comes from the server, so it may not steer it."""
+    stem = "ladri-" + "".join(char for char in replay["table"][:16] if char in CODE_ALPHABET)
+    paths = (Path(f"{stem}-{copy}.json" if copy > 1 else f"{stem}.json") for copy in count(1))
+    return next(path for path in paths if not path.exists())

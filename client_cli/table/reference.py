@@ -1,0 +1,54 @@
+"""`help`, `rules` and `card`: what can be looked up without leaving the game."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from client_cli.choosing.typed import Mistake, card_spellings, keywords, meanings
+from client_cli.drawing.layout import labelled
+from client_cli.drawing.scene import Scene
+from client_cli.words import Words
+
+MOVES = (
+    *("take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"),
+    *("draw", "stop", "rekey", "pass"),
+)
+TOPICS = ("moves", "theft", "end", "board")
+
+
+def help_lines(words: Words, requests: Iterable[str], width: int) -> list[Text]:
+    rows = [(words(f"usage.{name}"), words(f"request_help.{name}")) for name in requests]
+    table = [Text(": ").join(row) for row in rows] if words.plain else labelled(rows, width)
+    return [words("help.moves"), *words("help.examples").split(), *table]
+
+
+def rules_lines(words: Words, typed: str) -> list[Text]:
+    topics = words.series((words("word.typed", word=words(f"topic.{t}")) for t in TOPICS), "or")
+    more = words("rules.more", topics=topics)
+    if not typed:
+        return [*words("rules.outline").split(), more]
+    found = keywords(words, "topic", TOPICS, typed)
+    if len(found) != 1:
+        raise Mistake(more)
+    return list(words(f"rules.{found[0]}").split())
+
+
+def card_lines(scene: Scene, typed: str) -> list[Text]:
+    """The cards that a name may mean; without a name, the whole deck in brief."""
+    words = scene.words
+    if not typed:
+        counts = (scene.card(id_) + f" ×{card['copies']}" for id_, card in scene.cards.items())
+        return [words("help.deck", cards=Text(", ").join(counts))]
+    if not (found := meanings(typed, card_spellings(scene))):
+        options = words.series(map(scene.card_name, scene.cards), "or")
+        raise Mistake(words("mistake.no_card", typed=typed, options=options))
+    return [
+        words(
+            "help.card",
+            card=scene.card(id_),
+            n=scene.cards[id_]["copies"],
+            kind=words(f"kind.{scene.cards[id_]['kind']}"),
+            effect=scene.effect(id_, "effect") or "",
+        )
+        for id_ in found
+    ]

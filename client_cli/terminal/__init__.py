@@ -1,0 +1,21 @@
+"""The screen and the keyboard: a line editor on a real terminal, plain lines elsewhere."""
+
+import os
+import sys
+
+from client_cli.terminal.base import Line, Prompt, Terminal
+from client_cli.words import Words, local_language
+
+__all__ = ["Line", "Prompt", "Terminal", "make_terminal"]
+
+
+def make_terminal(language: str | None, plain: bool) -> Terminal:
+    language = language or local_language()
+    real = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    if plain or not real or os.environ.get("TERM") in ("dumb", "unknown"):
+        from client_cli.terminal.plain import PlainTerminal
+
+        return PlainTerminal(Words(language, plain=True))
+    from client_cli.terminal.editor import EditorTerminal
+
+    return EditorTerminal(Words(language))
