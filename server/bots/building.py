@@ -5,7 +5,7 @@ from typing import Any
 
 from protocol.cards import COLOURS, Colour
 from server.bots import habits
-from server.bots.locks import approach, suspects
+from server.bots.locks import approach, cubes_of, suspects
 from server.bots.outlook import SLOTS, Outlook, Rated
 from server.game.state import MAX_LEVEL
 
@@ -13,12 +13,14 @@ Options = dict[str, list[Any]]
 
 DECISIVE = 9.0  # a merit beyond any that the habits give
 _NEAR = 6  # turns left, below which there is no time to build for its own sake
+_STIR = 1.5  # for a move that keeps a stalling game alive
 _PROTECTION = {"alarm": 1.0, "dog": 0.6, "gas": 0.5}
 
 
 def takes(outlook: Outlook, options: Options, steals: bool) -> list[Rated]:
     objects, par = outlook.objects, outlook.par
     wanted = outlook.empty + max(outlook.owed - outlook.purse, 0) / par > len(objects)
+    clogged = all(outlook.cards[id_]["kind"] != "object" for id_ in options["card"])
     rated: list[Rated] = []
     for id_ in options["card"]:
         card = outlook.cards[id_]
@@ -30,6 +32,7 @@ def takes(outlook: Outlook, options: Options, steals: bool) -> list[Rated]:
             merit = 0.1 + habits.SWAP * max(card["value"] - min(objects, default=0), 0) / par
         elif card["kind"] == "trap":
             merit = habits.TAKE_ALARM if effect == "alarm" else habits.TAKE_OTHER_TRAP
+            merit += habits.TAKE_CLOG * clogged
             merit *= (1.0 if wanted else 0.4) / (1 + len(outlook.traps) / 2)
         elif steals and id_ not in outlook.tools:
             merit = habits.TAKE_DUEL * (max(outlook.danger) - 0.5) + (
@@ -51,7 +54,7 @@ def upgrades(outlook: Outlook, options: Options, rng: Random) -> list[Rated]:
     combination = safes[index]["combination"]
     pay, waste = payment(outlook, options["pay"], len(combination) + 1)
     merit = habits.UPGRADE - habits.WASTE * waste
-    merit += habits.TALL * len(combination) + habits.GUARD * held
+    merit += habits.TALL * len(combination) + habits.GUARD * held + 2 * _STIR * outlook.stalling
     if outlook.horizon < _NEAR:
         pays_off = not outlook.room and outlook.objects and outlook.horizon >= 2
         merit += habits.MAKE_ROOM if pays_off else -0.3
@@ -74,6 +77,9 @@ def sales(outlook: Outlook, options: Options) -> list[Rated]:
         useful = min(sum([cards[coin]["value"] for coin in coins]), short + 1)
         cost = habits.LOSS * (value - useful) + habits.PARTING * (value - par)
         merit = habits.SELL - (cost + habits.FLUSH * outlook.purse) / par
+        merit += 1.5 * _STIR * (outlook.stalling and outlook.purse < MAX_LEVEL)
+    elif len(outlook.you["hand"]) < outlook.empty and len(coins) > 2:
+        merit = habits.SELL_CHANGE * outlook.scarcity - 0.1 * value / par
     elif outlook.purse < MAX_LEVEL and len(outlook.objects) > outlook.empty:
         merit = habits.SELL_SPARE - 0.1 * value / par
     else:
@@ -90,10 +96,10 @@ def stashes(outlook: Outlook, options: Options) -> list[Rated]:
         return [(merit, {"kind": "stash", "card": best, "safe": options["safe"][0]})]
 
     ready = min(outlook.room, len(outlook.you["hand"]))
-    stalling = endings["quiet"] <= 2 * len(outlook.to_go)
-    hurried = stalling or outlook.horizon <= ready + habits.MARGIN
+    hurried = outlook.horizon <= ready + habits.MARGIN
     merit, best = _best_to_stash(outlook, options["card"], hurried)
     bonus = habits.FINISH / (outlook.to_go[outlook.seat] + 1) + habits.RUSH * winning
+    bonus += habits.BUILT * (not outlook.owed) + _STIR * outlook.stalling
     rated: list[Rated] = []
     for index in options["safe"]:
         held, risk = outlook.you["safes"][index]["cards"], _risk(outlook, index)
@@ -150,7 +156,6 @@ def _risk(outlook: Outlook, index: int) -> float:
     possible, risk = suspects(safe), 0.0
     for seat, player in enumerate(players):
         if seat != outlook.seat:
-            held = player["abilities"]
-            way = approach(safe["level"], possible, (held["red"], held["green"], held["yellow"]))
+            way = approach(safe["level"], possible, cubes_of(player["abilities"]))
             risk = max(risk, 1 / (way.turns + way.training))
     return risk

@@ -15,6 +15,7 @@ SWAP = 1.0  # per par by which an Object that is not needed beats the worst in h
 TAKE_SCARCE = 0.1  # for a needed Object, as the deck runs out
 TAKE_ALARM = 0.85
 TAKE_OTHER_TRAP = 0.65
+TAKE_CLOG = 0.3  # for a Trap, when the Loot has no Object: it fills a place, and turns up a card
 TAKE_DYNAMITE = 1.2
 TAKE_KEY = 1.0
 TAKE_STETHOSCOPE = 0.8
@@ -33,9 +34,11 @@ LOSS = 1.0  # per par of the Object's value that brings no Coins, or none that a
 PARTING = 0.1  # per par by which the Object beats an ordinary one
 FLUSH = 0.2  # per par already in the purse
 SELL_SPARE = 0.45  # an Object that is not needed, to pay for training
+SELL_CHANGE = 0.3  # for Coins that would fill the last places, as the deck runs out
 
 # stash
 STASH = 0.7
+BUILT = 0.2  # once every safe is at the top level
 WORTH = 0.3  # per par by which the card beats an ordinary Object
 FILLER = 0.9  # per par by which it falls short of one, while many places are empty
 EXPOSURE = 0.8  # times the safe's risk of being opened
@@ -49,6 +52,7 @@ BAIT = 0.6  # for a Trap, times the safe's risk
 
 # Theft
 GAIN = 1.1  # for a stolen card
+CROWD = 0.1  # less this for each further rival, who gains by the turns that we spend
 SCARCITY = 0.6  # and this on top, as the deck runs out
 HARM = 2.2  # for its owner's loss, times their share of the danger
 URGENT = 1.0  # how much that grows as an owner who is ahead nears the end

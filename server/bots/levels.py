@@ -1,11 +1,10 @@
 """The bot levels, by name."""
 
-from collections.abc import Callable
 from random import Random
 
 from protocol.actions import Action, make_action
 from server.bots.normal import choose_by_habit
-from server.bots.sight import Sight
+from server.bots.sight import Bot, Sight
 
 
 def choose_randomly(sight: Sight, rng: Random) -> Action:
@@ -13,7 +12,7 @@ def choose_randomly(sight: Sight, rng: Random) -> Action:
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
 
 
-LEVELS: dict[str, Callable[[Sight, Random], Action]] = {
+LEVELS: dict[str, Bot] = {
     "random": choose_randomly,
     "normal": choose_by_habit,
     "hard": choose_by_habit,

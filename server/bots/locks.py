@@ -10,7 +10,7 @@ from math import log2
 from typing import NamedTuple
 
 from protocol.cards import COLOURS, Colour
-from protocol.views import PublicSafe
+from protocol.views import Abilities, PublicSafe, You
 from server.game.offers import key_guesses
 from server.game.state import MAX_LEVEL
 
@@ -34,16 +34,36 @@ class Approach(NamedTuple):
 
 def suspects(safe: PublicSafe, heard: Sequence[Colour] = ()) -> int:
     """The combinations that fit all that is known of a safe."""
-    level = safe["level"]
-    possible = matching(level, tuple(safe["revealed"]))
-    if heard:
-        possible &= matching(level, tuple(heard))
-    for position, colours in enumerate(safe["ruled_out"]):
-        for colour in colours:
-            possible &= ~_with_cube(level, position, colour)
-    for guess in safe["failed"]:
+    possible = suspects_of(safe["level"], safe["revealed"], safe["ruled_out"], safe["failed"])
+    return possible & matching(safe["level"], tuple(heard)) if heard else possible
+
+
+def suspects_of(
+    level: int,
+    revealed: list[Colour | None],
+    ruled_out: list[list[Colour]],
+    failed: list[list[Colour | None]],
+) -> int:
+    possible = matching(level, tuple(revealed))
+    if any(ruled_out):
+        for position, colours in enumerate(ruled_out):
+            for colour in colours:
+                possible &= ~_with_cube(level, position, colour)
+    for guess in failed:
         possible &= ~matching(level, tuple(guess))
     return possible
+
+
+def cubes_of(abilities: Abilities) -> Cubes:
+    return abilities["red"], abilities["green"], abilities["yellow"]
+
+
+def heard_of(you: You, owner: int, safe: int) -> Sequence[Colour]:
+    """What our stethoscope showed of a safe's combination."""
+    for heard in you["heard"]:
+        if heard["owner"] == owner and heard["safe"] == safe:
+            return heard["cubes"]
+    return ()
 
 
 @cache

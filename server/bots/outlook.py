@@ -3,9 +3,10 @@
 from math import exp
 
 from protocol.actions import Action
-from protocol.cards import Card
+from protocol.cards import Card, Catalogue
 from protocol.views import PublicPlayer
 from server.bots import habits
+from server.bots.locks import cubes_of
 from server.bots.sight import Sight
 from server.game.state import MAX_LEVEL, SAFES
 
@@ -21,9 +22,8 @@ class Outlook:
         view, cards, me = sight.view, sight.cards, sight.seat
         assert view["you"] is not None
         self.cards, self.seat, self.view, self.you = cards, me, view, view["you"]
-        abilities = view["players"][me]["abilities"]
-        self.cubes = abilities["red"], abilities["green"], abilities["yellow"]
-        self.par = par_value(sight)
+        self.cubes = cubes_of(view["players"][me]["abilities"])
+        self.par = par_value(cards)
         self.coin = min(2 / self.par, 1.0)  # in turns: a take and a sale bring `par` Coins
         self.scarcity = 1 / (1 + view["deck"] / len(view["players"]))  # 1 once the deck is empty
 
@@ -59,6 +59,8 @@ class Outlook:
         # The turns that this seat can count on, this one included.
         endings, soonest = view["endings"], min(self.to_go[:me] + self.to_go[me + 1 :])
         self.horizon = 1.0 if endings["full"] is not None else min(soonest + 1, endings["dawn"])
+        # Gathering cards breaks no quiet (4.4), so it must not go on for too long.
+        self.stalling = endings["quiet"] <= 3 * len(view["players"])
 
     def stashed_odds(self) -> dict[str, float]:
         """For each card, the chance that a given card in a rival's safe is one."""
@@ -91,10 +93,10 @@ class Outlook:
         return self.you["score"] + sum(values[: self.empty]) >= most * each * habits.CAUTION
 
 
-def par_value(sight: Sight) -> float:
+def par_value(cards: Catalogue) -> float:
     """The value of an ordinary Object."""
     objects = worth = 0
-    for card in sight.cards.values():
+    for card in cards.values():
         if card["kind"] == "object":
             objects += card["copies"]
             worth += card["copies"] * card["value"]

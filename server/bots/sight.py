@@ -1,8 +1,10 @@
 """All that a bot is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 
-from protocol.actions import Offer
+from protocol.actions import Action, Offer
 from protocol.cards import Catalogue
 from protocol.events import Event
 from protocol.views import View
@@ -17,3 +19,6 @@ class Sight:
     view: View
     offers: list[Offer]
     history: list[Event]  # every event since the deal; only `hard` reads it
+
+
+Bot = Callable[[Sight, Random], Action]

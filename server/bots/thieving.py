@@ -6,7 +6,7 @@ from protocol.actions import Examine, Offer, Use
 from protocol.views import PublicSafe
 from server.bots import habits
 from server.bots.building import payment
-from server.bots.locks import approach, best_keys, suspects
+from server.bots.locks import approach, best_keys, heard_of, suspects
 from server.bots.outlook import Outlook, Rated
 
 
@@ -48,15 +48,13 @@ class _Target:
 
     def __init__(self, outlook: Outlook, seat: int, index: int, safe: PublicSafe) -> None:
         self.outlook, self.seat, self.index, self.level = outlook, seat, index, safe["level"]
-        heard = [
-            h["cubes"] for h in outlook.you["heard"] if h["owner"] == seat and h["safe"] == index
-        ]
-        self.possible = suspects(safe, heard[0] if heard else ())
+        self.possible = suspects(safe, heard_of(outlook.you, seat, index))
         self.way = approach(self.level, self.possible, outlook.cubes)
         harm = habits.HARM * outlook.danger[seat]
         if outlook.to_go[seat] < outlook.to_go[outlook.seat]:
             harm *= 1 + habits.URGENT * 3 / (outlook.to_go[seat] + 2)
         self.top_card = habits.GAIN + habits.SCARCITY * outlook.scarcity + harm
+        self.top_card -= habits.CROWD * (len(outlook.to_go) - 2)
         self.haul = self.top_card
         for _ in range(safe["cards"] - 1):
             self.haul = self.top_card + habits.DEPTH * self.haul
