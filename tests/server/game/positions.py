@@ -1,0 +1,111 @@
+"""Positions and games for the rules' tests. They use a deck of their own, which tuning spares."""
+
+from collections import deque
+from random import Random
+
+from protocol.actions import make_action
+from protocol.shuffle import fixed_secret
+from server.game.deck import Deck
+from server.game.legality import canonical, objection
+from server.game.offers import offers
+from server.game.rules import apply
+from server.game.state import Game, Player
+from server.game.turns import new_game
+from server.game.views import events
+
+_CARDS = {
+    "coin": {"coin-1": (1, 12), "coin-2": (2, 3), "coin-3": (3, 4), "coin-6": (6, 1)},
+    "object": {
+        "watch": (3, 5),
+        "ring": (4, 5),
+        "necklace": (5, 5),
+        "painting": (6, 4),
+        "crown": (8, 3),
+    },
+    "equipment": {"stethoscope": (0, 2), "skeleton-key": (0, 2), "dynamite": (0, 1)},
+    "trap": {"alarm": (0, 2), "gas": (0, 1), "dog": (0, 2)},
+}
+DECK = Deck(
+    {
+        id_: {
+            "kind": kind,
+            "name": id_,
+            "value": value,
+            "copies": copies,
+            "effect": None if value else id_,
+        }
+        for kind, cards in _CARDS.items()
+        for id_, (value, copies) in cards.items()
+    }
+)
+FULL = ["rrr: ring ring ring"] * 3
+
+
+def cubes(letters):
+    return [{"r": "red", "g": "green", "y": "yellow", "_": None}[letter] for letter in letters]
+
+
+def player(hand="", safes=(), skills=""):
+    """`player("crown coin-1", ["rg: ring dog"], "rrg")`: a safe's top card is its last."""
+    made = Player(sorted(hand.split()))
+    for safe, text in zip(made.safes, safes, strict=False):
+        combination, _, cards = text.partition(":")
+        safe.lock(cubes(combination))
+        safe.cards = cards.split()
+    for colour in cubes(skills):
+        made.abilities[colour] += 1
+    return made
+
+
+def position(*players, loot=None, fence="", pile=""):
+    """It is seat 0's turn. Unless it is given, the Loot is full of watches."""
+    players = [*players, *(player() for _ in range(2 - len(players)))]
+    loot = ["watch"] * (len(players) + 1) if loot is None else loot.split()
+    return Game(DECK, deque(pile.split()), players, 0, loot, sorted(fence.split()))
+
+
+def allowed(game, kind, **fields):
+    return objection(offers(game), canonical({"kind": kind, **fields})) is None
+
+
+def options(game, kind, field):
+    return [v for offer in offers(game) if offer["kind"] == kind for v in offer["options"][field]]
+
+
+def kinds(game):
+    return {offer["kind"] for offer in offers(game)}
+
+
+def play(game, kind, **fields):
+    """Make a legal action. Returns the kinds of its public events."""
+    assert allowed(game, kind, **fields)
+    apply(game, canonical({"kind": kind, **fields}))
+    return [event["kind"] for event in events(game.news, None)]
+
+
+def idle(game, turns=1):
+    """Spend turns on something that changes no safe or level."""
+    for _ in range(turns):
+        game.loot.append("watch")
+        play(game, "take", card="watch")
+
+
+def deal(seed, seats):
+    return {"commitment": None, "secret": fixed_secret(seed), "randomness": [None] * seats}
+
+
+def random_action(rng, offered):
+    """Every kind is as likely as the next, so that rare ones get their turn."""
+    kind = rng.choice(sorted({offer["kind"] for offer in offered}))
+    offer = rng.choice([offer for offer in offered if offer["kind"] == kind])
+    return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
+
+
+def random_game(seed, seats):
+    """Yields the one game before each step, with the action to come; at the end with None."""
+    game, rng = new_game(DECK, deal(seed, seats)), Random(seed)
+    while game.phase != "over":
+        action = random_action(rng, offers(game))
+        yield game, action
+        apply(game, action)
+    yield game, None

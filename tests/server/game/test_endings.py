@@ -1,0 +1,115 @@
+from server.game.turns import may_end, outcome
+from server.game.views import view
+from tests.server.game.positions import FULL, cubes, idle, play, player, position
+
+
+def filled(*rivals):
+    """Seat 0 has just filled their safes."""
+    game = position(player("dog", [*FULL[:2], "rrr: ring ring"]), *rivals)
+    assert "last_turns" in play(game, "stash", card="dog", safe=2)
+    return game
+
+
+def test_full_safes_give_every_other_player_one_last_turn():
+    game = filled(player(), player())
+    assert view(game, None)["endings"]["full"] == 2
+    idle(game)
+    assert outcome(game) is None
+    idle(game)
+    assert outcome(game) == {"scores": [32, 0, 0], "winners": [0], "reason": "full"}
+    assert game.to_act is None
+
+
+def test_only_coins_and_objects_in_safes_score_and_equal_scores_share_the_win():
+    rich = player("crown", ["rrr: crown crown crown", "rrr: coin-6 coin-2 dynamite"], "rrr")
+    game = filled(rich)
+    idle(game)
+    assert outcome(game) == {"scores": [32, 32], "winners": [0, 1], "reason": "full"}
+
+
+def test_a_theft_does_not_cancel_the_last_turns_and_is_played_out():
+    game = filled(player(skills="rrr"))
+    play(game, "rob", seat=0, safe=0, cubes=cubes("rrr"))
+    play(game, "stop")
+    assert outcome(game) is None
+    play(game, "rekey", cubes=cubes("gg"))
+    assert outcome(game) == {"scores": [28, 0], "winners": [0], "reason": "full"}
+
+
+def test_a_second_player_filling_their_safes_does_not_restart_the_last_turns():
+    game = filled(player("ring", [*FULL[:2], "rrr: ring ring"]), player())
+    play(game, "stash", card="ring", safe=2)
+    idle(game)
+    assert outcome(game)["winners"] == [1]
+
+
+def test_a_last_turn_lost_to_gas_is_still_the_last():
+    game = position(player("ring", [*FULL[:2], "rrr: ring ring"]))
+    game.players[1].gassed = True
+    assert may_end(game)
+    assert play(game, "stash", card="ring", safe=2) == [
+        "stashed",
+        "last_turns",
+        "turn_lost",
+        "ended",
+    ]
+
+
+def test_ten_rounds_of_quiet_turns_end_the_game():
+    game = position(player(), player(), player())
+    idle(game, 29)
+    assert view(game, None)["endings"]["quiet"] == 1
+    idle(game)
+    assert outcome(game)["reason"] == "quiet"
+
+
+def test_a_level_raised_or_a_card_in_or_out_of_a_safe_breaks_the_quiet():
+    for kind, fields, breaks in [
+        ("upgrade", {"safe": 1, "colour": "red", "pay": ["coin-1"]}, True),
+        ("train", {"colour": "yellow", "pay": ["coin-1"]}, True),
+        ("stash", {"card": "ring", "safe": 0}, True),
+        ("rob", {"seat": 1, "safe": 0, "cubes": ["red"]}, True),
+        ("rob", {"seat": 1, "safe": 0, "cubes": ["green"]}, False),
+        ("examine", {"seat": 1, "safe": 0, "position": 0, "colour": "red"}, False),
+        ("sell", {"card": "ring", "coins": ["coin-3"]}, False),
+    ]:
+        game = position(
+            player("coin-1 ring", ["r"], "rg"), player(safes=["r: ring"]), fence="coin-3"
+        )
+        idle(game, 10)
+        play(game, kind, **fields)
+        assert view(game, None)["endings"]["quiet"] == (20 if breaks else 9), kind
+
+
+def test_dawn_comes_after_round_100():
+    game = position()
+    game.turns_played = game.quiet_since = 198
+    idle(game)
+    assert (game.round, view(game, None)["endings"]["dawn"], outcome(game)) == (100, 1, None)
+    idle(game)
+    assert (game.round, outcome(game)["reason"]) == (100, "dawn")
+
+
+def test_quiet_comes_before_dawn():
+    game = position()
+    game.turns_played, game.quiet_since = 199, 180
+    idle(game)
+    assert outcome(game)["reason"] == "quiet"
+
+
+def test_dawn_does_not_shorten_the_last_turns():
+    game = position(player("ring", [*FULL[:2], "rrr: ring ring"]))
+    game.turns_played = game.quiet_since = 199
+    play(game, "stash", card="ring", safe=2)
+    assert outcome(game) is None
+    idle(game)
+    assert outcome(game)["reason"] == "full"
+
+
+def test_all_is_shown_at_the_end_and_not_before():
+    game = filled(player("gas"))
+    assert view(game, None)["shown"] is None
+    idle(game)
+    shown = view(game, None)["shown"]["players"]
+    assert shown[1]["hand"] == ["gas", "watch"]
+    assert shown[0]["safes"][2] == {"cards": ["ring", "ring", "dog"], "combination": cubes("rrr")}

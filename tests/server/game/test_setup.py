@@ -1,0 +1,48 @@
+import pytest
+
+from server.game.deck_file import standard_deck
+from server.game.turns import new_game
+from tests.server.game.positions import DECK, deal, idle, play, player, position
+
+
+def test_the_standard_deck_has_52_cards():
+    assert sum(card["copies"] for card in standard_deck().cards.values()) == 52
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_players_start_with_three_coins_of_1_and_nothing_else(seats):
+    game = new_game(DECK, deal(1, seats))
+    assert game.players == [player("coin-1 coin-1 coin-1")] * seats
+    assert [*game.pile, *game.fence].count("coin-1") == 12 - 3 * seats
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_the_loot_has_one_card_more_than_there_are_players_and_no_coin(seats):
+    games = [new_game(DECK, deal(seed, seats)) for seed in range(20)]
+    assert {len(game.loot) for game in games} == {seats + 1}
+    assert not any(DECK.coins.intersection(game.loot) for game in games)
+    assert any(game.fence for game in games)
+
+
+def test_the_first_player_is_drawn_by_lot():
+    assert {new_game(DECK, deal(seed, 4)).turn for seed in range(40)} == {0, 1, 2, 3}
+
+
+def test_play_goes_round_in_seat_order():
+    game, turns = position(player(), player(), player()), []
+    for _ in range(4):
+        turns.append((game.round, game.turn))
+        idle(game)
+    assert turns == [(1, 0), (1, 1), (1, 2), (2, 0)]
+
+
+def test_coins_turned_up_go_to_the_fence_and_another_card_is_turned_up():
+    game = position(pile="coin-3 coin-1 ring crown")
+    play(game, "take", card="watch")
+    assert (game.fence, game.loot[-1], list(game.pile)) == (["coin-1", "coin-3"], "ring", ["crown"])
+
+
+def test_the_loot_is_refilled_after_any_action_as_far_as_the_deck_allows():
+    game = position(player("ring"), loot="", fence="coin-1")
+    play(game, "sell", card="ring", coins=["coin-1"])
+    assert (game.loot, list(game.pile)) == (["ring"], [])
