@@ -53,8 +53,8 @@ def devices(browser):
     yield device
     for context in contexts:
         context.close()
-    assert errors == []
-    assert len(hosts) == 1
+    assert not errors, errors
+    assert len(hosts) == 1, hosts
 
 
 def press(page, label):
