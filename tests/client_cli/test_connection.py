@@ -1,0 +1,285 @@
+import asyncio
+import json
+import ssl
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import pytest
+import trustme
+from websockets.asyncio.client import connect
+from websockets.asyncio.server import serve
+
+from client_cli import Connection, ConnectionFailed, Invite
+from protocol import JSON, MSGPACK, Refused, make_action
+from protocol.shuffle import commit
+from server.gateway.server import running
+from server.gateway.settings import Settings
+from tests.relay import Relay
+
+
+@pytest.fixture
+async def kept():
+    """Closes, at the test's end, whatever is passed through it."""
+    async with AsyncExitStack() as stack:
+        yield stack.enter_async_context
+
+
+@pytest.fixture
+async def relay(server, kept):
+    return await kept(Relay(server.port))
+
+
+async def hear(connection, type_, **fields):
+    """All that comes, up to the first message of this type with these fields."""
+    heard = []
+    async for message in connection:
+        heard.append(message)
+        if message["type"] == type_ and fields.items() <= message.items():
+            return heard
+    raise AssertionError(f"the connection ended before {type_}")
+
+
+async def move(connection):
+    await connection.act(connection.state["step"], make_action(connection.state["offers"][0]))
+
+
+async def pair(kept, direct, through, **options):
+    """Two players. The second comes by way of `through`, and it is their turn."""
+    anna = await kept(await Connection.create(direct, "Anna", 2))
+    invite = Invite(through, anna.invite.code)
+    bruno = await kept(await Connection.join(invite, "Bruno", **options))
+    await hear(anna, "state")
+    await hear(bruno, "state")
+    if anna.state["offers"]:
+        await move(anna)
+        await hear(anna, "state")
+        await hear(bruno, "state")
+    return anna, bruno
+
+
+def of_type(type_, heard):
+    return [message for message in heard if message["type"] == type_]
+
+
+@pytest.mark.parametrize("codec", [JSON, MSGPACK])
+async def test_a_game_with_many_cuts_tells_each_event_once(server, relay, kept, codec):
+    table = await kept(await Connection.create(relay.url, "Anna", 2, codec=codec))
+    await table.send({"type": "add_bot"})
+    states, cuts = [], 0
+    async for message in table:
+        assert message["type"] != "error"
+        if message["type"] == "state":
+            states.append(message)
+            if message["result"]:
+                break
+            if message["offers"]:
+                await table.act(message["step"], make_action(message["offers"][-1]))
+            if len(states) % 7 == 0 and cuts < 5:
+                relay.cut()
+                cuts += 1
+    whole = await kept(await Connection.resume(Invite(server.url, table.invite.code), table.token))
+    await hear(whole, "state")
+    assert relay.accepted > 2
+    assert [event for state in states for event in state["events"]] == whole.state["events"]
+    assert len({state["step"] for state in states}) == len(states)
+    deal = whole.state["result"]["deal"]
+    assert (commit(deal["secret"]), deal["randomness"][0]) == (table.commitment, table.randomness)
+
+
+async def test_maker_and_guest_both_add_to_the_shuffle(server, kept):
+    anna = await kept(await Connection.create(server.url, "Anna", 3))
+    bruno = await kept(await Connection.join(anna.invite, "Bruno"))
+    assert [player["contributed"] for player in bruno.roster["players"]] == [True, True]
+    assert anna.commitment == bruno.commitment is not None
+    assert None not in (anna.randomness, bruno.randomness)
+
+
+async def test_a_seeded_table_has_no_commitment_and_takes_no_randomness(start_server, kept):
+    server = await start_server(seed=1)
+    for player in await pair(kept, server.url, server.url):
+        assert (player.commitment, player.randomness) == (None, None)
+
+
+async def test_joining_again_with_a_token_claims_no_new_randomness(server, kept):
+    anna = await kept(await Connection.create(server.url, "Anna", 3))
+    await kept(await Connection.join(anna.invite, "Bruno", token="b" * 32))
+    again = await kept(await Connection.join(anna.invite, "Bruno", token="b" * 32))
+    assert (again.seat, again.randomness) == (1, None)
+
+
+@pytest.mark.parametrize("lost", ["move", "answer"])
+async def test_a_move_is_made_once_whichever_way_was_lost(server, relay, kept, lost):
+    anna, bruno = await pair(kept, server.url, relay.url)
+    step = bruno.state["step"]
+    relay.freeze(to_server=lost == "move")
+    await move(bruno)
+    await (relay.swallowed.wait() if lost == "move" else hear(anna, "state"))
+    relay.cut()
+    heard = await hear(bruno, "state")
+    await bruno.send({"type": "ping"})
+    heard += await hear(bruno, "pong")
+    assert [link["up"] for link in of_type("link", heard)] == [False, True]
+    assert [state["step"] for state in of_type("state", heard)] == [step + 1]
+    assert not of_type("error", heard)
+
+
+async def test_a_silent_link_is_noticed_and_replaced(server, relay, kept):
+    _, bruno = await pair(kept, server.url, relay.url, heartbeat=0.6)
+    step = bruno.state["step"]
+    relay.freeze()
+    await move(bruno)
+    assert {"type": "link", "up": False} in await hear(bruno, "state", step=step + 1)
+
+
+async def test_a_move_made_while_the_server_is_down_arrives_after_its_restart(tmp_path, kept):
+    settings = Settings(db=str(tmp_path / "tables.db"), host="127.0.0.1", port=0)
+    async with running(settings) as first:
+        relay = await kept(Relay(first.port))
+        anna, bruno = await pair(kept, relay.url, relay.url)
+    step = bruno.state["step"]
+    await hear(bruno, "link", up=False)
+    assert not await bruno.send({"type": "chat", "text": "Anyone?"})
+    await move(bruno)
+    async with running(settings) as second:
+        relay.target_port = second.port
+        await hear(anna, "state", step=step + 1)
+        await hear(bruno, "state", step=step + 1)
+
+
+async def test_a_seat_resumed_elsewhere_is_not_fought_over(server, relay, kept):
+    anna, bruno = await pair(kept, server.url, relay.url)
+    elsewhere = await kept(await Connection.resume(anna.invite, bruno.token))
+    with pytest.raises(ConnectionFailed) as failure:
+        await hear(bruno, "link")
+    assert (failure.value.reason, relay.accepted, elsewhere.seat) == ("replaced", 1, 1)
+
+
+async def test_a_seat_that_was_freed_meanwhile_is_reported_as_gone(server, relay, kept):
+    anna = await kept(await Connection.create(server.url, "Anna", 3))
+    bruno = await kept(await Connection.join(Invite(relay.url, anna.invite.code), "Bruno"))
+    relay.down = True
+    relay.cut()
+    await anna.send({"type": "free_seat", "seat": 1})
+    await anna.send({"type": "ping"})
+    await hear(anna, "pong")
+    relay.down = False
+    with pytest.raises(Refused) as refused:
+        await hear(bruno, "link", up=True)
+    assert refused.value.code == "bad_token"
+
+
+@pytest.mark.parametrize("lost", ["leave", "answer"])
+async def test_leaving_gets_through_a_cut(server, relay, kept, lost):
+    _, bruno = await pair(kept, server.url, relay.url)
+    relay.freeze(to_server=lost == "leave")
+    await bruno.send({"type": "leave"})
+    await relay.swallowed.wait()
+    relay.cut()
+    assert [message async for message in bruno][-1] == {"type": "left", "reason": "left"}
+
+
+async def test_a_spectator_resumes_too(server, relay, kept):
+    anna, bruno = await pair(kept, server.url, server.url)
+    watcher = await kept(await Connection.watch(Invite(relay.url, anna.invite.code)))
+    step = (await hear(watcher, "state"))[-1]["step"]
+    relay.cut()
+    await move(bruno)
+    state = (await hear(watcher, "state"))[-1]
+    assert (state["seat"], {event["step"] for event in state["events"]}) == (None, {step + 1})
+
+
+async def test_an_illegal_move_is_reported_and_the_player_may_move_again(server, kept):
+    _, bruno = await pair(kept, server.url, server.url)
+    step = bruno.state["step"]
+    await bruno.act(step, {"kind": "draw"})
+    await hear(bruno, "error", code="illegal_action")
+    await move(bruno)
+    await hear(bruno, "state", step=step + 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "error"),
+    [("22222222", "Bruno", "no_such_table"), ("", "anna", "name_taken"), ("", "", "bad_message")],
+)
+async def test_a_refusal_to_seat_is_raised_with_its_code(server, kept, code, name, error):
+    anna = await kept(await Connection.create(server.url, "Anna", 2))
+    with pytest.raises(Refused) as refused:
+        await Connection.join(anna.invite.at(code or anna.invite.code), name)
+    assert refused.value.code == error
+
+
+async def test_a_proxy_in_the_environment_is_not_used_for_loopback(
+    server, relay, kept, monkeypatch
+):
+    for name in ("http_proxy", "https_proxy", "ws_proxy", "HTTPS_PROXY"):
+        monkeypatch.setenv(name, f"http://127.0.0.1:{relay.port}")
+    monkeypatch.setenv("no_proxy", "")
+    for host in ("127.0.0.1", "localhost"):
+        await kept(await Connection.create(f"{host}:{server.port}", "Anna", 2))
+    assert relay.accepted == 0
+
+
+async def test_a_private_authority_is_trusted_only_when_given(start_server, tmp_path, kept):
+    authority = trustme.CA()
+    pem = tmp_path / "server.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    server = await start_server(cert=str(pem), key=str(pem))
+    trust = ssl.create_default_context()
+    authority.configure_trust(trust)
+    for address in (f"https://127.0.0.1:{server.port}", f"127.0.0.1:{server.port}"):
+        with pytest.raises(ConnectionFailed) as failure:
+            await Connection.create(address, "Anna", 2)
+        assert failure.value.reason == "certificate"
+        table = await kept(await Connection.create(address, "Anna", 2, ssl=trust))
+        assert table.invite.server == f"wss://127.0.0.1:{server.port}"
+
+
+@asynccontextmanager
+async def impostor(handler=None, **options):
+    async with serve(handler, "127.0.0.1", 0, **options) as listener:
+        yield f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+
+
+@pytest.mark.parametrize(("status", "reason"), [(404, "not_ladri"), (503, "busy")])
+async def test_an_http_answer_fails_at_once_with_a_reason(status, reason):
+    async with impostor(process_request=lambda socket, _: socket.respond(status, "")) as url:
+        with pytest.raises(ConnectionFailed) as failure:
+            await Connection.create(url, "Anna", 2)
+    assert failure.value.reason == reason
+
+
+async def test_a_server_that_talks_nonsense_is_given_up():
+    async def babble(socket):
+        await socket.recv()
+        await socket.send('{"type": "joined"}')
+
+    async with impostor(babble) as url:
+        with pytest.raises(ConnectionFailed) as failure:
+            await Connection.create(url, "Anna", 2, codec=JSON)
+    assert failure.value.reason == "garbled"
+
+
+async def test_a_create_whose_answer_is_lost_makes_one_table(server, kept):
+    tables = []
+
+    async def lose_the_first_answer(client):
+        async with connect(server.url, proxy=None) as upstream:
+            await upstream.send(await client.recv())
+            frames = [await upstream.recv() for _ in ("hello", "joined", "roster")]
+            tables.append(json.loads(frames[1])["table"])
+            if len(tables) > 1:
+                for frame in frames:
+                    await client.send(frame)
+                await client.wait_closed()
+
+    url = await kept(impostor(lose_the_first_answer))
+    table = await kept(await Connection.create(url, "Anna", 2, codec=JSON))
+    assert tables == [table.invite.code] * 2
+
+
+async def test_closing_ends_the_iteration_and_leaves_no_task(server, relay):
+    async with await Connection.create(relay.url, "Anna", 2) as table:
+        relay.down = True
+        relay.cut()
+        await hear(table, "link", up=False)
+    assert [message async for message in table] == []
+    assert not [task for task in asyncio.all_tasks() if "Connection._" in repr(task.get_coro())]

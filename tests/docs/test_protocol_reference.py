@@ -1,0 +1,124 @@
+import asyncio
+import json
+import re
+import secrets
+from typing import get_args
+
+import pytest
+
+from protocol.actions import Action, make_action
+from protocol.client_messages import ClientMessage
+from protocol.errors import CloseCode, ErrorCode
+from protocol.events import Event
+from protocol.parsing import variants
+from protocol.server_messages import Limits, ServerMessage
+from protocol.specification import documents
+from server.game.deck import Deck
+from tests.docs.games import Recording
+from tests.docs.pages import blocks, page, rows, section
+
+REFERENCE = page("protocol")
+CODE = "K7MQ2XPD"
+GAP = "..."
+
+
+def fits(shown, real):
+    """Whether a frame is as the page shows it, but for the gaps."""
+    if isinstance(shown, dict) and isinstance(real, dict):
+        keys = shown.keys() - {GAP}
+        whole = keys < real.keys() if GAP in shown else keys == real.keys()
+        return whole and all(fits(shown[key], real[key]) for key in keys)
+    if isinstance(shown, list) and isinstance(real, list):
+        whole = len(shown) <= len(real) if GAP in shown else len(shown) == len(real)
+        return whole and all(map(fits, shown, real))
+    return shown == GAP or (type(shown), shown) == (type(real), real)
+
+
+async def play_out(sockets, state):
+    """Both take their first offer. The first socket's last state is left unread."""
+    first, second = sockets
+    mine = None
+    while True:
+        mover, offers = (second, state["offers"]) if state["offers"] else (first, mine["offers"])
+        await mover.send({"type": "act", "step": state["step"], "action": make_action(offers[0])})
+        if (state := await second.receive("state"))["result"]:
+            return
+        mine = await first.receive("state")
+
+
+async def test_the_examples_are_the_frames_of_a_real_game(start_server, monkeypatch):
+    story = "".join(blocks(REFERENCE, "frames"))
+    cards = re.search(r'"cards": (\{\n.*?\}\})\}', story, re.DOTALL)[1]
+    secret = re.search(r'"secret": "(\w+)"', story)[1]
+    monkeypatch.setattr(secrets, "token_hex", lambda size: secret)
+    server = await start_server(deck=Deck(json.loads(cards)))
+    sockets, code, state = {}, GAP, None
+    async with Recording(server.url) as recording:
+        for entry in re.split(r"\n(?=\S)", story.strip()):
+            if entry == GAP:
+                await play_out([sockets["Anna"], sockets["Bruno2"]], state)
+                continue
+            name, arrow, text = entry.split(" ", 2)
+            socket = sockets[name] = sockets.get(name) or await recording.socket()
+            shown = json.loads(text.replace(CODE, code))
+            if arrow == ">":
+                await socket.send(shown)
+                continue
+            try:
+                async with asyncio.timeout(5):
+                    while not fits(shown, real := await socket.receive()):
+                        pass
+            except TimeoutError:
+                pytest.fail(
+                    f"the page has\n{entry}\nbut the last to come were\n{recording.frames[-2:]}"
+                )
+            code = real["table"] if real["type"] == "joined" else code
+            state = real if real["type"] == "state" else state
+
+
+@pytest.mark.parametrize(
+    ("heading", "union", "unsaid"),
+    [
+        ("Client messages", ClientMessage, {"type", "id"}),
+        ("Server messages", ServerMessage, {"type"}),
+        ("Offers", Action, {"kind"}),
+        ("Events", Event, {"kind", "step"}),
+    ],
+)
+def test_every_message_action_and_event_is_listed_with_just_its_fields(heading, union, unsaid):
+    listed = {
+        name: set(re.findall(r"\*?`\w+`", row.split("|")[1]))
+        for name, row in rows(section(REFERENCE, heading)).items()
+        if name.islower()
+    }
+    assert listed == {
+        name: {
+            f"`{field}`" if field in cls.__required_keys__ else f"*`{field}`"
+            for field in cls.__annotations__.keys() - unsaid
+        }
+        for name, cls in variants(union).items()
+    }
+
+
+def test_every_field_of_every_part_of_a_message_is_named():
+    definitions = json.loads(documents()["server-message.json"])["$defs"]
+    tagged = {c.__name__ for u in (ServerMessage, Event, Action) for c in variants(u).values()}
+    elsewhere = {"Limits", "Offer", "Replay", "Move", "Outcome"}
+    parts = rows(section(REFERENCE, "Their parts") + section(REFERENCE, "The view"))
+    assert parts.keys() == definitions.keys() - tagged - elsewhere
+    for name, row in parts.items():
+        assert definitions[name]["properties"].keys() <= set(re.findall(r"`(\w+)`", row)), name
+    replay = rows(section(page("fair-deal"), "Replay files"))
+    assert list(replay) == list(definitions["Replay"]["properties"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [
+        ("Errors", get_args(ErrorCode)),
+        ("Close codes", [str(code.value) for code in CloseCode]),
+        ("Limits", Limits.__annotations__),
+    ],
+)
+def test_every_code_and_limit_is_listed(heading, names):
+    assert rows(section(REFERENCE, heading)).keys() == set(names)
