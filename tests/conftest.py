@@ -1,10 +1,14 @@
 import os
 from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 
 from server.gateway.server import running
 from server.gateway.settings import Settings
+from tests.clock import FakeClock
+from tests.programs import Postgres
+from tests.wire import Clients
 
 
 @pytest.fixture
@@ -23,6 +27,30 @@ async def start_server(tmp_path):
 @pytest.fixture
 async def server(start_server):
     return await start_server()
+
+
+@pytest.fixture
+async def clients(start_server):  # asked for only so that the clients go before the servers do
+    opened = Clients()
+    yield opened
+    opened.cut()
+
+
+@pytest.fixture
+def clock():
+    return FakeClock()
+
+
+@pytest.fixture
+def start_timed(start_server, clock):
+    """Starts servers on the fake clock. Its leaps leave no time for pongs, so they send no ping."""
+    return partial(start_server, clock, ping_interval=10**9)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as started:
+        yield started
 
 
 @pytest.hookimpl(wrapper=True)

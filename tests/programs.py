@@ -1,0 +1,94 @@
+"""PostgreSQL and nginx, started by the tests that need them."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Postgres:
+    """A cluster of its own in a temporary folder, on loopback."""
+
+    def __init__(self):
+        found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
+        if not any(found):
+            pytest.skip("PostgreSQL is not installed")
+        self._bin = Path(next(filter(None, found))).resolve().parent
+        self._folder = tempfile.mkdtemp(prefix="ladri-postgres-")
+        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self._databases = 0
+        self.port = free_port()
+
+    def __enter__(self):
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "-D", "data", "-U", "ladri", "-A", "trust", "-E", "UTF8", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c recovery_init_sync_method=syncfs"
+        self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate")
+
+    def new_database(self):
+        self._databases += 1
+        name = f"test{self._databases}"
+        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "ladri", name)
+        return f"postgresql://ladri@127.0.0.1:{self.port}/{name}"
+
+    def _run(self, program, *arguments):
+        subprocess.run(
+            [self._bin / program, *arguments],
+            cwd=self._folder,
+            user=self._user,
+            env={"LC_ALL": "C", "PATH": os.environ["PATH"]},
+            stdout=subprocess.DEVNULL,
+            check=True,
+        )
+
+
+@contextmanager
+def nginx(folder, port, http):
+    """Run nginx with this text as its `http` block, until it listens on the port."""
+    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if not program:
+        pytest.skip("nginx is not installed")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    config = folder / "nginx.conf"
+    config.write_text(
+        f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
+        f"http {{ access_log off; {temporary}\n{http}\n}}"
+    )
+    errors = folder / "nginx.log"
+    with subprocess.Popen([program, "-e", errors, "-p", folder, "-c", config]) as process:
+        try:
+            while not _listens(port):
+                assert process.poll() is None, errors.read_text()
+                time.sleep(0.01)
+            yield
+        finally:
+            process.kill()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,117 @@
+"""Subprotocols, origins, plain HTTP and listening."""
+
+import asyncio
+import socket
+import ssl
+from importlib.metadata import version
+from types import SimpleNamespace
+
+import pytest
+import trustme
+from websockets.exceptions import InvalidStatus
+
+from protocol.codec import JSON, MSGPACK
+from server.gateway.server import CannotStart
+from tests.wire import advance
+
+
+async def fetch(server, path, method="GET"):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(f"{method} {path} HTTP/1.1\r\nHost: here\r\n\r\n".encode())
+    head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
+    writer.close()
+    return int(head.split()[1]), head, body
+
+
+@pytest.mark.parametrize(
+    ("offered", "codec"),
+    [(None, JSON), (["chess", "ladri.v1.json"], JSON), (["ladri.v1.msgpack"], MSGPACK)],
+)
+async def test_any_path_upgrades_and_hello_comes_first(server, clients, offered, codec):
+    anywhere = SimpleNamespace(url=f"{server.url}/games/healthz?x=1")
+    hello = await (await clients.connect(anywhere, codec, subprotocols=offered)).receive()
+    assert (hello["type"], hello["version"]) == ("hello", version("ladri"))
+    assert hello["limits"]["frame_bytes"] == 16384
+
+
+async def test_only_unknown_subprotocols_get_400_naming_ours(server, clients):
+    with pytest.raises(InvalidStatus) as refused:
+        await clients.connect(server, subprotocols=["ladri.v9.xml"])
+    assert refused.value.response.status_code == 400
+    assert b"ladri.v1.msgpack and ladri.v1.json" in refused.value.response.body
+
+
+async def test_origins_keep_out_other_pages_but_not_terminals_or_our_own(start_server, clients):
+    server = await start_server(origins=("https://friends.example",))
+    for origin in (None, "https://friends.example", f"http://127.0.0.1:{server.port}"):
+        await (await clients.connect(server, origin=origin)).drain()
+    with pytest.raises(InvalidStatus, match="403"):
+        await clients.connect(server, origin="https://strangers.example")
+
+
+async def test_plain_http_works_under_any_prefix(server, clients):
+    await advance(await clients.game(server), 3)
+    assert (await fetch(server, "/games/ladri/healthz?probe"))[::2] == (200, "ok\n")
+    assert (await fetch(server, "/healthz", "HEAD"))[::2] == (200, "")
+    assert (await fetch(server, "/healthz", "POST"))[0] == 405
+    assert (await fetch(server, "/schema/../../etc/passwd"))[0] == 404
+    assert '"$defs"' in (await fetch(server, "/a/schema/client-message.json"))[2]
+    status, head, _ = await fetch(server, "/a/t/ANYTHING")
+    assert (status, "script-src 'sha256-" in head) == (200, True)
+    metrics = (await fetch(server, "/metrics"))[2].splitlines()
+    assert {"ladri_connections 2.0", "ladri_tables_loaded 1.0", "ladri_moves_total 3.0"} <= {
+        *metrics
+    }
+
+
+async def test_ipv4_and_ipv6_share_one_port_where_there_is_ipv6(start_server, clients):
+    server = await start_server(host=None)
+    hosts = ["127.0.0.1", "[::1]"] if has_ipv6() else ["127.0.0.1"]
+    for host in hosts:
+        client = await clients.connect(SimpleNamespace(url=f"ws://{host}:{server.port}"))
+        assert (await client.receive())["type"] == "hello"
+
+
+def has_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
+
+
+async def test_a_machine_without_ipv6_still_starts(start_server, clients, monkeypatch):
+    create = socket.create_server
+
+    def ipv4_only(address, family):
+        if family == socket.AF_INET6:
+            raise OSError(97, "Address family not supported by protocol")
+        return create(address, family=family)
+
+    monkeypatch.setattr(socket, "create_server", ipv4_only)
+    assert await clients.create(await start_server(host=None))
+
+
+async def test_tls(start_server, clients, tmp_path):
+    authority, trusting, pem = trustme.CA(), ssl.create_default_context(), tmp_path / "both.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    authority.configure_trust(trusting)
+    server = await start_server(cert=pem)
+    client = await clients.connect(server, ssl=trusting)
+    assert server.url.startswith("wss://")
+    await client.ask("create", "joined", name="Anna", seats=2)
+
+
+async def test_each_reason_not_to_start_is_named(start_server, server, tmp_path):
+    other = tmp_path / "other.sqlite"
+    for settings, reason, words in [
+        ({"port": server.port, "db": other}, "port_taken", f"port {server.port} is in use"),
+        ({}, "db_in_use", "another ladri server"),
+        ({"cert": tmp_path / "none.pem", "db": other}, "other", "No such file"),
+        ({"cert": server.settings.db, "db": other}, "other", "PEM"),
+        ({"key": tmp_path / "key.pem", "db": other}, "other", "needs --cert"),
+    ]:
+        with pytest.raises(CannotStart, match=words) as refused:
+            await start_server(**settings)
+        assert refused.value.reason == reason
+    assert not other.exists()

@@ -1,0 +1,202 @@
+import asyncio
+import socket
+from ipaddress import ip_network
+
+import pytest
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidStatus
+
+from server.gateway.doorman import Doorman
+from server.gateway.settings import Settings
+from tests.wire import advance, finish, in_turn, until
+
+LOOPBACK = (ip_network("127.0.0.0/8"),)
+
+
+def coming_from(address):
+    """Only a header: the socket is on loopback."""
+    return {"additional_headers": {"X-Forwarded-For": address}}
+
+
+async def test_a_frame_may_be_16_kib_and_no_more(server, clients):
+    client = await clients.connect(server)
+    await client.websocket.send(bytes(16384))
+    assert (await client.expect("error"))["code"] == "bad_message"
+    await client.websocket.send(bytes(16385))
+    assert await client.closed() == 1009
+
+
+async def test_too_many_messages_are_refused_and_a_flood_is_closed(start_timed, clients, clock):
+    client = await clients.connect(await start_timed(messages_per_second=5))
+    for _ in range(20):
+        await client.drain()
+    error = await client.ask("ping", "error", id=4)
+    assert (error["code"], error["id"]) == ("rate_limited", 4)
+    clock.advance(error["retry_after_ms"] / 1000)
+    await client.drain()
+    for _ in range(25):
+        await client.websocket.send(b"junk")
+    assert await client.closed() == 1008
+
+
+async def test_a_flood_of_websocket_pings_is_closed_too(start_timed, clients):
+    client = await clients.connect(await start_timed(messages_per_second=5))
+    for _ in range(50):
+        client.websocket.protocol.send_ping(b"")
+    client.websocket.send_data()
+    assert await client.closed() == 1008
+
+
+async def test_a_legal_act_never_counts(start_timed, clients):
+    players = await clients.game(await start_timed(messages_per_second=1))
+    for player in players:
+        for _ in range(3):
+            await player.drain()
+        assert await player.refused("ping") == "rate_limited"
+    assert await finish(players)
+
+
+async def test_chat_has_a_rate_of_its_own(start_timed, clients, clock):
+    host = await clients.create(await start_timed())
+    for _ in range(10):
+        await host.ask("chat", "chat", text="hi")
+    assert await host.refused("chat", text="hi") == "rate_limited"
+    clock.advance(1)
+    await host.ask("chat", "chat", text="hi")
+
+
+async def test_guessing_runs_out_but_never_locks_out_a_valid_token(start_timed, clients, clock):
+    server = await start_timed(guesses_per_minute=2, trusted_proxies=LOOPBACK)
+    host = await clients.create(server)
+    real = {"table": host.table}
+    guesser = await clients.connect(server, **coming_from("203.0.113.1"))
+    assert await guesser.refused("watch", table="ZZZZZZZZ") == "no_such_table"
+    assert await guesser.refused("resume", token="x", **real) == "bad_token"
+    neighbour = await clients.connect(server, **coming_from("203.0.113.1"))
+    for table in (host.table, "ZZZZZZZZ"):
+        assert await neighbour.refused("peek", table=table) == "rate_limited"
+        assert await neighbour.refused("resume", table=table, token="x") == "rate_limited"
+        assert (
+            await neighbour.refused("join", table=table, name="N", token="x" * 32) == "rate_limited"
+        )
+    await neighbour.ask("resume", "joined", token=host.token, **real)
+    stranger = await clients.connect(server, **coming_from("203.0.113.2"))
+    await stranger.ask("peek", "table_info", **real)
+    clock.advance(30)
+    await guesser.ask("peek", "table_info", **real)
+
+
+async def test_connections_are_limited_by_address_and_in_all(start_server, clients):
+    server = await start_server(
+        max_connections=4, max_connections_per_address=1, trusted_proxies=LOOPBACK
+    )
+    first = await clients.connect(server, **coming_from("2001:db8::1"))
+    with pytest.raises(InvalidStatus, match="429"):
+        await clients.connect(server, **coming_from("2001:db8::2"))
+    for _ in range(3):
+        await clients.connect(server)
+    with pytest.raises(InvalidStatus, match="503"):
+        await clients.connect(server)
+    await first.close()
+    await until(lambda: server.connections == 3)
+    await clients.connect(server, **coming_from("2001:db8::2"))
+
+
+async def test_sockets_that_never_finish_their_handshake_are_limited_too(start_server, monkeypatch):
+    monkeypatch.setattr(Doorman, "direct_origin", lambda self, peer: "203.0.113.1")
+    server = await start_server(max_connections_per_address=2)
+    streams = [await asyncio.open_connection("127.0.0.1", server.port) for _ in range(3)]
+    await until(lambda: streams[2][0].at_eof() or streams[2][0].exception())
+    assert server.doorman.handshakes == {"203.0.113.1": 2}
+    for _, writer in streams:
+        writer.close()
+    await until(lambda: not server.doorman.handshakes)
+
+
+async def test_tables_are_limited_by_address_and_in_all(start_server, clients):
+    server = await start_server(max_tables=3, max_tables_per_address=1, trusted_proxies=LOOPBACK)
+    client = await clients.connect(server, **coming_from("203.0.113.1"))
+    await client.ask("create", "joined", name="A", seats=2)
+    await client.ask("leave", "left")
+    assert await client.refused("create", name="A", seats=2) == "limit_reached"
+    await clients.create(server)
+    await clients.create(server)
+    assert (
+        await (await clients.connect(server)).refused("create", name="A", seats=2)
+        == "limit_reached"
+    )
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "trusted", "origin"),
+    [
+        ("127.0.0.1", None, (), None),
+        ("::ffff:127.0.0.1", None, (), None),
+        ("127.0.0.1", "203.0.113.1", (), "127.0.0.1"),
+        ("198.51.100.1", "127.0.0.1", LOOPBACK, "198.51.100.1"),
+        ("127.0.0.1", "10.0.0.1, 203.0.113.1", LOOPBACK, "203.0.113.1"),
+        ("127.0.0.1", "203.0.113.1, 127.0.0.2", LOOPBACK, "203.0.113.1"),
+        ("127.0.0.1", "127.0.0.1", LOOPBACK, "127.0.0.1"),
+        ("127.0.0.1", "nonsense", LOOPBACK, "127.0.0.1"),
+        ("2001:db8::5", None, (), "2001:db8::/64"),
+    ],
+)
+def test_whose_address_counts(clock, peer, forwarded, trusted, origin):
+    doorman = Doorman(Settings(db="", trusted_proxies=trusted), clock)
+    headers = Headers({"X-Forwarded-For": forwarded} if forwarded else {})
+    assert doorman.origin(peer, headers) == origin
+
+
+async def test_spectators_are_limited_and_players_still_get_in(start_server, clients):
+    server = await start_server(max_spectators=1)
+    host = await clients.create(server)
+    await clients.watch(server, host)
+    late = await clients.connect(server)
+    assert await late.refused("watch", table=host.table) == "limit_reached"
+    await late.ask("join", "joined", table=host.table, name="B")
+
+
+async def test_a_spectator_who_stops_reading_delays_nobody_and_is_dropped(start_server, clients):
+    server = await start_server(max_outbox=4096)
+    players = await clients.game(server, seats=4)
+    others = set(server.lines)
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    narrow.connect(("127.0.0.1", server.port))
+    spectator = await clients.connect(server, sock=narrow)
+    await spectator.ask("watch", "state", table=players[0].table)
+    spectator.websocket.transport.pause_reading()
+    (line,) = server.lines - others
+    line.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
+    await finish(players)
+    assert server.lines == others
+
+
+async def test_the_outbox_has_room_for_a_whole_history(start_server, clients):
+    server = await start_server(max_outbox=1024)
+    players = await clients.game(server)
+    await finish(players)
+    assert (await (await clients.resume(server, players[0])).reach(0))["result"]
+
+
+async def test_a_connection_without_a_table_is_closed(start_timed, clients, clock):
+    server = await start_timed()
+    idle, seated = await clients.connect(server), await clients.create(server)
+    clock.advance(300)
+    assert await idle.closed() == 4001
+    clock.advance(100)
+    await seated.ask("leave", "left")
+    clock.advance(299)
+    await seated.drain()
+    clock.advance(1)
+    assert await seated.closed() == 4001
+
+
+async def test_a_link_that_goes_silent_is_cut(start_server, clients, clock):
+    mover, other = in_turn(await clients.game(await start_server(clock)))
+    other.websocket.transport.pause_reading()
+    for _ in range(3):
+        clock.advance(15)
+        await mover.drain()
+    await mover.see(other.state["seat"], connected=False)
+    await advance([mover])

@@ -1,0 +1,149 @@
+import pytest
+
+from protocol.shuffle import commit
+from protocol.text import is_code
+from server.tables.judge import MAX_CHANGES
+from tests.wire import finish
+
+TOKEN = "t" * 32
+
+
+async def test_a_code_works_in_any_letter_case_and_a_wrong_one_does_not(server, clients):
+    host = await clients.create(server, 3)
+    assert is_code(host.table)
+    guest = await clients.connect(server)
+    for wrong in ("", "ZZZZZZZZ", "nonsense\x00"):
+        assert await guest.refused("join", table=wrong, name="B") == "no_such_table"
+    spoken = f"{host.table[:4]}-{host.table[4:]}".lower()
+    assert (await guest.ask("join", "joined", table=spoken, name="B"))["seat"] == 1
+
+
+async def test_the_table_starts_when_its_last_seat_fills_and_then_is_full(server, clients):
+    anna, bruno = await clients.game(server)
+    assert [m["type"] for m in bruno.heard] == ["hello", "joined", "roster", "state"]
+    late = await clients.connect(server)
+    assert await late.refused("join", table=anna.table, name="C") == "table_full"
+    assert await anna.refused("start") == await anna.refused("add_bot") == "already_started"
+
+
+async def test_only_the_host_runs_the_lobby(server, clients):
+    host = await clients.create(server, 4)
+    assert await host.refused("start") == "too_few_players"
+    for other in (await clients.join(server, host), await clients.watch(server, host)):
+        assert await other.refused("start") == await other.refused("add_bot") == "not_host"
+        assert await other.refused("free_seat", seat=0) == "not_host"
+
+
+async def test_gaps_close_at_the_start(server, clients):
+    host = await clients.create(server, 4)
+    bruno, carla = await clients.join(server, host), await clients.join(server, host, "Carla")
+    await host.send("free_seat", seat=1)
+    assert (await bruno.expect("left"))["reason"] == "freed"
+    await host.send("start")
+    assert (carla.joined["seat"], (await carla.reach(0))["seat"]) == (2, 1)
+    assert (await clients.resume(server, carla)).joined["seat"] == 1
+
+
+@pytest.mark.parametrize("name", ["anna", " ANNA ", "Ａｎｎａ", "An\u200bna"])
+async def test_names_that_look_alike_are_taken(server, clients, name):
+    host, guest = await clients.create(server), await clients.connect(server)
+    assert await guest.refused("join", table=host.table, name=name) == "name_taken"
+
+
+async def test_a_bot_takes_a_name_that_nobody_has(server, clients):
+    host = await clients.enter(server, "create", name="volpe", seats=2)
+    roster = await host.ask("add_bot", "roster")
+    assert [player["name"] for player in roster["players"]] == ["volpe", "Gazza"]
+
+
+async def test_create_and_join_sent_again_with_the_same_token_give_the_same_seat(server, clients):
+    first = await clients.create(server, token=TOKEN)
+    assert (await clients.create(server, token=TOKEN)).joined == first.joined
+    guest = await clients.join(server, first, token="g" * 32)
+    again = await clients.join(server, first, token="g" * 32)
+    assert (again.joined, await again.reach(0)) == (guest.joined, await guest.reach(0))
+
+
+async def test_leaving_kills_the_token_and_passes_the_hosts_role_on(server, clients):
+    anna = await clients.create(server, 3, token=TOKEN)
+    bruno = await clients.join(server, anna)
+    assert await anna.refused("watch", table=anna.table) == "already_at_table"
+    await anna.ask("leave", "left")
+    assert (await bruno.expect("roster"))["host"] == 1
+    assert await anna.refused("resume", table=anna.table, token=TOKEN) == "bad_token"
+    assert await anna.refused("join", table=anna.table, name="A", token=TOKEN) == "bad_token"
+    assert await anna.refused("leave") == "not_at_table"
+    assert (await anna.ask("join", "joined", table=anna.table, name="Anna"))["seat"] == 0
+    assert (await anna.expect("roster"))["host"] == 1
+
+
+async def test_leaving_a_game_hands_the_seat_to_a_bot(server, clients):
+    anna, bruno = await clients.game(server)
+    await anna.ask("leave", "left")
+    await bruno.see(0, bot="normal", name="Anna")
+    assert await finish([bruno])
+
+
+async def test_coming_and_going_cannot_grow_a_log_without_bound(start_server, clients):
+    host = await clients.create(await start_server(messages_per_second=1000), 3)
+    for _ in range(MAX_CHANGES // 2):
+        await host.ask("add_bot", "roster")
+        await host.ask("free_seat", "roster", seat=1)
+    assert await host.refused("add_bot") == "limit_reached"
+    await host.ask("leave", "left")
+
+
+async def test_randomness_counts_only_with_the_commitment_and_only_once(server, clients):
+    host, guest = await clients.create(server), await clients.connect(server)
+    commitment = (await guest.ask("peek", "table_info", table=host.table))["commitment"]
+    mine, theirs = ({"commitment": commitment, "value": digit * 64} for digit in "12")
+    blind = {"commitment": "0" * 64, "value": "1" * 64}
+    assert await host.refused("contribute", randomness=blind) == "wrong_commitment"
+    for _ in range(2):
+        assert (await host.ask("contribute", "roster", randomness=mine))["players"][0][
+            "contributed"
+        ]
+    assert await host.refused("contribute", randomness=theirs) == "not_allowed"
+    await guest.send("join", table=host.table, name="B", randomness=theirs)
+    deal = (await finish([host, guest]))["deal"]
+    assert (commit(deal["secret"]), deal["randomness"]) == (commitment, ["1" * 64, "2" * 64])
+
+
+async def test_a_seed_alone_deals_every_table_and_nothing_is_committed_to(start_server, clients):
+    server = await start_server(seed=3)
+    (one, _), two = await clients.game(server), await clients.create(server)
+    await clients.join(server, two, randomness={"commitment": "0" * 64, "value": "1" * 64})
+    assert (one.joined["commitment"], one.state) == (None, await two.reach(0))
+
+
+async def test_only_unfinished_public_tables_are_listed_and_they_have_a_clock(server, clients):
+    await clients.create(server)
+    playing = await clients.game(server, public=True)
+    waiting = await clients.create(server, 3, public=True, clock_seconds=20)
+
+    async def listed():
+        tables = (await waiting.ask("list_tables", "tables"))["tables"]
+        return [(t["table"], t["phase"], t["clock_seconds"], t["names"]) for t in tables]
+
+    lobby = (waiting.table, "lobby", 20, ["Anna"])
+    assert await listed() == [lobby, (playing[0].table, "playing", 60, ["Anna", "Player 1"])]
+    await finish(playing)
+    assert await listed() == [lobby]
+    await waiting.ask("leave", "left")
+    assert await listed() == []
+
+
+async def test_chat_reaches_the_whole_table_and_spectators_cannot_speak(server, clients):
+    anna, bruno = await clients.game(server)
+    spectator = await clients.watch(server, anna)
+    await anna.send("chat", text="ciao <b>")
+    for hearer in (anna, bruno, spectator):
+        line = await hearer.expect("chat")
+        assert line == {"type": "chat", "seat": 0, "name": "Anna", "text": "ciao <b>"}
+    assert await spectator.refused("chat", text="psst") == "not_seated"
+    assert await anna.refused("chat", text="\x1b[2J") == "bad_message"
+
+
+async def test_the_invite_keeps_the_public_urls_prefix(start_server, clients):
+    host = await clients.create(await start_server(public_url="wss://example.org/games/ladri"))
+    assert host.joined["invite"] == f"wss://example.org/games/ladri/t/{host.table}"

@@ -1,0 +1,182 @@
+"""Clocks, stand-ins, grace and expiry, on a clock that the test moves."""
+
+import asyncio
+import gc
+
+from protocol.actions import make_action
+from server.tables.record import Record
+from tests.server.game.positions import DECK
+from tests.wire import advance, finish, in_turn, until
+
+HOUR, DAY = 3600, 86_400
+
+
+async def nothing_happens(client):
+    """A request that takes the table's lock comes after whatever a timer has begun."""
+    before = client.state and client.state["step"], client.roster
+    await client.ask("peek", "table_info", table=client.table)
+    await client.drain()
+    return before == (client.state and client.state["step"], client.roster)
+
+
+async def test_when_the_clock_runs_out_a_bot_makes_that_one_move(start_timed, clients, clock):
+    mover, other = in_turn(await clients.game(await start_timed(), clock_seconds=30))
+    assert other.state["clock_ms"] == 30_000
+    clock.advance(29)
+    assert await nothing_happens(other)
+    clock.advance(1)
+    state = await other.reach(1)
+    assert state["events"][0] == {"kind": "timed_out", "step": 1, "seat": mover.state["seat"]}
+    assert state["clock_ms"] == 30_000
+    await mover.reach(1)
+    await advance([mover, other], 2)
+
+
+async def test_the_clock_covers_a_rekey(start_timed, clients, clock):
+    server = await start_timed(deck=DECK, seed=1)
+    players = thief, owner = in_turn(await clients.game(server, clock_seconds=5))
+    one, two = ({"colour": "red", "pay": ["coin-1"] * coins} for coins in (1, 2))
+    for kind, fields in [
+        ("train", one),
+        ("upgrade", {"safe": 0, **one}),
+        ("train", two),
+        ("upgrade", {"safe": 0, **two}),
+        ("take", {}),
+        ("take", {}),
+        ("take", {}),
+        ("stash", {}),
+        ("rob", {}),
+    ]:
+        mover = in_turn(players)[0]
+        step, offers = mover.state["step"], mover.state["offers"]
+        action = make_action(next(offer for offer in offers if offer["kind"] == kind), fields)
+        await mover.send("act", step=step, action=action)
+        await asyncio.gather(thief.reach(step + 1), owner.reach(step + 1))
+    assert (owner.state["view"]["phase"], owner.state["clock_ms"]) == ("rekey", 5000)
+    clock.advance(5)
+    told = (await owner.expect("state"))["events"]
+    assert [event["kind"] for event in told[:2]] == ["timed_out", "you_rekeyed"]
+
+
+async def test_reconnecting_does_not_wind_the_clock_back(start_timed, clients, clock):
+    server = await start_timed()
+    mover, other = in_turn(await clients.game(server, clock_seconds=30))
+    await mover.close()
+    await other.see(mover.state["seat"], connected=False)
+    clock.advance(20)
+    assert (await (await clients.resume(server, mover)).reach(0))["clock_ms"] == 10_000
+
+
+async def test_with_nobody_connected_a_table_stops_and_leaves_memory(start_timed, clients, clock):
+    server = await start_timed()
+    players = await clients.game(server, clock_seconds=30)
+    spectator = await clients.watch(server, players[0])
+    await spectator.reach(0)
+    clock.advance(29)
+    for seat, player in enumerate(players):
+        await player.close()
+        await spectator.see(seat, connected=False)
+    clock.advance(100)
+    assert await nothing_happens(spectator)
+    await spectator.close()
+    await until(lambda: not server.hall.tables)
+    state = await (await clients.resume(server, players[0])).reach(0)
+    assert (state["step"], state["clock_ms"]) == (0, 30_000)
+
+
+async def test_time_for_which_the_server_was_frozen_is_not_charged(start_timed, clients, clock):
+    anna, _ = await clients.game(await start_timed(), clock_seconds=30)
+    clock.freeze(100)
+    clock.advance(29)
+    assert await nothing_happens(anna)
+    clock.advance(1)
+    await anna.reach(1)
+
+
+async def test_bots_wait_for_the_bot_delay(start_timed, clients, clock):
+    host = await clients.create(await start_timed(bot_delay=2))
+    await host.ask("add_bot", "state")
+    if host.state["offers"]:
+        await advance([host])
+    clock.advance(1.5)
+    assert await nothing_happens(host)
+    clock.advance(0.5)
+    assert (await host.expect("state"))["offers"]
+
+
+async def test_a_bot_stands_in_after_60_seconds_until_the_owner_returns(
+    start_timed, clients, clock
+):
+    server = await start_timed(bot_delay=1)
+    mover, other = in_turn(await clients.game(server))
+    seat = mover.state["seat"]
+    assert await other.refused("stand_in", seat=seat) == "not_allowed"
+    await mover.close()
+    await other.see(seat, connected=False)
+    clock.advance(59)
+    error = await other.ask("stand_in", "error", seat=seat)
+    assert (error["code"], error["retry_after_ms"]) == ("too_early", 1001)
+    clock.advance(1)
+    await other.send("stand_in", seat=seat)
+    await other.see(seat, stand_in=True)
+    clock.advance(1)
+    await other.reach(1)
+    await advance([other])
+    back = await clients.resume(server, mover)
+    await other.see(seat, stand_in=False, connected=True)
+    clock.advance(10)
+    assert (await back.reach(0))["offers"]
+    assert await nothing_happens(back)
+
+
+async def test_a_table_with_a_clock_has_no_stand_ins(start_timed, clients):
+    anna, _ = await clients.game(await start_timed(stand_in_after=0), clock_seconds=30)
+    assert await anna.refused("stand_in", seat=1) == "not_allowed"
+
+
+async def test_a_lost_lobby_seat_is_freed_after_its_grace(start_timed, clients, clock):
+    server = await start_timed()
+    anna = await clients.create(server, 3)
+    bruno = await clients.join(server, anna)
+    await anna.close()
+    await bruno.see(0, connected=False)
+    clock.advance(119)
+    assert await nothing_happens(bruno)
+    clock.advance(1)
+    roster = await bruno.expect("roster")
+    assert (roster["host"], len(roster["players"])) == (1, 1)
+
+
+async def test_abandoned_tables_expire_by_stage_and_leave_nothing(start_timed, clients, clock):
+    server = await start_timed(idle_timeout=10**9)
+    asker = await clients.connect(server)
+    await asker.drain()
+
+    def footprint():
+        gc.collect()
+        records = sum(isinstance(thing, Record) for thing in gc.get_objects())
+        return records, len(asyncio.all_tasks()), len(clock.timers), len(server.lines)
+
+    baseline = footprint()
+    waiting = await clients.create(server)
+    playing, finished = await clients.game(server, clock_seconds=9), await clients.game(server)
+    await finish(finished)
+    for client in playing + finished:
+        await client.close()
+    await until(lambda: len(server.hall.tables) == 1)
+
+    async def kept_after(seconds):
+        timers = len(clock.timers)
+        clock.advance(seconds - clock.time)
+        await until(lambda: len(clock.timers) == timers)  # the sweep is over, and the next is set
+        store = server.hall.node.store
+        return [bool(await store.find(each.table)) for each in (waiting, finished[0], playing[0])]
+
+    assert await kept_after(6 * HOUR - 61) == [True, True, True]
+    assert await kept_after(6 * HOUR + 1) == [False, True, True]
+    assert (await waiting.expect("left"))["reason"] == "expired"
+    assert await kept_after(7 * DAY + 1) == [False, False, True]
+    assert await kept_after(30 * DAY + 1) == [False, False, False]
+    assert await asker.refused("watch", table=playing[0].table) == "no_such_table"
+    await waiting.close()
+    await until(lambda: footprint() == baseline)
