@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from client_cli.commands.table_options import ca_option
+
 if TYPE_CHECKING:
     from ssl import SSLContext
 
@@ -22,13 +24,7 @@ if TYPE_CHECKING:
     help="How well it plays.",
 )
 @click.option("--name", help="Its name at the table. By default, one that is free.")
-@click.option(
-    "--ca",
-    metavar="FILE",
-    envvar="LADRI_CA",
-    show_envvar=True,
-    help="Trust this certificate authority (PEM), for a server with a private one.",
-)
+@ca_option
 def bot(invite: str, level: str, name: str | None, ca: str | None) -> None:
     """Seat a built-in bot at a table on any server, and play one game.
 
@@ -38,6 +34,7 @@ def bot(invite: str, level: str, name: str | None, ca: str | None) -> None:
     import ssl
 
     from client_cli import ConnectionFailed, Invite
+    from client_cli.words import inert
     from protocol import Refused
 
     try:
@@ -46,14 +43,17 @@ def bot(invite: str, level: str, name: str | None, ca: str | None) -> None:
             raise ValueError("it names a server, but no table: an invite ends in /t/CODE")
     except ValueError as problem:
         raise click.BadParameter(str(problem), param_hint="INVITE") from None
-    try:
-        trust = ssl.create_default_context(cafile=ca) if ca else None
-    except OSError as problem:
-        raise click.BadParameter(f"{ca}: {problem.strerror}", param_hint="--ca") from None
+    trust = None
+    if ca:
+        trust = ssl.create_default_context()
+        try:
+            trust.load_verify_locations(ca)
+        except OSError:
+            raise click.BadParameter(f"{ca} holds no PEM certificate", param_hint="--ca") from None
     try:
         asyncio.run(_visit(table, level, name, trust))
     except (ConnectionFailed, Refused) as problem:
-        raise click.ClickException(_printable(str(problem))) from None
+        raise click.ClickException(inert(str(problem))) from None
 
 
 async def _visit(
@@ -62,7 +62,7 @@ async def _visit(
     import asyncio
 
     async with await _sit(invite, level, name, trust) as table:
-        click.echo(f"Seated at {_printable(str(table.invite))}")
+        click.echo(f"Seated at {invite}")
         try:
             result = await _play(table, level)
         except (asyncio.CancelledError, click.ClickException):
@@ -93,6 +93,7 @@ async def _play(table: "Connection", level: str) -> "Result":
     import asyncio
     from random import Random
 
+    from client_cli.words import inert
     from protocol import Event
     from server.bots.levels import LEVELS
     from server.bots.sight import Sight
@@ -103,7 +104,7 @@ async def _play(table: "Connection", level: str) -> "Result":
         if message["type"] == "link":
             click.echo("Reconnected." if message["up"] else "The link is down; retrying.", err=True)
         elif message["type"] == "error" and message["code"] in ("illegal_action", "bad_message"):
-            raise click.ClickException(f"a move was refused: {_printable(message['message'])}")
+            raise click.ClickException(f"a move was refused: {inert(message['message'])}")
         elif message["type"] == "state":
             history += message["events"]
             if message["result"]:
@@ -114,9 +115,3 @@ async def _play(table: "Connection", level: str) -> "Result":
                 sight = Sight(table.cards, seat, message["view"], message["offers"], history)
                 await table.act(message["step"], await asyncio.to_thread(LEVELS[level], sight, rng))
     raise click.ClickException("the bot lost its seat before the game ended")
-
-
-def _printable(text: str) -> str:
-    from protocol.text import is_unsafe
-
-    return "".join(char for char in text if not is_unsafe(char))

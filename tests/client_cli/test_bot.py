@@ -51,9 +51,9 @@ async def test_it_finds_a_free_name_and_plays_from_the_whole_history(server, mon
     [
         (["ftp://nowhere"], "an invite looks like"),
         (["{server}"], "an invite ends in /t/CODE"),
-        (["{server}/t/22222222"], "table"),
-        (["{invite}", "--name", "anna"], "name"),
-        (["{invite}", "--ca", "missing.pem"], "missing.pem"),
+        (["{server}/t/22222222"], "no table with that code"),
+        (["{invite}", "--name", "anna"], "has that name"),
+        (["{invite}", "--ca", __file__], "holds no PEM certificate"),
     ],
 )
 async def test_a_mistake_gets_a_plain_message(server, words, message):

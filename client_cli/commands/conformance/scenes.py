@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from client_cli.commands.conformance.stage import CLIENT, RIVAL, Failed, Stage
-from client_cli.commands.conformance.tap import Message, unchanged
+from client_cli.commands.conformance.tap import Edit, Message, unchanged
 from protocol.actions import Action, Offer, all_actions
 from protocol.errors import CloseCode, refusal
 
@@ -70,7 +70,7 @@ async def rekey(stage: Stage) -> None:
         )
         await stage.step_passes(step, "wait for its first state")
         await stage.until(lambda: held[-1]["step"] == stage.state["step"], "stay connected")
-    await stage.until(lambda: stage.state["view"]["phase"] != "rekey", "rekey, in its rival's turn")
+    await stage.until(lambda: stage.state["view"]["phase"] != "rekey", "rekey out of turn")
     await stage.play(1)
 
 
@@ -84,38 +84,22 @@ async def dropped_link(stage: Stage) -> None:
 
 async def lost_move(stage: Stage) -> None:
     """Moves again when its move never reached the server."""
-
-    def lose(message: Message) -> list[Message]:
-        if message.get("type") != "act":
-            return [message]
-        stage.tap.to_server = unchanged
-        stage.tap.note("that move never reaches the server")
-        stage.tap.cut()
-        return []
-
     await _warm_up(stage)
-    stage.tap.to_server = lose
-    await stage.rival_plays()
-    await stage.until(lambda: stage.tap.to_server is unchanged, "make a move")
-    await _returns(stage)
+    stage.tap.to_server = _cut_at(
+        stage, lambda message: message.get("type") == "act", "that move never reaches the server"
+    )
+    await _moves_and_returns(stage)
 
 
 async def lost_answer(stage: Stage) -> None:
     """Carries on when its move was made, but the answer was lost."""
-
-    def lose(message: Message) -> list[Message]:
-        if message["type"] != "state" or message["offers"]:
-            return [message]
-        stage.tap.to_client = unchanged
-        stage.tap.note(f"the move is made, but the state of step {message['step']} is lost")
-        stage.tap.cut()
-        return []
-
     await _warm_up(stage)
-    stage.tap.to_client = lose
-    await stage.rival_plays()
-    await stage.until(lambda: stage.tap.to_client is unchanged, "make a move")
-    await _returns(stage)
+    stage.tap.to_client = _cut_at(
+        stage,
+        lambda message: message["type"] == "state" and not message["offers"],
+        "that move is made, but the state that says so is lost",
+    )
+    await _moves_and_returns(stage)
 
 
 async def restart(stage: Stage) -> None:
@@ -217,9 +201,28 @@ USUAL = [name for name in SCENES if name != "silent-link"]
 
 
 async def _warm_up(stage: Stage) -> None:
-    """One turn: too few for any theft, so the rival's move and the client's are one step each."""
+    """A fault comes after the client has moved, so that it has a step to resume from."""
     await stage.begin()
     await stage.play(1)
+
+
+def _cut_at(stage: Stage, doomed: Callable[[Message], bool], note: str) -> Edit:
+    def lose(message: Message) -> list[Message]:
+        if not doomed(message):
+            return [message]
+        stage.tap.to_client = stage.tap.to_server = unchanged
+        stage.tap.note(note)
+        stage.tap.cut()
+        return []
+
+    return lose
+
+
+async def _moves_and_returns(stage: Stage) -> None:
+    line = stage.tap.seated
+    await stage.rival_plays()
+    await stage.until(lambda: stage.tap.seated is not line, "make a move")
+    await _returns(stage)
 
 
 async def _returns(stage: Stage, seconds: float = 0) -> None:
@@ -227,7 +230,7 @@ async def _returns(stage: Stage, seconds: float = 0) -> None:
     await stage.play(3)
 
 
-async def _play_with(stage: Stage, edit: Callable[[Message], list[Message]]) -> None:
+async def _play_with(stage: Stage, edit: Edit) -> None:
     stage.tap.to_client = edit
     await stage.begin()
     await stage.play(5)

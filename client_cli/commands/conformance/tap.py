@@ -17,6 +17,7 @@ from protocol.codec import CODECS, JSON, Codec
 from protocol.errors import CloseCode
 
 Message = dict[str, Any]
+Edit = Callable[[Message], list[Message]]
 
 _SILENT = logging.Logger("ladri.tap", logging.CRITICAL + 1)
 # Errors that a correct client can meet through no fault of its own.
@@ -45,13 +46,15 @@ def unchanged(message: Message) -> list[Message]:
 
 
 class Tap:
-    """A scene sets `to_client` and `to_server`. They give what is delivered in a frame's place."""
+    """A scene sets `to_client`, which gives what is delivered in a frame's place, and `to_server`,
+    which can only pass a frame or lose it.
+    """
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.upstream = ""
         self.port = 0
-        self.to_client: Callable[[Message], list[Message]] = unchanged
-        self.to_server: Callable[[Message], list[Message]] = unchanged
+        self.to_client: Edit = unchanged
+        self.to_server: Edit = unchanged
         self.transcript: list[Entry] = []
         self.complaint: str | None = None  # the first thing that the client did wrong
         self.seated: Line | None = None
