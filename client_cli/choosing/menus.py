@@ -30,8 +30,11 @@ def question(scene: Scene, view: View, choice: Choice) -> Text:
 
 def answers(scene: Scene, view: View, choice: Choice) -> list[tuple[Text, Choice]]:
     """Each entry's label, and where it leads. What the notes rule out comes last."""
+    values = sorted(choice.values, key=lambda value: _hopeless(view, choice.pick(value)))
+    if choice.field in ("safe", "position"):
+        values = _by_own_number(choice.values)
     entries = []
-    for value in sorted(choice.values, key=lambda value: _hopeless(view, choice.pick(value))):
+    for value in values:
         picked = choice.pick(value)
         entries.append((_label(scene, view, picked), picked.onward()))
     return entries
@@ -55,6 +58,12 @@ def name_value(scene: Scene, field: str, value: Any) -> Text:
     return scene.words("word.as_is", word=value)
 
 
+def _by_own_number(indices: list[int]) -> list[int]:
+    """So that whoever types 2 for safe 2 never gets another safe, it is always entry 2."""
+    spare = iter(sorted(index for index in indices if index not in range(len(indices))))
+    return [place if place in indices else next(spare) for place in range(len(indices))]
+
+
 def _so_far(scene: Scene, chosen: dict[str, Any]) -> Text:
     rest = [name_value(scene, field, value) for field, value in chosen.items() if field != "kind"]
     start = verb(scene, chosen["kind"])
@@ -65,9 +74,13 @@ def _label(scene: Scene, view: View, picked: Choice) -> Text:
     """The answer, and all that follows from it without a further question."""
     words, after = scene.words, picked.onward()
     field, value = list(picked.chosen.items())[-1]
-    implied = [
-        name_value(scene, *item) for item in after.chosen.items() if item[0] not in picked.settled
-    ]
+    implied = []
+    for name in after.settled[len(picked.settled) :]:
+        text = name_value(scene, name, after.chosen[name])
+        if name in ("cubes", "colour") and "seat" in after.settled:
+            text = words("menu.try", cubes=text)
+            text += Text(" ") + words("menu.ruled_out") if _hopeless(view, after) else Text()
+        implied.append(text)
     if field == "kind":
         name = words.phrases.get(f"verb.{value}", value)
         about = Text(words.phrases.get(f"about.{value}", ""))

@@ -71,14 +71,13 @@ def host(
     async def work() -> None:
         table = NewTable(seats, [level] * bots, public, clock)
         seat = SavedSeat("", talk.name(name), new_token(), table, ca=ca)
-        async with talk.terminal.listening():
-            if server:
-                invite = talk.invite((server,), with_code=False)
-                await Visit(talk.terminal, talk.dialling(ca)).play(seat, invite.at(""))
-                return
-            from client_cli.commands.own_server import pace, play_at_home
+        if server:
+            invite = talk.invite((server,), with_code=False)
+            await Visit(talk.terminal, talk.dialling(ca)).play(seat, invite.at(""))
+            return
+        from client_cli.commands.own_server import pace, play_at_home
 
-            own = OwnServer(shared=True, bot_delay=pace(talk, bot_delay))
-            await play_at_home(talk, seat, own, [_USUAL_PORT, 0] if port is None else [port], deck)
+        own = OwnServer(shared=True, bot_delay=pace(talk, bot_delay))
+        await play_at_home(talk, seat, own, [_USUAL_PORT, 0] if port is None else [port], deck)
 
     talk.run(work)

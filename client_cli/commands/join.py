@@ -21,8 +21,7 @@ def join(
 
     async def work() -> None:
         table, wanted = talk.invite(invite), talk.name(name)
-        async with talk.terminal.listening():
-            visit = Visit(talk.terminal, talk.dialling(ca))
-            await visit.join(table, wanted, ca, insist=name is not None)
+        visit = Visit(talk.terminal, talk.dialling(ca))
+        await visit.join(table, wanted, ca, insist=name is not None)
 
     talk.run(work)

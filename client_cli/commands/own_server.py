@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from typing import TYPE_CHECKING
 
 from client_cli.commands.conversation import Conversation, Stop
 from client_cli.invite import Invite
@@ -11,13 +10,11 @@ from client_cli.network import own_addresses
 from client_cli.seats import OwnServer, SavedSeat, discard_games, saved_seats
 from client_cli.table.visit import Visit
 from server.game.deck import Deck
-from server.gateway.server import CannotStart, running
+from server.gateway.server import CannotStart, Server, running
 from server.gateway.settings import Settings
 
-if TYPE_CHECKING:
-    from server.gateway.server import Server
-
-_WATCHABLE = 0.7
+_WATCHABLE = 0.7  # seconds for a bot's move
+_GLANCE = 0.2
 
 
 def pace(talk: Conversation, bot_delay: float | None) -> float:
@@ -42,7 +39,9 @@ async def play_at_home(
             addresses = own_addresses() if own.shared else []
             await Visit(talk.terminal, Dialling(), addresses).play(seat, invite, returning)
             unfinished = any(other.own_server == own for other in saved_seats()[0])
-            if own.shared and not unfinished:
+            if own.shared and unfinished:
+                talk.terminal.say(talk.words("left.guests_wait"))
+            elif own.shared:
                 await _see_guests_out(talk, server)
     finally:
         discard_games(own)
@@ -50,7 +49,7 @@ async def play_at_home(
 
 async def _start(
     talk: Conversation, stack: AsyncExitStack, own: OwnServer, ports: list[int], deck: Deck | None
-) -> "Server":
+) -> Server:
     host, database = None if own.shared else "127.0.0.1", str(own.database)
     for port in ports:
         settings = Settings(db=database, host=host, port=port, bot_delay=own.bot_delay, deck=deck)
@@ -62,28 +61,13 @@ async def _start(
     raise Stop(talk.words("start.port_taken", port=ports[-1]))
 
 
-async def _see_guests_out(talk: Conversation, server: "Server") -> None:
+async def _see_guests_out(talk: Conversation, server: Server) -> None:
     """They may still be reading the scores, saving the replay, or playing on without us."""
-
-    async def emptied() -> None:
-        # Twice in a row, since a guest who goes on to a rematch is briefly on no connection.
-        empty = 0
-        while empty < 2:
-            await asyncio.sleep(0.25)
-            empty = 0 if server.connections else empty + 1
-
-    async def dismissed() -> None:
-        if talk.terminal.scripted:
-            await asyncio.Event().wait()
-        while await talk.terminal.read():
-            pass
-
-    tasks = [asyncio.create_task(emptied()), asyncio.create_task(dismissed())]
-    try:
-        done, _ = await asyncio.wait(tasks, timeout=0.7, return_when=asyncio.FIRST_COMPLETED)
-        if not done:
-            talk.terminal.say(talk.words("left.guests_remain"))
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
+    await asyncio.sleep(_GLANCE)
+    if server.connections:
+        talk.terminal.say(talk.words("left.guests_remain"))
+    # A guest who goes on to a rematch is briefly on no connection, so one glance is not enough.
+    empty = 0
+    while empty < 3:
+        await asyncio.sleep(_GLANCE)
+        empty = 0 if server.connections else empty + 1

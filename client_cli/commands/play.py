@@ -39,7 +39,6 @@ def play(
     async def work() -> None:
         seat = SavedSeat("", talk.name(name), new_token(), NewTable(bots + 1, [level] * bots))
         own = OwnServer(shared=False, bot_delay=pace(talk, bot_delay))
-        async with talk.terminal.listening():
-            await play_at_home(talk, seat, own, [0], deck)
+        await play_at_home(talk, seat, own, [0], deck)
 
     talk.run(work)

@@ -30,16 +30,15 @@ def resume(
 
     async def work() -> None:
         seats = _matching(talk, table, name)
-        async with talk.terminal.listening():
-            sure = len(seats) == 1 and (table is not None or not forget)
-            seat = seats[0] if sure else await _which(talk, seats, forget)
-            if seat and forget:
-                seat.forget()
-                if seat.own_server:
-                    discard_games(seat.own_server)
-                talk.terminal.say(talk.words("resume.forgotten"))
-            elif seat:
-                await _return(talk, seat)
+        sure = len(seats) == 1 and (table is not None or not forget)
+        seat = seats[0] if sure else await _which(talk, seats, forget)
+        if seat and forget:
+            seat.forget()
+            if seat.own_server:
+                discard_games(seat.own_server)
+            talk.terminal.say(talk.words("resume.forgotten"))
+        elif seat:
+            await _return(talk, seat)
 
     talk.run(work)
 
@@ -82,13 +81,14 @@ async def _which(
         entries.append(talk.words(f"resume.{key}", **values))
     prompt = Prompt(talk.words("resume.which_forget" if forget else "resume.which"), entries)
     by_number = {str(number): seat for number, seat in enumerate(seats, 1)}
-    while True:
-        talk.terminal.ask(prompt)
-        if (line := await talk.terminal.read()) is None:
-            return None
-        if line.text in by_number and (talk.terminal.scripted or line.seen is prompt):
-            return by_number[line.text]
-        talk.terminal.say(talk.words("mistake.number", n=len(seats)))
+    async with talk.terminal.listening():
+        while True:
+            talk.terminal.ask(prompt)
+            if (line := await talk.terminal.read()) is None:
+                return None
+            if line.text in by_number and (talk.terminal.scripted or line.seen is prompt):
+                return by_number[line.text]
+            talk.terminal.say(talk.words("mistake.number", n=len(seats)))
 
 
 async def _return(talk: "Conversation", seat: "SavedSeat") -> None:

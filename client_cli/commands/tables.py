@@ -1,5 +1,7 @@
 """`ladri tables`."""
 
+import shlex
+
 import click
 
 from client_cli.commands.table_options import ca_option, terminal_options
@@ -34,7 +36,8 @@ def tables(url: tuple[str, ...], ca: str | None, lang: str | None, plain: bool) 
             names = words.series(table["names"])
             say(words(f"tables.{key}", names=names, n=free, seconds=table["clock_seconds"]))
             command = "tables.join" if key == "open" else "tables.watch"
-            say(words(command, invite=link.invite.at(table["table"])), verbatim=True)
+            invite = shlex.quote(str(link.invite.at(table["table"])))
+            say(words(command, invite=invite), verbatim=True)
         if not listed:
             say(words("tables.none", server=link.invite.server))
 

@@ -18,7 +18,6 @@ def watch(invite: tuple[str, ...], ca: str | None, lang: str | None, plain: bool
 
     async def work() -> None:
         table = talk.invite(invite)
-        async with talk.terminal.listening():
-            await Visit(talk.terminal, talk.dialling(ca)).watch(table)
+        await Visit(talk.terminal, talk.dialling(ca)).watch(table)
 
     talk.run(work)

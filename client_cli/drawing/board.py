@@ -33,6 +33,8 @@ def draw_board(scene: Scene, view: View, width: int, company: Sequence[Sitter] =
     players = _grid(scene, view)
     if max(line.cell_len for line in players) > width:
         players = list(_stacked(scene, view))
+    if title.cell_len > width:
+        title = Text("  ").join(facts)
     title.append("─" * (width - title.cell_len))
     return [title, *players, *labelled(rows, width), *notes]
 

@@ -25,6 +25,7 @@ def tell_changes(words: Words, old: Roster, new: Roster, me: int | None) -> Iter
     before = {sitter["name"]: sitter for sitter in old["players"]}
     for sitter in new["players"]:
         if key := _change(before.pop(sitter["name"], None), sitter):
+            key = "gone" if key == "away" and new["phase"] == "over" else key
             yield words(f"company.{key}", name=sitter["name"], level=_level(words, sitter))
     for name in before:
         yield words("company.gone", name=name)

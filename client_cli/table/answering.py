@@ -10,6 +10,7 @@ from client_cli.choosing.typed import Mistake, completions, follow, keywords, sp
 from client_cli.table.reference import MOVES
 from client_cli.table.requests import REQUESTS, arguments, available
 from client_cli.table.sitting import Sitting
+from client_cli.table.trouble import trusting_the_server
 from client_cli.terminal import Line
 from client_cli.words import LANGUAGES, fold, phrases
 
@@ -32,7 +33,8 @@ async def answer_lines(sitting: Sitting) -> None:
             line = Line(line.text, sitting.prompt)
         prompt = sitting.prompt
         try:
-            await _answer(sitting, line)
+            with trusting_the_server():
+                await _answer(sitting, line)
         except Mistake as mistake:
             terminal.echo(line)
             terminal.say(mistake.text)

@@ -1,5 +1,6 @@
 """Tells the person what the server says, and remembers how far they have read."""
 
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -29,7 +30,8 @@ class Narrator:
         terminal: Terminal,
         connection: Connection,
         saved: SavedSeat | None,
-        addresses: Sequence[str],
+        addresses: Sequence[str] = (),
+        rematch: bool = False,
     ) -> None:
         """`addresses` are this machine's, if the server is our own and others can reach it."""
         self.terminal, self.words, self.saved = terminal, terminal.words, saved
@@ -37,10 +39,11 @@ class Narrator:
         self.roster = connection.roster
         self.state: State | None = None
         self.newcomer = saved is not None and is_newcomer()
-        self.introduced = False
+        self.introduced = self.concluded = False
         self._invite, self._addresses = connection.invite, addresses
         self._commitment = saved.commitment if saved else connection.commitment
         self._events: list[Event] = []
+        self._rematch = rematch
 
     def joined(self, joined: Joined) -> None:
         with suppress(ValueError):
@@ -55,17 +58,15 @@ class Narrator:
     def introduce(self, lobby: bool) -> None:
         self.introduced = True
         self.terminal.say(list_company(self.words, self.roster))
-        if lobby and self.saved:
+        if lobby and self.saved and not self._rematch:
             self.invitation()
 
     def invitation(self) -> None:
         words, port = self.words, urlsplit(self._invite.server).port
         ours = [replace(self._invite, server=f"ws://{host}:{port}") for host in self._addresses]
         invite = ours[0] if ours else self._invite
-        # A shell would read an IPv6 address's brackets as a pattern.
-        quoted = f'"{invite}"' if "[" in str(invite) else invite
         self.terminal.say(words("lobby.friends_run"))
-        self.terminal.say(words("lobby.command", invite=quoted), verbatim=True)
+        self.terminal.say(words("lobby.command", invite=shlex.quote(str(invite))), verbatim=True)
         self.terminal.say(words("lobby.friends_open"))
         self.terminal.say(words("lobby.link", link=invite.link), verbatim=True)
         if others := self._addresses[1:]:
@@ -116,6 +117,7 @@ class Narrator:
 
     def finished(self) -> None:
         """The scores have been shown: there is nothing left to come back to."""
+        self.concluded = True
         if self.saved:
             self.saved.forget()
             note_game_played()

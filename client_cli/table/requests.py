@@ -6,7 +6,7 @@ from typing import get_args
 
 from client_cli.choosing.typed import Mistake, keywords, meanings
 from client_cli.table.reference import TOPICS, card_lines, help_lines, rules_lines
-from client_cli.table.sitting import Sitting
+from client_cli.table.sitting import AWAITED, Sitting
 from client_cli.terminal import Prompt
 from client_cli.words import inert
 from protocol.client_messages import BotLevel
@@ -124,7 +124,7 @@ async def _quit(sitting: Sitting, rest: str) -> None:
 async def _leave(sitting: Sitting, rest: str) -> None:
     async def for_good() -> None:
         sitting.await_answer()
-        await sitting.connection.send({"type": "leave"})
+        await sitting.connection.send({"type": "leave", "id": AWAITED})
 
     words = sitting.words
     prompt = Prompt(words("ask.leave"), [words("parting.stay"), words("parting.for_good")])

@@ -10,11 +10,10 @@ from rich.text import Text
 from client_cli.choosing.choice import Choice
 from client_cli.choosing.menus import answers, question
 from client_cli.connection import Connection, LinkChange
-from client_cli.link import ConnectionFailed
 from client_cli.replay_file import free_path, write_replay
 from client_cli.table.hints import Hints
 from client_cli.table.narrator import Narrator
-from client_cli.table.trouble import explain
+from client_cli.table.trouble import explain, trusting_the_server
 from client_cli.terminal import Prompt
 from protocol.client_messages import ClientMessage
 from protocol.errors import Refused
@@ -22,6 +21,9 @@ from protocol.replay import Replay
 from protocol.server_messages import ServerMessage, State
 
 Pick = Callable[[], Awaitable[None] | None]
+
+AWAITED = 1
+"""The `id` of a request that we wait on, so that we know its refusal from a chat line's."""
 
 
 class Sitting:
@@ -52,11 +54,8 @@ class Sitting:
 
     async def listen(self) -> None:
         async for message in self.connection:
-            try:
+            with trusting_the_server():
                 self._hear(message)
-            except (LookupError, TypeError, ValueError, AttributeError) as problem:
-                # Well typed, yet impossible: a seat that is not there, a card not in the deck.
-                raise ConnectionFailed("garbled", f"{message['type']}: {problem!r}") from problem
 
     async def send(self, message: ClientMessage) -> bool:
         if not (sent := await self.connection.send(message)):
@@ -99,12 +98,15 @@ class Sitting:
         self._rematch_wanted = True
         if self._rematch_offered:
             self._go_on()
-        elif await self.send({"type": "rematch"}):
-            self.await_answer()
+            return
+        self.await_answer()
+        if not await self.send({"type": "rematch", "id": AWAITED}):
+            self._carry_on()
 
     async def ask_for_replay(self) -> None:
         self.await_answer()
-        if not await self.send({"type": "get_replay", "table": self.connection.invite.code}):
+        code = self.connection.invite.code
+        if not await self.send({"type": "get_replay", "id": AWAITED, "table": code}):
             self._carry_on()
 
     def _hear(self, message: ServerMessage | LinkChange) -> None:
@@ -131,8 +133,8 @@ class Sitting:
                 narrator.saved.forget()
         elif message["type"] == "error":
             self.terminal.say(explain(words, Refused(message), self.connection.invite.server))
-            if not self.settled.is_set():
-                self._expected = 0
+            if "id" in message:
+                self._expected, self._rematch_wanted = 0, False
                 self._carry_on()
 
     def _on_roster(self) -> None:
@@ -167,14 +169,14 @@ class Sitting:
         self._carry_on(fresh=True)
 
     def _carry_on(self, fresh: bool = False) -> None:
-        """Ask what the latest state asks. A fresh one comes with the table, or with the scores."""
+        """Ask what the latest state asks. A fresh one comes with the table."""
         state, self.trail = self.narrator.state, []
         if state and state["offers"]:
             choice = Choice.among(state["offers"])
             self.trail = [choice.pick("rekey") if choice.values == ["rekey"] else choice]
             board = self.narrator.board() if fresh and not state["view"]["theft"] else []
             self._turn_page(board, self._move_menu()[0], "ask.see_table")
-        elif state and state["result"] and fresh:
+        elif state and state["result"] and not self.narrator.concluded:
             ending = self.narrator.ending(state, state["result"])
             self._turn_page(ending, self._parting_menu()[0], "ask.see_scores")
         else:
@@ -241,7 +243,7 @@ class Sitting:
         return any(p["seat"] == seat and (p["bot"] or p["stand_in"]) for p in sitters)
 
     def _on_link(self, up: bool) -> None:
-        self._online = up
+        self._online, self._expected = up, 0
         # The server's clocks start afresh after an outage, so what we knew of them is void.
         self._deadline = self.prompt.deadline = None
         self.terminal.say(self.words("link.up" if up else "link.down"))

@@ -1,5 +1,7 @@
 """One helpful line for each thing that can go wrong."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
 
 from rich.text import Text
@@ -8,6 +10,15 @@ from client_cli.link import ConnectionFailed
 from client_cli.stored import Unreadable
 from client_cli.words import Words
 from protocol.errors import Refused
+
+
+@contextmanager
+def trusting_the_server() -> Iterator[None]:
+    """A message can be well typed yet impossible: a seat that is not there, an unlisted card."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError) as problem:
+        raise ConnectionFailed("garbled", repr(problem)) from problem
 
 
 def explain(words: Words, problem: ConnectionFailed | Refused | Unreadable, where: str) -> Text:

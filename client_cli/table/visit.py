@@ -4,16 +4,14 @@ import asyncio
 import shlex
 from collections.abc import Sequence
 
-from rich.text import Text
-
 from client_cli.connection import Connection
 from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed, Dialling, ask
 from client_cli.seats import SavedSeat, new_token, saved_seats
 from client_cli.table.answering import answer_lines
 from client_cli.table.narrator import Narrator
-from client_cli.table.sitting import Sitting
-from client_cli.terminal import Prompt, Terminal
+from client_cli.table.sitting import AWAITED, Sitting
+from client_cli.terminal import Terminal
 from protocol.client_messages import Peek
 from protocol.errors import Refused
 from protocol.server_messages import TableInfo
@@ -31,7 +29,7 @@ class Visit:
 
     async def watch(self, invite: Invite) -> None:
         async with await Connection.watch(invite, ssl=self._dialling.ssl) as connection:
-            await self._stay(Sitting(connection, Narrator(self._terminal, connection, None, ())))
+            await self._stay(Sitting(connection, Narrator(self._terminal, connection, None)))
 
     async def join(self, invite: Invite, name: str, ca: str | None, insist: bool) -> None:
         """Return to our seat if it stands empty. Unless we insist, a taken name gets a number."""
@@ -54,20 +52,21 @@ class Visit:
         await self.play(SavedSeat("", each, new_token(), ca=ca), invite)
 
     async def play(self, seat: SavedSeat, invite: Invite, returning: bool = False) -> None:
+        rematch = False
         try:
-            while code := await self._play_one(seat, invite, returning):
-                invite, returning = Invite.parse(seat.invite).at(code), False
+            while code := await self._play_one(seat, invite, returning, rematch):
+                invite, returning, rematch = Invite.parse(seat.invite).at(code), False, True
                 seat = SavedSeat("", seat.name, new_token(), None, seat.own_server, seat.ca)
         except Refused as refused:
             if refused.code in _GONE:
                 seat.forget()
             raise
-        except asyncio.CancelledError:
+        finally:
             self._say_how_to_return(seat)
-            raise
-        self._say_how_to_return(seat)
 
-    async def _play_one(self, seat: SavedSeat, invite: Invite, returning: bool) -> str | None:
+    async def _play_one(
+        self, seat: SavedSeat, invite: Invite, returning: bool, rematch: bool
+    ) -> str | None:
         """The code of the rematch, if there is to be one."""
         seat.invite = str(invite)
         seat.save()  # before the server hears of the token, so that no seat is ever ours unsaved
@@ -78,8 +77,8 @@ class Visit:
             seat.randomness = seat.randomness if returning else connection.randomness
             seat.save()
             for level in bots:
-                await connection.send({"type": "add_bot", "level": level})
-            narrator = Narrator(self._terminal, connection, seat, self._addresses)
+                await connection.send({"type": "add_bot", "id": AWAITED, "level": level})
+            narrator = Narrator(self._terminal, connection, seat, self._addresses, rematch)
             sitting = Sitting(connection, narrator, expected=1 + len(bots))
             try:
                 await self._stay(sitting)
@@ -111,19 +110,18 @@ class Visit:
             raise
 
     async def _stay(self, sitting: Sitting) -> None:
-        work = [sitting.listen(), sitting.ended.wait()]
-        if sitting.scene.me is not None or not self._terminal.scripted:
-            work.append(answer_lines(sitting))
-        else:
-            work.append(sitting.asked.wait())  # a spectator in a pipe sees the game out
-        tasks = [asyncio.create_task(each) for each in work]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            self._terminal.ask(Prompt(Text(), announce=False))
+        # A spectator in a pipe has nothing to say, and stays until the scores.
+        mute = sitting.scene.me is None and self._terminal.scripted
+        async with self._terminal.listening():
+            keyboard = sitting.asked.wait() if mute else answer_lines(sitting)
+            work = (sitting.listen(), sitting.ended.wait(), keyboard)
+            tasks = [asyncio.create_task(each) for each in work]
+            try:
+                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
         for task in done:
             task.result()
 

@@ -16,7 +16,7 @@ from client_cli.words import Words
 # Time for keys that are already waiting to be read, before a new question could claim them.
 SETTLE = 0.05
 
-_WITHOUT_UNICODE = {"■": "#", "□": ".", "─": "-", "×": "x", "…": "~"}
+_WITHOUT_UNICODE = {"■": "#", "□": "_", "─": "-", "×": "x", "…": "~"}
 
 
 @dataclass(eq=False)
@@ -42,6 +42,8 @@ class Terminal(ABC):
 
     def __init__(self, words: Words) -> None:
         self.words = words
+        if encodable("è") != "è":
+            words.drop_accents()
         self.complete: Callable[[str], list[str]] = lambda before: []
 
     @property

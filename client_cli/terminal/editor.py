@@ -48,6 +48,7 @@ class EditorTerminal(Terminal):
             reserve_space_for_menu=0,
             key_bindings=self._keys(),
             erase_when_done=True,
+            enable_suspend=True,
             refresh_interval=0.5,
             output=output,
         )
@@ -59,15 +60,14 @@ class EditorTerminal(Terminal):
         started = asyncio.Event()
 
         async def edit() -> None:
-            try:
-                with suppress(EOFError, OSError):
-                    await self._session.app.run_async(
-                        started.set, set_exception_handler=False, handle_sigint=False
-                    )
-            finally:
-                started.set()
-                self._lines.put_nowait(None)
+            with suppress(EOFError, OSError):
+                await self._session.app.run_async(
+                    started.set, set_exception_handler=False, handle_sigint=False
+                )
+            started.set()
+            self._lines.put_nowait(None)
 
+        self._prompt = None
         editing = asyncio.create_task(edit())
         try:
             await started.wait()

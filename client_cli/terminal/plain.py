@@ -21,14 +21,18 @@ class PlainTerminal(Terminal):
         super().__init__(words)
         self.scripted = not (sys.stdin and sys.stdin.isatty())
         self._prompt: Prompt | None = None
+        self._reader: threading.Thread | None = None
         self._lines: asyncio.Queue[Line | None] = asyncio.Queue()
         # A pipe may be endless, so it is read no faster than its lines are used.
         self._room = threading.Semaphore(1 if self.scripted else 1000)
 
     @asynccontextmanager
     async def listening(self) -> AsyncIterator[None]:
-        loop = asyncio.get_running_loop()
-        threading.Thread(target=self._read_lines, args=[loop], daemon=True).start()
+        if self._reader is None:
+            loop = asyncio.get_running_loop()
+            self._reader = threading.Thread(target=self._read_lines, args=[loop], daemon=True)
+            self._reader.start()
+        self._prompt = None
         await self._settle()
         yield
 

@@ -44,6 +44,14 @@ class Words:
             text.append(piece)
         return text
 
+    def drop_accents(self) -> None:
+        """Write è as e', as Italians do on a keyboard without it: a bare e is another word."""
+        marks = {ord("\N{COMBINING GRAVE ACCENT}"): "'", ord("\N{COMBINING ACUTE ACCENT}"): "'"}
+        self.phrases = {
+            key: unicodedata.normalize("NFD", phrase).translate(marks)
+            for key, phrase in self.phrases.items()
+        }
+
     def series(self, items: Iterable[Text | str], conjunction: str = "and") -> Text:
         """a, b and c."""
         texts = [item if isinstance(item, Text) else Text(inert(item)) for item in items]

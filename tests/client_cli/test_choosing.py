@@ -1,0 +1,133 @@
+from itertools import islice
+
+import pytest
+
+from client_cli.choosing.menus import answers, question
+from client_cli.choosing.typed import Mistake, completions, follow, split
+from server.game.views import view
+from tests.client_cli.positions import build, choice_of, position, random_game, scene_of
+
+
+def heist():
+    hand = ["coin-1", "coin-3", "crown", "skeleton-key"]
+    game = position(hand, red=1, green=1)
+    build(game, 0, 0, "red")
+    build(game, 0, 1, "green")
+    build(game, 1, 0, "red green", "ring")
+    build(game, 2, 1, "yellow", "ring")
+    return game
+
+
+def typed(game, kind, rest, language="en"):
+    return follow(scene_of(game, language), choice_of(game).pick(kind), split(rest)).onward()
+
+
+def menu(game, choice):
+    return [label.plain for label, _ in answers(scene_of(game), view(game, 0), choice)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "rest", "fields"),
+    [
+        ("take", "  CROWN ", {"card": "crown"}),
+        ("take", "c", {"card": "crown"}),
+        ("take", "skeleton key", {"card": "skeleton-key"}),
+        ("take", "key", {"card": "skeleton-key"}),
+        ("stash", "coin 3 2", {"card": "coin-3", "safe": 1}),
+        ("stash", "1 2", {"card": "coin-1", "safe": 1}),
+        ("upgrade", "3 y 3", {"safe": 2, "colour": "yellow", "pay": ["coin-3"]}),
+        ("rob", "anna 1 red green", {"seat": 1, "safe": 0, "cubes": ["red", "green"]}),
+        ("rob", "Anna 1 gr, r", {"seat": 1, "safe": 0, "cubes": ["green", "red"]}),
+        ("rob", "anna RG", {"seat": 1, "safe": 0, "cubes": ["red", "green"]}),
+        ("rob", "anna maria 2 red", {"seat": 2, "safe": 1, "cubes": ["red"]}),
+        ("examine", "anna m 2 g", {"seat": 2, "safe": 1, "position": 0, "colour": "green"}),
+        (
+            "use",
+            "key anna 1 any r",
+            {"card": "skeleton-key", "seat": 1, "safe": 0, "cubes": [None, "red"]},
+        ),
+    ],
+)
+def test_a_typed_line_means_one_move(kind, rest, fields):
+    choice = typed(heist(), kind, rest)
+    assert choice.field is None
+    assert choice.action == {"kind": kind, **fields}
+
+
+def test_in_italian_g_is_giallo_and_english_words_still_work_in_full():
+    assert typed(heist(), "upgrade", "1 g", "it").action["colour"] == "yellow"
+    assert typed(heist(), "upgrade", "1 green", "it").action["colour"] == "green"
+    assert typed(heist(), "take", "grim", "it").action["card"] == "skeleton-key"
+
+
+@pytest.mark.parametrize(
+    ("kind", "rest", "said"),
+    [
+        (
+            "take",
+            "watch",
+            '"watch" is not possible here. You can choose Crown 8, Ring 4 or Skeleton key.',
+        ),
+        ("take", "ring now", 'The move was complete before "now", so nothing was sent.'),
+        ("stash", "c", '"c" could be Coin 1, Coin 3 or Crown 8.'),
+        ("rob", "an 1 r g", '"an" could be Anna or Anna Maria.'),
+        ("rob", "bruno 1 r", '"bruno" is not possible here. You can choose Anna or Anna Maria.'),
+        ("rob", "anna 1 red", "That safe takes 2 cubes, such as R G."),
+        ("rob", "anna 1 red red", '"red red" is not possible here. You can choose R G or G R.'),
+        ("rob", "anna 1 blue", '"blue" is not a colour. Cubes are red, green or yellow.'),
+        # Anna's only safe is 1, but that must not make this a move on its position 2.
+        ("examine", "anna 2 red", '"2" is not possible here. You can choose safe 1.'),
+    ],
+)
+def test_a_mistake_says_what_is_wrong_and_what_is_possible(kind, rest, said):
+    with pytest.raises(Mistake) as mistake:
+        typed(heist(), kind, rest)
+    assert mistake.value.text.plain == said
+
+
+def test_menus_show_costs_and_what_a_sale_brings():
+    game = heist()
+    game.fence = ["coin-3", "coin-3"]
+    assert menu(game, choice_of(game).pick("upgrade")) == [
+        "safe 1 □   R, pay 3",
+        "safe 2 □   G, pay 3",
+        "safe 3 (new), pay 1",
+    ]
+    assert "sell     Crown 8, get 3+3" in menu(game, choice_of(game))
+
+
+def test_a_safes_number_never_picks_another_safe():
+    game = position(["ring"])
+    build(game, 0, 1, "red")
+    build(game, 0, 2, "red")
+    assert [entry[:6] for entry in menu(game, typed(game, "stash", ""))] == ["safe 3", "safe 2"]
+
+
+def test_guesses_known_to_be_wrong_are_marked_and_come_last():
+    game = heist()
+    game.players[1].safes[0].failed = [["red", "green"]]
+    assert menu(game, typed(game, "rob", "anna")) == ["G R", "R G (wrong)"]
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_menus_reach_every_offered_action_once_and_completions_spell_it(language):
+    def walk(scene, seen, choice):
+        if choice.field is None:
+            return [choice.action]
+        assert question(scene, seen, choice).plain
+        entries = answers(scene, seen, choice)
+        assert len({label.plain for label, _ in entries}) == len(entries)
+        assert len(entries) > 1 or choice.field == "kind"
+        if choice.field not in ("kind", "cubes"):
+            for word, value in zip(completions(scene, choice), choice.values, strict=True):
+                assert follow(scene, choice, [word]) == choice.pick(value)
+        return [action for _, onward in entries for action in walk(scene, seen, onward)]
+
+    kinds = set()
+    for game in islice(random_game(3, seed=4), 0, 240, 5):
+        if game.to_act is not None:
+            choice, scene = choice_of(game), scene_of(game, language, me=game.to_act)
+            reached = walk(scene, view(game, game.to_act), choice)
+            assert sorted(map(repr, reached)) == sorted(map(repr, choice.actions))
+            kinds |= set(choice.values)
+    assert kinds >= {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"}

@@ -1,0 +1,141 @@
+import pytest
+
+from client_cli.choosing.menus import answers
+from client_cli.drawing.board import draw_board
+from client_cli.drawing.layout import numbered
+from client_cli.drawing.safes import draw_safe
+from client_cli.drawing.story import tell, tell_ending
+from protocol.events import Event
+from protocol.parsing import variants
+from server.game.deck import Deck
+from server.game.rules import apply
+from server.game.turns import outcome
+from server.game.views import events, view
+from tests.client_cli.positions import (
+    CARDS,
+    build,
+    choice_of,
+    position,
+    random_game,
+    scene_of,
+    text_of,
+)
+
+
+def crowded():
+    """Four players, a hand of 15, and every safe built and examined."""
+    others = [id_ for id_, card in CARDS.items() if card["kind"] != "coin"]
+    game = position([*others, "coin-1", "coin-2", "coin-3", "coin-6"], red=2, green=2, yellow=2)
+    game.loot = ["stethoscope", "skeleton-key", "necklace", "painting", "dynamite"]
+    game.fence = ["coin-1"] * 12
+    for seat, player in enumerate(game.players):
+        for index, safe in enumerate(player.safes):
+            build(game, seat, index, "red green yellow", "painting", "necklace")
+            safe.ruled_out = [["green"], ["red"], ["red"]]
+    build(game, 0, 2, "red")
+    return game
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_a_crowded_table_its_menu_and_three_rivals_moves_fit_80_by_24(language):
+    game = crowded()
+    scene = scene_of(game, language, names=["Me", "W" * 24, "李" * 24, "Bruno"])
+    entries = [label for label, _ in answers(scene, view(game, 0), choice_of(game))]
+    lines = draw_board(scene, view(game, 0), 80) + numbered(entries, 80)
+    assert len(game.players[0].hand) == 15
+    assert len(entries) == 8
+    assert max(line.cell_len for line in lines) <= 80
+    assert len(lines) + 1 + 4 <= 24  # the prompt; your own last move and theirs
+    # Wide characters keep the columns straight.
+    assert len({line[: line.plain.index("■")].cell_len for line in lines[2:6]}) == 1
+
+
+def test_a_narrow_window_gets_a_list_in_place_of_the_grid():
+    game = crowded()
+    lines = draw_board(scene_of(game), view(game, 0), 48)
+    assert max(line.cell_len for line in lines) <= 48
+    assert "    1: ■■□ R/Y G/Y G/Y" in text_of(lines)
+
+
+def test_a_safe_shows_all_that_a_careful_player_would_remember():
+    game = position()
+    build(game, 1, 0, "red green yellow", "ring")
+    safe = game.players[1].safes[0]
+
+    def shown(me=0, plain=False):
+        return draw_safe(scene_of(game, me=me, plain=plain), view(game, me), 1, 0).plain
+
+    assert shown() == "■□□ ? ? ?"
+    safe.revealed, safe.ruled_out = ["red", None, None], [[], [], ["green"]]
+    safe.failed = [["red", "yellow"]]
+    assert shown() == "■□□ R R/G R/Y"
+    assert shown(plain=True) == "level 3, 1 card, combination red, red or green, red or yellow"
+    assert shown(me=1) == "■□□ R! G Y"
+    game.players[0].heard = [{"owner": 1, "safe": 0, "cubes": ["red", "green"]}]
+    assert shown() == "■□□ R G R/Y"
+
+
+def test_the_board_lists_failed_guesses_absences_and_a_near_end():
+    game = position()
+    build(game, 1, 0, "red green")
+    game.players[1].safes[0].failed = [["green", "red"]]
+    game.players[3].gassed, game.last_turns = True, 2
+    away = [{"seat": 1, "connected": False, "stand_in": False}]
+    assert text_of(draw_board(scene_of(game), view(game, 0), 80, away)[-3:]) == (
+        "Failed     Anna [1] G R\n"
+        "Anna is away. Bruno will miss a turn.\n"
+        "! The game ends in 2 turns, this one included."
+    )
+
+
+def test_a_theft_reads_like_a_story():
+    game = position(["crown"], red=1, green=1)
+    build(game, 1, 0, "red green", "ring", "dog")
+    news = []
+    for action in [
+        {"kind": "rob", "seat": 1, "safe": 0, "cubes": ["red", "green"]},
+        {"kind": "draw"},
+        {"kind": "rekey", "cubes": ["yellow"]},
+    ]:
+        apply(game, action)
+        news += events(game.news, 1)
+    assert text_of(tell(scene_of(game, me=1, names=["Bruno", "Anna"]), news)) == (
+        "Bruno dials red green, and your safe 1 swings open! A dog leaps out at Bruno!"
+        " It makes off with a Crown (8).\n"
+        "Bruno steals a Ring (4). The safe drops to level 1.\n"
+        "You set safe 1 to yellow."
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_every_kind_of_event_has_a_sentence_for_each_listener(language):
+    samples = {}
+    for seed in range(8):
+        for game in random_game(3, seed):
+            for event in events(game.news, 0) + events(game.news, 1):
+                samples[event["kind"], event.get("card"), event.get("right")] = event
+    for kind in ("passed", "timed_out", "last_turns"):
+        samples[kind, None, None] = {"kind": kind, "step": 1, "seat": 0}
+    assert {kind for kind, *_ in samples} == set(variants(Event))
+    for (kind, *_), event in samples.items():
+        for me in (0, 1, 2, None):
+            told = text_of(tell(scene_of(game, language, me=me), [event]))
+            assert bool(told) == (kind not in ("turned_up", "ended"))
+            assert not set(told) & set("{}[]`")
+
+
+def test_the_end_opens_every_safe_and_names_the_winners():
+    game = position(seats=2)
+    build(game, 0, 0, "red", "crown")
+    build(game, 1, 2, "green red", "ring", "ring")
+    game.phase, game.reason = "over", "dawn"
+    lines = text_of(tell_ending(scene_of(game), view(game, 0)["shown"], outcome(game), 80))
+    assert "[3] G R    Ring 4, Ring 4" in lines
+    assert lines.endswith("Final scores: Me 8, Anna 8.\nMe and Anna share the win.")
+
+
+def test_a_card_of_another_deck_keeps_its_authors_name():
+    game = position()
+    game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"name": "Tiara\x1b"}})
+    scene = scene_of(game, "it")
+    assert scene.pile(["crown", "ring", "coin-3"]).plain == "Tiara? 8, Anello 4, Moneta da 3"

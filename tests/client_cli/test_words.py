@@ -1,0 +1,85 @@
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+import client_cli
+from client_cli.link import Reason
+from client_cli.table.reference import MOVES, TOPICS
+from client_cli.table.requests import REQUESTS
+from client_cli.words import LANGUAGES, Words, fold, local_language, phrases
+from protocol.actions import Action
+from protocol.parsing import variants
+from server.game.deck_file import standard_deck
+
+ENGLISH = phrases("en")
+
+
+def fields(phrase):
+    return set(re.findall(r"\{(\w+)\}", phrase))
+
+
+def test_italian_has_every_phrase_with_the_same_fields():
+    assert {key: fields(text) for key, text in phrases("it").items()} == {
+        key: fields(text) for key, text in ENGLISH.items()
+    }
+
+
+def test_every_phrase_that_the_code_names_exists():
+    sections = "|".join({key.partition(".")[0] for key in ENGLISH})
+    source = "".join(p.read_text("utf-8") for p in Path(client_cli.__file__).parent.rglob("*.py"))
+    named = set(re.findall(rf'"((?:{sections})\.(?!db")\w+)"', source))
+    named |= {f"link.{reason}" for reason in get_args(Reason)}
+    named |= {f"{part}.{name}" for name in REQUESTS for part in ("verb", "usage", "request_help")}
+    named |= {f"{part}.{name}" for name in TOPICS for part in ("topic", "rules")}
+    named |= {f"verb.{kind}" for kind in variants(Action)}
+    assert len(named) > 200
+    assert named <= set(ENGLISH)
+    assert set(MOVES) == set(variants(Action))
+
+
+def test_every_standard_card_has_a_name_and_its_effect_has_words():
+    for id_, card in standard_deck().cards.items():
+        if card["kind"] == "coin":
+            assert card["name"] == ENGLISH["card.coin"].format(**card)
+        else:
+            assert card["name"] == ENGLISH[f"card.{id_}"]
+        if card["effect"]:
+            assert {f"effect.{card['effect']}", f"brief.{card['effect']}"} <= set(ENGLISH)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_two_commands_share_a_word_and_no_two_colours_a_letter(language):
+    verbs = [fold(text) for key, text in phrases(language).items() if key.startswith("verb.")]
+    letters = [text[0] for key, text in phrases(language).items() if key.startswith("colour.")]
+    assert len(set(verbs)) == len(verbs)
+    assert len(set(letters)) == len(letters)
+
+
+@pytest.mark.parametrize(
+    ("environment", "language"),
+    [
+        ({"LANG": "it_IT.UTF-8"}, "it"),
+        ({"LANG": "it_CH", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_GB", "LC_MESSAGES": "it_IT"}, "it"),
+        ({"LANGUAGE": "fr:it:en", "LANG": "fr_FR"}, "it"),
+        ({"LANG": "de_DE"}, "en"),
+    ],
+)
+def test_the_language_follows_the_locale(environment, language, monkeypatch):
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.setenv(name, environment.get(name, ""))
+    assert local_language() == language
+
+
+def test_a_strangers_text_is_neither_markup_nor_an_escape_code():
+    said = Words("en")("company.chat", name="{text}`", text="[red]\x1b[2J\n\u202e")
+    assert said.plain == "<{text}`> [red]?[2J??"
+    assert not said.spans
+
+
+def test_without_accents_italian_gets_apostrophes():
+    words = Words("it")
+    words.drop_accents()
+    assert words("company.away", name="Anna").plain == "Anna e' assente."
