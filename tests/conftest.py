@@ -53,6 +53,10 @@ def postgres():
         yield started
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=4, help="how often the fault test kills a server")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

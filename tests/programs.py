@@ -1,6 +1,7 @@
 """PostgreSQL and nginx, started by the tests that need them."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -92,3 +93,11 @@ def nginx(folder, port, http):
 def _listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def documented_nginx(page, changes):
+    """The nginx block of a page of the docs, with its ports and paths changed."""
+    text = (Path(__file__).parent.parent / "docs" / page).read_text()
+    block = text.partition("```nginx")[2].partition("```")[0]
+    assert all(old in block for old in changes)
+    return re.sub("|".join(map(re.escape, changes)), lambda old: str(changes[old[0]]), block)

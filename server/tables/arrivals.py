@@ -14,6 +14,7 @@ from server.tables.record import Member, hash_token
 from server.tables.table import Table
 
 _PUBLIC_CLOCK = 60
+_RETRY_WATCHING = 15.0
 
 
 async def create(hall: Hall, guest: Guest, request: Create) -> None:
@@ -40,6 +41,7 @@ async def create(hall: Hall, guest: Guest, request: Create) -> None:
 async def join(hall: Hall, guest: Guest, request: Join) -> None:
     token = request.get("token") or secrets.token_urlsafe(32)
     hashed, table = hash_token(token), hall.table(request["table"])
+    _draw_ticket(hall, guest)
     async with table:
         await table.refresh()
         if entry := await table.commit(lambda: judge.join(table.record, request, hashed)):
@@ -51,6 +53,7 @@ async def join(hall: Hall, guest: Guest, request: Join) -> None:
 
 async def resume(hall: Hall, guest: Guest, request: Resume) -> None:
     table = hall.table(request["table"])
+    _draw_ticket(hall, guest)
     async with table:
         await table.refresh()
         await _return(table, guest, request["token"], request.get("after", -1))
@@ -61,7 +64,8 @@ async def watch(hall: Hall, guest: Guest, request: Watch) -> None:
     async with table:
         await table.refresh()
         if table.audience.spectators >= hall.node.settings.max_spectators:
-            raise refusal("limit_reached", "this table has as many spectators as it allows")
+            full = "this table has as many spectators as it allows"
+            raise refusal("limit_reached", full, _RETRY_WATCHING)
         _admit(table, guest, None, None)
         table.audience.brief(guest, request.get("after", -1), table.pacer.clock_ms)
 
@@ -80,6 +84,11 @@ async def get_replay(hall: Hall, guest: Guest, request: GetReplay) -> None:
         await table.refresh()
         judge.check_over(table.record)
         guest.send({"type": "replay", "replay": messages.replay(table.record)})
+
+
+def _draw_ticket(hall: Hall, guest: Guest) -> None:
+    """Before any wait: if this node now freezes, a later resume on another must outrank this."""
+    guest.ticket = int(hall.node.clock.wall() * 1e6)
 
 
 async def _return(table: Table, guest: Guest, token: str, after: int) -> None:

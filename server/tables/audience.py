@@ -60,13 +60,10 @@ class Audience:
     def add(self, guest: Guest, table: "Table", member: Member | None) -> None:
         if member:
             rivals = [other for other in self.guests if other.member is member]
-            # The time orders claims that reach the store late; the rest outdoes a slow clock.
-            guest.ticket = max(
-                int(self._clock.wall() * 1e6),
-                *(other.ticket + 1 for other in rivals),
-                *(claim.ticket + 1 for claim in self.claims if claim.member == member.id),
-                0,
-            )
+            # Whatever the nodes' clocks say, it outranks all that is known to have come before.
+            earlier = [other.ticket for other in rivals]
+            earlier += [claim.ticket for claim in self.claims if claim.member == member.id]
+            guest.ticket = max(guest.ticket, max(earlier, default=0) + 1)
             for other in rivals:
                 self._replace(other)
             if self._peers:

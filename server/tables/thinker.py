@@ -5,13 +5,13 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from concurrent.futures import Future, ProcessPoolExecutor
 from random import Random
 
 from protocol.actions import Action
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
+from server.bots.workers import die_with_parent
 from server.game.views import view
 from server.monitoring import Metrics, log, whereabouts
 from server.tables.record import Record
@@ -75,10 +75,4 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    die_with_parent()

@@ -1,0 +1,97 @@
+"""Two nodes on one PostgreSQL database, with a table's players on both."""
+
+import asyncio
+
+import pytest
+
+from server.store.postgres_peers import PostgresPeers
+from tests.wire import advance, finish, in_turn, until
+
+
+@pytest.fixture
+async def nodes(postgres, start_timed):
+    db = postgres.new_database()
+    started = [await start_timed(db=db) for _ in range(2)]
+    pool = started[0].hall.node.store._pool
+    while len(await pool.read("SELECT FROM ladri.nodes")) < 2:  # a node beats once it listens
+        pass
+    return started
+
+
+async def test_the_lobby_chat_the_list_a_game_and_a_rematch(nodes, clients):
+    one, two = nodes
+    anna = await clients.create(one, 4, public=True)
+    bruno, carla = await clients.join(two, anna), await clients.join(two, anna, "Carla")
+    assert (await bruno.ask("list_tables", "tables"))["tables"][0]["table"] == anna.table
+    await anna.send("free_seat", seat=2)
+    assert (await carla.expect("left"))["reason"] == "freed"
+    for _ in range(2):
+        await bruno.send("chat", text="🗝" * 400)
+    assert [(await anna.expect("chat"))["name"] for _ in range(2)] == ["Bruno"] * 2
+    await anna.send("start")
+    await finish([anna, bruno])
+    offers = await asyncio.gather(*(each.ask("rematch", "rematch") for each in (anna, bruno)))
+    assert offers[0] == offers[1]
+    await clients.enter(two, "join", table=offers[0]["table"], name="Anna")
+
+
+async def test_two_who_race_for_the_last_seat_do_not_both_get_it(nodes, clients):
+    host = await clients.create(nodes[0])
+    racers = [await clients.connect(node) for node in nodes]
+    for name, racer in zip("BC", racers, strict=True):
+        await racer.receive()
+        await racer.send("join", table=host.table, name=name)
+    answers = [await racer.receive() for racer in racers]
+    assert {answer.get("code") for answer in answers} == {None, "table_full"}
+
+
+async def test_presence_and_taking_over_a_seat(nodes, clients):
+    anna, bruno = await clients.game(*nodes)
+    await anna.see(1, connected=True)
+    moved = await clients.resume(nodes[0], bruno)
+    assert await bruno.closed() == 4000
+    assert await anna.drain() == []
+    again = await clients.resume(nodes[1], bruno)
+    assert await moved.closed() == 4000
+    assert await anna.drain() == []
+    await again.close()
+    await anna.see(1, connected=False)
+
+
+async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
+    anna, _ = await clients.game(*nodes)
+    await anna.see(1, connected=True)
+    dying = nodes[1].hall.node
+    for task in dying._tasks:
+        task.cancel()
+    await until(lambda: not dying._tasks)
+    await dying.store._pool.write(
+        "UPDATE ladri.nodes SET beat_at = now() - interval '5 s' WHERE id = $1",
+        dying.store.peers._node,
+    )
+    await anna.see(1, connected=False)
+
+
+async def test_a_clock_on_both_nodes_moves_once(nodes, clients, clock):
+    players = await clients.game(*nodes, clock_seconds=10)
+    for step in range(1, 6):
+        clock.advance(10)
+        assert [(await player.expect("state"))["step"] for player in players] == [step, step]
+    await advance(players)
+    assert players[0].state["events"][0]["kind"] != "timed_out"
+
+
+async def test_with_every_notice_lost_play_is_only_delayed(nodes, clients, monkeypatch):
+    players = await clients.game(*nodes)
+    monkeypatch.setattr(PostgresPeers, "hint", lambda self, table: None)
+    await advance(players, 2)
+    assert [player.state["step"] for player in players] == [2, 2]
+
+
+async def test_a_node_that_lags_catches_up_before_it_refuses(nodes, clients, monkeypatch):
+    mover, other = in_turn(await clients.game(*nodes))
+    monkeypatch.setattr(PostgresPeers, "hint", lambda self, table: None)
+    await advance([mover])
+    take = {"kind": "take", "card": mover.state["view"]["loot"][0]}
+    await other.send("act", step=1, action=take)
+    assert [(await other.expect("state"))["step"] for _ in range(2)] == [1, 2]
