@@ -10,6 +10,13 @@ from playwright.sync_api import expect, sync_playwright
 
 PAGE = files("server.gateway").joinpath("page.html").read_text(encoding="utf-8")
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--no-proxy-server",
+    # Even headless, each window would load its address bar's popups as web pages.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI",
+]
 
 expect.set_options(timeout=20_000)  # patience for a busy machine; a passing test never waits
 
@@ -19,8 +26,7 @@ def chromium():
     if not (program := shutil.which("chromium")):
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-gpu", "--no-proxy-server"]
-        browser = playwright.chromium.launch(executable_path=program, args=flags)
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()
 

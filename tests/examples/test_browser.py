@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.examples.browser import chromium, devices, fits_the_screen, press
+from tests.examples.browser import fits_the_screen, press
 from tests.processes import ServerProcess
 
 OPTIONS = "#choices .options button"
@@ -25,18 +25,6 @@ FIND_OPTION = f"""async (n) => {{
     await new Promise((resolve) => setTimeout(resolve));
   }}
 }}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def device(browser):
-    with devices(browser) as device:
-        yield device
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from server.game.offers import offers
 from server.game.rules import apply
 from server.game.turns import new_game
 from server.game.views import events, view
-from tests.examples.browser import PAGE, chromium, devices, fits_the_screen, press
+from tests.examples.browser import PAGE, fits_the_screen, press
 
 CODE = "ABCD2345"
 INVITE = f"http://localhost:1/games/ladri/t/{CODE}"
@@ -109,18 +109,6 @@ class Script:
         press(self.page, "Take")
         self.page.locator("#choices [name=card]").first.click()
         return self.hear()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def device(browser):
-    with devices(browser) as device:
-        yield device
 
 
 @pytest.fixture
@@ -224,21 +212,25 @@ EVERY_PATH = """(message) => {
 
 def test_the_menus_lead_to_every_offered_action_and_no_other(script):
     script.sit()
-    wanted = {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob", "draw", "rekey"}
+    # How many offers of each kind a position must have. Where there are two, they must not mix.
+    wanted = dict.fromkeys(["take", "stash", "draw", "rekey"], 1)
+    wanted |= dict.fromkeys(["upgrade", "train", "sell", "use", "examine", "rob"], 2)
     for state in (state for seed in range(50) for state in states(seed)):
-        if wanted & (kinds := {offer["kind"] for offer in state["offers"]}):
-            found = script.page.evaluate(EVERY_PATH, {**state, "events": []})
-            offered = list(all_actions(state["offers"]))
+        kinds = [offer["kind"] for offer in state["offers"]]
+        ready = {kind for kind, least in wanted.items() if kinds.count(kind) >= least}
+        if fresh := [offer for offer in state["offers"] if offer["kind"] in ready]:
+            found = script.page.evaluate(EVERY_PATH, {**state, "offers": fresh, "events": []})
+            offered = list(all_actions(fresh))
             assert len(found) == len(offered)
             assert all(action in found for action in offered)
-            if not (wanted := wanted - kinds):
+            if not (wanted := {kind: n for kind, n in wanted.items() if kind not in ready}):
                 return
     pytest.fail(f"never offered: {wanted}")
 
 
 @pytest.mark.parametrize(
     ("locale", "sale"),
-    [("fr-FR", "Ada sells Ring 4 for 1."), ("it-CH", "Ada vende Anello 4 per 1.")],
+    [("fr-FR", "Ada sells Ring {} for 1."), ("it-CH", "Ada vende Anello {} per 1.")],
 )
 def test_every_event_has_a_sentence_in_the_language_of_the_browser(device, locale, sale):
     sample = {"step": 0, "seat": 0, "owner": 1, "first": 1, "safe": 0, "position": 0, "level": 1}
@@ -254,7 +246,7 @@ def test_every_event_has_a_sentence_in_the_language_of_the_browser(device, local
     script.sit(state={**OPENING, "events": news})
     lines = script.page.locator("#log p").all_text_contents()
     assert len(set(lines)) == len(news)
-    assert sale in lines
+    assert sale.format(standard_deck().cards["ring"]["value"]) in lines
     assert not re.search("undefined|NaN|[{}]", " ".join(lines))
 
     words = script.page.evaluate("WORDS")
