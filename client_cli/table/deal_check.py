@@ -14,10 +14,12 @@ def check_deal(
     events: Sequence[Event],
     commitment: str | None,
     share: tuple[int, str] | None,
+    contributed: list[bool],
 ) -> str:
     """The name of a phrase in the section `deal`.
 
     `commitment` and `share` (seat, randomness) are what this client saw and gave before the deal.
+    `contributed` is what the roster said of each seat at the start.
     """
     if commitment is None:
         return "fixed"
@@ -25,6 +27,8 @@ def check_deal(
         return "wrong_secret"
     if share and deal["randomness"][share[0] : share[0] + 1] != [share[1]]:
         return "share_missing"
+    if [each is not None for each in deal["randomness"]] != contributed:
+        return "wrong_shares"
     deck, first = shuffle(deal, cards)
     # Cards only ever return under the deck, so the first to be turned up are the shuffle's.
     turned = [event["card"] for event in events if event["kind"] == "turned_up"]

@@ -43,6 +43,7 @@ class Narrator:
         self._invite, self._addresses = connection.invite, addresses
         self._commitment = saved.commitment if saved else connection.commitment
         self._events: list[Event] = []
+        self._contributed: list[bool] = []
         self._rematch = rematch
 
     def joined(self, joined: Joined) -> None:
@@ -82,6 +83,8 @@ class Narrator:
         first, self.state, self.scene.me = self.state is None, state, state["seat"]
         self._events += state["events"]
         events = state["events"]
+        if first:
+            self._contributed = [sitter["contributed"] for sitter in self.roster["players"]]
         if first and self.newcomer:
             self.terminal.say(self.words("hint.welcome"))
         if first and state["step"]:
@@ -103,9 +106,8 @@ class Narrator:
     def ending(self, state: State, result: Result) -> list[Text]:
         me, given = self.scene.me, self.saved.randomness if self.saved else None
         share = (me, given) if me is not None and given else None
-        verdict = check_deal(
-            result["deal"], self.scene.cards, self._events, self._commitment, share
-        )
+        deal, cards = result["deal"], self.scene.cards
+        verdict = check_deal(deal, cards, self._events, self._commitment, share, self._contributed)
         lines = tell_ending(self.scene, state["view"]["shown"], result, self.terminal.width)
         return [*lines, self.words(f"deal.{verdict}")]
 

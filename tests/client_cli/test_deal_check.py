@@ -8,7 +8,8 @@ OURS = "ab" * 32
 
 def verdict(claimed, dealt_from=None, commitment=None):
     news = new_game(DECK, dealt_from or claimed).news
-    return check_deal(claimed, CARDS, news, commitment or claimed["commitment"], (1, OURS))
+    seen = commitment or claimed["commitment"]
+    return check_deal(claimed, CARDS, news, seen, (1, OURS), [False, True])
 
 
 def test_an_honest_deal_is_fair():
@@ -19,7 +20,9 @@ def test_a_game_that_goes_round_the_deck_is_still_fair():
     replay, events = record(seats=3)
     assert sum(event["kind"] == "turned_up" for event in events) > 52
     commitment = replay["deal"]["commitment"]
-    assert check_deal(replay["deal"], CARDS, events, commitment, None) == "fair_unshared"
+    assert (
+        check_deal(replay["deal"], CARDS, events, commitment, None, [False] * 3) == "fair_unshared"
+    )
 
 
 def test_a_secret_swapped_after_the_commitment_is_caught():
@@ -29,6 +32,10 @@ def test_a_secret_swapped_after_the_commitment_is_caught():
 
 def test_randomness_that_was_left_out_is_caught():
     assert verdict(deal(2)) == "share_missing"
+
+
+def test_a_share_invented_for_a_seat_that_gave_none_is_caught():
+    assert verdict(deal(2) | {"randomness": ["cd" * 32, OURS]}) == "wrong_shares"
 
 
 def test_cards_that_came_from_another_shuffle_are_caught():
