@@ -75,7 +75,7 @@ def test_a_whole_game_survives_a_reload_and_a_restart_and_leads_to_a_rematch(dev
     page, rng, frames = device().new_page(), Random(1), []
     page.on("websocket", lambda link: link.on("framereceived", lambda f: frames.append(f)))
     page.goto(f"http://127.0.0.1:{process.port}/")
-    make_table(page, "Ada", bots="1")
+    make_table(page, "Ada", bots="1", level="hard")
     click_on(page, rng, 12)
     before = settled_table(page)
     page.reload()

@@ -113,7 +113,7 @@ class Script:
 
 @pytest.fixture
 def script(device):
-    return Script(device())
+    return Script(device(locale="fr-FR"))  # which the page lacks, so it speaks English
 
 
 def test_a_join_whose_answer_is_lost_is_repeated_to_the_letter_after_a_reload(script):
@@ -228,11 +228,7 @@ def test_the_menus_lead_to_every_offered_action_and_no_other(script):
     pytest.fail(f"never offered: {wanted}")
 
 
-@pytest.mark.parametrize(
-    ("locale", "sale"),
-    [("fr-FR", "Ada sells Ring {} for 1."), ("it-CH", "Ada vende Anello {} per 1.")],
-)
-def test_every_event_has_a_sentence_in_the_language_of_the_browser(device, locale, sale):
+def test_an_italian_browser_gets_a_sentence_for_every_event_and_the_languages_match(device):
     sample = {"step": 0, "seat": 0, "owner": 1, "first": 1, "safe": 0, "position": 0, "level": 1}
     sample |= {"card": "ring", "pay": ["coin-1"], "coins": ["coin-1"], "to": "loot", "taken": 1}
     sample |= {"colour": "red", "cubes": ["red"], "combination": ["red"], "right": False}
@@ -242,11 +238,11 @@ def test_every_event_has_a_sentence_in_the_language_of_the_browser(device, local
         fields = dict(event.__annotations__)
         (kind,) = get_args(fields.pop("kind"))
         news.append({"kind": kind, **{field: sample[field] for field in fields}})
-    script = Script(device(locale=locale))
+    script = Script(device(locale="it-CH"))
     script.sit(state={**OPENING, "events": news})
     lines = script.page.locator("#log p").all_text_contents()
     assert len(set(lines)) == len(news)
-    assert sale.format(standard_deck().cards["ring"]["value"]) in lines
+    assert f"Ada vende Anello {standard_deck().cards['ring']['value']} per 1." in lines
     assert not re.search("undefined|NaN|[{}]", " ".join(lines))
 
     words = script.page.evaluate("WORDS")
