@@ -12,6 +12,8 @@ from websockets.sync.client import connect
 
 invite, *flaws = sys.argv[1:]
 seat = {"table": invite.rsplit("/", 1)[1]}
+if "lost-joined" not in flaws:
+    seat["token"] = "f" * 32
 answered = None  # the step of a move that has had no answer yet
 latest = None
 
@@ -42,7 +44,7 @@ def on_state(socket, state, resumed):
 
 
 def sit(socket):
-    resumed = "token" in seat
+    resumed = latest is not None
     first = {"type": "resume"} if resumed else {"type": "join", "name": "Flawed"}
     socket.send(json.dumps(first | seat))
     while True:
@@ -70,7 +72,7 @@ while True:
     except ConnectionClosed as closed:
         if closed.rcvd and closed.rcvd.code == 4000 and "replaced" not in flaws:
             sys.exit(0)
-        if not closed.rcvd and not closed.sent and answered is None:
+        if not closed.rcvd and not closed.sent and latest and answered is None:
             assert "dropped-link" not in flaws, "reconnects only if it is waiting for an answer"
     except OSError:
         assert "restart" not in flaws, "tries only once"

@@ -16,6 +16,7 @@ WHY = {
     "game": "it exited with status 3 after the result",
     "rekey": "it did not rekey",
     "dropped-link": "it exited with status 1, when it was to reconnect",
+    "lost-joined": "the server refused it with table_full",
     "lost-move": "it exited with status 1",
     "lost-answer": "it exited with status 1",
     "restart": "it exited with status 1",

@@ -82,6 +82,14 @@ async def dropped_link(stage: Stage) -> None:
     await _returns(stage)
 
 
+async def lost_joined(stage: Stage) -> None:
+    """Gets its seat when the answer to its join was lost."""
+    stage.tap.to_client = _cut_at(
+        stage, lambda message: message["type"] == "joined", "it is seated, but `joined` is lost"
+    )
+    await _warm_up(stage)
+
+
 async def lost_move(stage: Stage) -> None:
     """Moves again when its move never reached the server."""
     await _warm_up(stage)
@@ -185,6 +193,7 @@ SCENES: dict[str, Callable[[Stage], Awaitable[None]]] = {
         game,
         rekey,
         dropped_link,
+        lost_joined,
         lost_move,
         lost_answer,
         restart,
