@@ -2,45 +2,43 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Any
 
 import msgpack
 
+# Stands in a message for a value that is encoded apart. No text that a message holds has a NUL.
+HOLE: Any = "\0hole\0"
+
 
 class Codec(ABC):
-    """Turns a message into a frame's payload and back.
-
-    `merge` and `nest` combine maps that are already encoded, so that the part of a message which
-    many recipients share is encoded once.
-    """
+    """Turns a message into a frame's payload and back."""
 
     subprotocol: str
     text: bool
+    encode: Callable[[Any], bytes]
 
-    @abstractmethod
-    def encode(self, message: Mapping[str, object]) -> bytes: ...
+    def __init__(self) -> None:
+        self._hole = self.encode(HOLE)
 
     @abstractmethod
     def decode(self, frame: str | bytes) -> object:
         """Raises ValueError, with a message that quotes nothing from the frame."""
 
-    @abstractmethod
-    def merge(self, first: bytes, second: bytes) -> bytes:
-        """One map from two: neither empty, no key in both, 15 keys at most in all."""
-
-    @abstractmethod
-    def nest(self, key: str, value: bytes) -> bytes:
-        """A map with one short ASCII key."""
+    def template(self, message: object) -> bytes:
+        """The encoded message as a `%` format, which takes an encoded value for each HOLE."""
+        return self.encode(message).replace(b"%", b"%%").replace(self._hole, b"%b")
 
 
 class _Json(Codec):
     subprotocol = "ladri.v1.json"
     text = True
-    _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
-    def encode(self, message: Mapping[str, object]) -> bytes:
+    def __init__(self) -> None:
+        encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
         # A lone surrogate, as from a mis-decoded terminal, becomes its JSON escape.
-        return self._encoder.encode(message).encode(errors="backslashreplace")
+        self.encode = lambda message: encoder.encode(message).encode(errors="backslashreplace")
+        super().__init__()
 
     def decode(self, frame: str | bytes) -> object:
         if not isinstance(frame, str):
@@ -52,24 +50,15 @@ class _Json(Codec):
         except ValueError:
             raise ValueError("the frame is not valid JSON") from None
 
-    def merge(self, first: bytes, second: bytes) -> bytes:
-        return b"%b,%b" % (first[:-1], second[1:])
-
-    def nest(self, key: str, value: bytes) -> bytes:
-        return b'{"%b":%b}' % (key.encode(), value)
-
 
 class _Msgpack(Codec):
     subprotocol = "ladri.v1.msgpack"
     text = False
-    _FIXMAP, _FIXSTR = 0x80, 0xA0
 
     def __init__(self) -> None:
         # Reused, since making one allocates its buffer. Packing plain data never drops the GIL.
-        self._pack = msgpack.Packer(unicode_errors="replace").pack
-
-    def encode(self, message: Mapping[str, object]) -> bytes:
-        return self._pack(message)
+        self.encode = msgpack.Packer(unicode_errors="replace").pack
+        super().__init__()
 
     def decode(self, frame: str | bytes) -> object:
         if isinstance(frame, str):
@@ -80,12 +69,6 @@ class _Msgpack(Codec):
             raise ValueError("the message is nested too deeply") from None
         except ValueError:
             raise ValueError("the frame is not one msgpack value with string keys") from None
-
-    def merge(self, first: bytes, second: bytes) -> bytes:
-        return b"%c%b%b" % (first[0] + second[0] - self._FIXMAP, first[1:], second[1:])
-
-    def nest(self, key: str, value: bytes) -> bytes:
-        return b"%c%c%b%b" % (self._FIXMAP + 1, self._FIXSTR + len(key), key.encode(), value)
 
 
 JSON: Codec = _Json()

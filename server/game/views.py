@@ -1,16 +1,18 @@
 """Who sees what (5). Each view is built up from what its recipient may know."""
 
 from protocol.events import Event
-from protocol.views import OpenPlayer, PublicView, Shown, Theft, View, You
-from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Secret
+from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You
+from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secret
 
 
 def view(game: Game, seat: int | None) -> View:
     """All that a seat may know; with None, all that a spectator may."""
-    return {**public_view(game), "you": None if seat is None else own_view(game, seat)}
+    players = [public_player(player) for player in game.players]
+    return view_around(game, players, None if seat is None else own_view(game, seat))
 
 
-def public_view(game: Game) -> PublicView:
+def view_around(game: Game, players: list[PublicPlayer], you: You | None) -> View:
+    """The view with these parts in it. All the rest of it is public."""
     round_ = game.round
     quiet_turns = max(game.turns_played - game.quiet_since, 0)
     return {
@@ -22,30 +24,32 @@ def public_view(game: Game) -> PublicView:
         "deck": len(game.pile),
         "loot": game.loot.copy(),
         "fence": game.fence.copy(),
-        "players": [
-            {
-                "hand": len(player.hand),
-                "abilities": player.abilities,
-                "safes": [
-                    {
-                        "level": len(safe.combination),
-                        "cards": len(safe.cards),
-                        "revealed": safe.revealed,
-                        "ruled_out": safe.ruled_out,
-                        "failed": safe.failed,
-                    }
-                    for safe in player.safes
-                ],
-                "gassed": player.gassed,
-            }
-            for player in game.players
-        ],
+        "players": players,
         "endings": {
             "full": game.last_turns,
             "quiet": max(QUIET_ROUNDS * len(game.players) - quiet_turns, 0),
             "dawn": max(LAST_ROUND - round_ + 1, 0),
         },
         "shown": everything(game) if game.phase == "over" else None,
+        "you": you,
+    }
+
+
+def public_player(player: Player) -> PublicPlayer:
+    return {
+        "hand": len(player.hand),
+        "abilities": player.abilities,
+        "safes": [
+            {
+                "level": len(safe.combination),
+                "cards": len(safe.cards),
+                "revealed": safe.revealed,
+                "ruled_out": safe.ruled_out,
+                "failed": safe.failed,
+            }
+            for safe in player.safes
+        ],
+        "gassed": player.gassed,
     }
 
 

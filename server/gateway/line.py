@@ -1,6 +1,7 @@
 """One client's socket. Writing to it never waits, and it can never hold anything up."""
 
 import asyncio
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import ServerConnection
@@ -20,6 +21,7 @@ BURST_SECONDS = 4
 CLOSE_TIMEOUT = 2.0
 
 _UNANSWERED_PINGS = 2
+_MEDIUM, _LONG = Struct(">BBH").pack, Struct(">BBQ").pack
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
@@ -48,9 +50,13 @@ class Line(ServerConnection):
         self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
 
     def write(self, payload: bytes) -> None:
-        self._write_frame(
-            Frame(Opcode.TEXT if self.codec.text else Opcode.BINARY, payload).serialize(mask=False)
-        )
+        # The header of RFC 6455, 5.2. The library's own framing takes several times as long.
+        first, size = 0x81 if self.codec.text else 0x82, len(payload)
+        if size < 126:
+            self._write_frame(b"%c%c%b" % (first, size, payload))
+        else:
+            header = _MEDIUM(first, 126, size) if size < 2**16 else _LONG(first, 127, size)
+            self._write_frame(header + payload)
 
     def hang_up(self, code: CloseCode, reason: str) -> None:
         self.hung_up = True

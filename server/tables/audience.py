@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Protocol
 from protocol.codec import MSGPACK, Codec
 from protocol.errors import CloseCode
 from protocol.server_messages import Roster, ServerMessage
-from server.game.views import events
 from server.store.peers import Claim, Peers
 from server.tables import messages
 from server.tables.clock import Clock
 from server.tables.record import Member, Record
+from server.tables.states import States
 
 if TYPE_CHECKING:
     from server.tables.table import Table
@@ -51,6 +51,7 @@ class Audience:
         self._table, self._record, self._clock, self._peers = table, record, clock, peers
         self.claims: list[Claim] = []
         self._last_roster = b""
+        self._states: dict[Codec, States] = {}
         self.count_heads()
 
     @property
@@ -68,6 +69,8 @@ class Audience:
                 self._replace(other)
             if self._peers:
                 self._peers.claim(self._table, member.id, guest.ticket, here=True)
+        if guest.line.codec not in self._states:
+            self._states[guest.line.codec] = States(self._record, guest.line.codec)
         guest.table, guest.member = table, member
         self.guests.append(guest)
         self.count_heads()
@@ -113,27 +116,18 @@ class Audience:
 
     def tell_state(self, clock_ms: int | None) -> None:
         """Send everyone the latest step."""
-        game = self._record.game
-        if game is None:
-            return
-        states = messages.States(self._record, game, clock_ms)
-        watching: dict[Codec, bytes] = {}
-        for guest in self.guests:
-            line = guest.line
-            if member := guest.member:
-                line.write(states.encode(line.codec, member.seat, events(game.news, member.seat)))
-                continue
-            if line.codec not in watching:
-                watching[line.codec] = states.encode(line.codec, None, events(game.news, None))
-            line.write(watching[line.codec])
+        if self._record.game:
+            for guest in self.guests:
+                line, seat = guest.line, guest.member.seat if guest.member else None
+                line.write(self._states[line.codec].latest(seat, clock_ms))
 
     def brief(self, guest: Guest, after: int, clock_ms: int | None) -> None:
         """Bring someone who has just arrived up to date."""
         record, seat = self._record, guest.member.seat if guest.member else None
         self.tell_roster(guest)
         if record.game:
-            states = messages.States(record, record.game, clock_ms)
-            guest.line.write(states.encode(guest.line.codec, seat, record.history(seat, after)))
+            states = self._states[guest.line.codec]
+            guest.line.write(states.with_history(seat, record.history(seat, after), clock_ms))
         if record.rematch and guest.member:
             guest.send(record.rematch)
 

@@ -2,14 +2,11 @@
 
 from collections.abc import Container
 
-from protocol.codec import MSGPACK, Codec
-from protocol.events import Event
+from protocol.codec import MSGPACK
 from protocol.replay import REPLAY_VERSION, Replay
 from protocol.server_messages import Company, Joined, Listing, Setting
-from protocol.views import Result
-from server.game.state import RULES_VERSION, Game
+from server.game.state import RULES_VERSION
 from server.game.turns import outcome
-from server.game.views import own_view, public_view
 from server.tables.record import Record
 
 
@@ -71,35 +68,6 @@ def replay(record: Record) -> Replay:
         ],
         "result": result,
     }
-
-
-class States:
-    """The `state` messages of one moment. What all recipients share is built and encoded once."""
-
-    def __init__(self, record: Record, game: Game, clock_ms: int | None) -> None:
-        self._record, self._game, self._clock_ms = record, game, clock_ms
-        self._public = public_view(game)
-        self._encoded: dict[Codec, bytes] = {}
-        ending = outcome(game)
-        self._result: Result | None = {**ending, "deal": record.deal} if ending else None
-
-    def encode(self, codec: Codec, seat: int | None, events: list[Event]) -> bytes:
-        game = self._game
-        if (public := self._encoded.get(codec)) is None:
-            public = self._encoded[codec] = codec.encode(self._public)
-        you = None if seat is None else own_view(game, seat)
-        view = codec.merge(public, codec.encode({"you": you}))
-        rest = {
-            "type": "state",
-            "step": game.step,
-            "seat": seat,
-            "events": events,
-            "offers": self._record.offers() if seat == self._public["to_act"] else [],
-            "result": self._result,
-        }
-        if self._clock_ms is not None:
-            rest["clock_ms"] = self._clock_ms
-        return codec.merge(codec.encode(rest), codec.nest("view", view))
 
 
 def _setting(record: Record) -> Setting:

@@ -20,6 +20,7 @@ async def play(connection):
             return message["result"]
         if message["type"] == "state" and message["offers"]:
             await connection.act(message["step"], make_action(message["offers"][0]))
+    return None
 
 
 async def test_a_game_with_tls_a_prefix_a_short_idle_timeout_and_a_restart(tmp_path, clients):

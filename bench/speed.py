@@ -1,0 +1,241 @@
+"""The server's benchmarks. docs/performance.md has their method and figures.
+
+python -m bench.speed cpu
+"""
+
+import asyncio
+import gc
+import random
+import resource
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import nullcontext
+from statistics import median, quantiles
+from typing import Any, TypeVar
+
+import click
+import uvloop
+
+from bench import subjects
+from bench.players import SEATS, FloorTable, Table
+from bench.subjects import Subject
+
+T = TypeVar("T")
+Tables = Sequence[Table] | Sequence[FloorTable]
+
+
+@click.group()
+def main() -> None:
+    random.seed(0)
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65_536), hard))
+
+
+@main.command()
+@click.option("--runs", default=5)
+@click.option("--seconds", default=5.0)
+@click.option("--tables", default=50)
+@click.option("--db", help="A postgresql:// URL to use instead of SQLite.")
+@click.option("--unpinned", is_flag=True, help="Do not keep server and players on one core.")
+def cpu(runs: int, seconds: float, tables: int, db: str | None, unpinned: bool) -> None:
+    """Server CPU per move, flat out, against the floor."""
+
+    async def measure() -> None:
+        with subjects.floor() as floor, subjects.ladri(db) as ladri:
+            bare = await _open(FloorTable.open, floor, tables)
+            real = await _open(Table.open, ladri, tables)
+            await _stagger(real)
+            costs = [
+                (await _cost(floor, bare, seconds), await _cost(ladri, real, seconds))
+                for _ in range(runs)
+            ]
+        _report("floor, µs a move", [low for low, _ in costs])
+        _report("ladri, µs a move", [ours for _, ours in costs])
+        _report("ratio", [ours / low for low, ours in costs])
+        size = sum(table.bytes for table in real) / sum(table.moves for table in real) / SEATS
+        print(f"bytes in a state: {size:.0f}")
+
+    with nullcontext() if unpinned else subjects.one_core():
+        _run(measure())
+
+
+@main.command()
+@click.option("--runs", default=3)
+@click.option("--seconds", default=5.0)
+@click.option("--tables", default=50)
+def scaling(runs: int, seconds: float, tables: int) -> None:
+    """CPU per move at ten times the tables, and in round 90 against round 5."""
+
+    async def measure() -> None:
+        with subjects.ladri() as small, subjects.ladri() as large:
+            few = await _open(Table.open, small, tables)
+            many = await _open(Table.open, large, tables * 10)
+            await _stagger([*few, *many])
+            ratios = [
+                await _cost(large, many, seconds) / await _cost(small, few, seconds)
+                for _ in range(runs)
+            ]
+        _report("ten times the tables, ratio", ratios)
+        with subjects.ladri() as ladri:
+            late = await _open(Table.open, ladri, tables * runs * 3)
+            await _play_to(late, 85)
+            late = [table for table in late if not table.state["result"]]
+            ratios = []
+            for run in range(runs):
+                old = late[run::runs][: tables * 2]
+                young = await _open(Table.open, ladri, len(old))
+                ratios.append(await _cost_to(ladri, old, 95) / await _cost_to(ladri, young, 11))
+        _report("rounds 85-94 against rounds 1-10, ratio", ratios)
+
+    with subjects.one_core():
+        _run(measure())
+
+
+@main.command()
+@click.option("--players", default=10_000)
+@click.option("--seconds", default=60.0)
+@click.option("--round", "round_", default=22, help="The round that counts as mid-game.")
+def crowd(players: int, seconds: float, round_: int) -> None:
+    """Memory and latency with many players mid-game, then all of them resuming after a kill."""
+
+    async def measure() -> None:
+        with subjects.floor() as floor:
+            before = floor.resident_kib()
+            bare = await _open(FloorTable.open, floor, players // SEATS)
+            print(f"floor, KiB a player: {(floor.resident_kib() - before) / players:.1f}")
+        await asyncio.gather(*(s.wait_closed() for table in bare for s in table.sockets))
+        with subjects.ladri() as ladri:
+            before = ladri.resident_kib()
+            tables = await _open(Table.open, ladri, players // SEATS)
+            await _play_to(tables, round_)
+            gc.collect()
+            cpu_before = ladri.cpu_seconds()
+            waits = await _paced(tables, 4.0, seconds)
+            print(f"ladri, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
+            print(f"share of a core: {(ladri.cpu_seconds() - cpu_before) / seconds:.0%}")
+            _report_latency(waits)
+
+            ladri.restart()
+            await asyncio.gather(*(s.wait_closed() for table in tables for s in table.sockets))
+            began = time.perf_counter()
+            await asyncio.gather(*(table.resume(ladri.url) for table in tables))
+            took, cpu_used = time.perf_counter() - began, ladri.cpu_seconds()
+            print(f"all resumed in {took:.1f} s, with {cpu_used:.1f} s of the server's CPU")
+
+    _run(measure())
+
+
+@main.command()
+@click.option("--spectators", default=200)
+def gallery(spectators: int) -> None:
+    """One game with many spectators."""
+
+    async def measure() -> None:
+        with subjects.ladri() as ladri:
+            table = await Table.open(ladri.url)
+            for _ in range(spectators):
+                await table.add_spectator(ladri.url)
+            before, waits = ladri.cpu_seconds(), []
+            while not table.state["result"]:
+                await table.move()
+                waits.append(table.latency)
+            print(f"µs a move: {(ladri.cpu_seconds() - before) / table.moves * 1e6:.0f}")
+            _report_latency(waits)
+
+    _run(measure())
+
+
+@main.command()
+@click.option("--db", required=True, help="A postgresql:// URL.")
+@click.option("--tables", default=250)
+@click.option("--seconds", default=20.0)
+def nodes(db: str, tables: int, seconds: float) -> None:
+    """Tables split over two nodes; then one is killed, and its players resume on the other."""
+
+    async def measure() -> None:
+        with subjects.ladri(db) as one, subjects.ladri(db) as two:
+            split = await _open(lambda url: Table.open(url, two.url), one, tables)
+            _report_latency(await _paced(split, 4.0, seconds))
+            began = time.perf_counter()
+            two.kill()
+            await asyncio.gather(*(table.resume(one.url, range(1, SEATS, 2)) for table in split))
+            print(f"{tables * 2} players resumed in {time.perf_counter() - began:.1f} s")
+
+    _run(measure())
+
+
+def _run(work: Coroutine[Any, Any, None]) -> None:
+    gc.disable()  # the players' own pauses would count as the server's latency
+    uvloop.run(work)
+
+
+async def _open(opener: Callable[[str], Awaitable[T]], subject: Subject, count: int) -> list[T]:
+    tables: list[T] = []
+    while missing := min(count - len(tables), 100):
+        tables += await asyncio.gather(*(opener(subject.url) for _ in range(missing)))
+    return tables
+
+
+async def _play_to(tables: Sequence[Table], round_: int, spread: int = 0) -> None:
+    async def play(table: Table, goal: int) -> None:
+        while table.round < goal and not table.state["result"]:
+            await table.move()
+
+    await asyncio.gather(*(play(table, round_ + random.randint(0, spread)) for table in tables))
+
+
+async def _stagger(tables: Sequence[Table]) -> None:
+    """So that every stage of a game is being played at every moment."""
+    await _play_to(tables, 1, spread=99)
+
+
+async def _cost(subject: Subject, tables: Tables, seconds: float) -> float:
+    end = time.perf_counter() + seconds
+
+    async def play(table: Table | FloorTable) -> None:
+        while time.perf_counter() < end:
+            await table.move()
+
+    return await _per_move(subject, tables, asyncio.gather(*map(play, tables)))
+
+
+async def _cost_to(subject: Subject, tables: Sequence[Table], round_: int) -> float:
+    return await _per_move(subject, tables, _play_to(tables, round_))
+
+
+async def _per_move(subject: Subject, tables: Tables, work: Awaitable[object]) -> float:
+    moves, used = sum(table.moves for table in tables), subject.cpu_seconds()
+    await work
+    return (subject.cpu_seconds() - used) / (sum(table.moves for table in tables) - moves) * 1e6
+
+
+async def _paced(tables: Sequence[Table], period: float, seconds: float) -> list[float]:
+    """Each table moves on a schedule of its own, however slow the answers are."""
+    began, waits = time.perf_counter(), []
+
+    async def play(table: Table) -> None:
+        due = random.uniform(0, period)
+        while due < seconds:
+            await asyncio.sleep(began + due - time.perf_counter())
+            await table.move()
+            waits.append(table.latency)
+            due += period
+
+    await asyncio.gather(*map(play, tables))
+    return waits
+
+
+def _report(name: str, values: list[float]) -> None:
+    print(f"{name}: {median(values):.3g} ({min(values):.3g} to {max(values):.3g})")
+
+
+def _report_latency(waits: list[float]) -> None:
+    cuts = [seconds * 1000 for seconds in quantiles(waits, n=100)]
+    print(
+        f"act to last view over {len(waits)} moves, ms: "
+        f"p50 {cuts[49]:.1f}, p99 {cuts[98]:.1f}, max {max(waits) * 1000:.1f}"
+    )
+
+
+if __name__ == "__main__":
+    main()
