@@ -55,6 +55,12 @@ class Postgres:
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "ladri", name)
         return f"postgresql://ladri@127.0.0.1:{self.port}/{name}"
 
+    def dump(self, url):
+        """Plain SQL, with no comment and no command of psql's own."""
+        command = [self._bin / "pg_dump", "--no-owner", "--rows-per-insert=1000", url]
+        lines = subprocess.check_output(command, text=True).splitlines(keepends=True)
+        return "".join(line for line in lines if not line.startswith(("--", "\\", "\n")))
+
     def _run(self, program, *arguments):
         subprocess.run(
             [self._bin / program, *arguments],

@@ -1,0 +1,82 @@
+"""Record what this release stores, for later ones to open: python -m tests.releases.make
+
+Run it once for each release that changes a stored format. Never rewrite an earlier folder.
+"""
+
+import asyncio
+import json
+import sqlite3
+import tempfile
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+
+from server.gateway.server import running
+from server.gateway.settings import Settings
+from tests.clock import FakeClock
+from tests.programs import Postgres
+from tests.wire import Clients, advance, finish
+
+
+async def fill(db):
+    """Tables with every kind of entry. Returns what each seat is sent when it resumes."""
+    clock, clients = FakeClock(), Clients()
+    settings = Settings(db=db, host="127.0.0.1", port=0, stand_in_after=0, bot_delay=1000)
+    async with running(settings, clock) as server:
+        lobby = await clients.create(server, 4, public=True)
+        share = {"commitment": lobby.joined["commitment"], "value": "ab" * 32}
+        await lobby.ask("contribute", "roster", randomness=share)
+        await clients.join(server, lobby, "Freed")
+        await lobby.send("add_bot", level="hard")
+        await lobby.send("free_seat", seat=1)
+        await lobby.drain()
+
+        timed = [await clients.create(server, 3, clock_seconds=5)]
+        timed.append(await clients.join(server, timed[0], "Niccolò"))
+        await timed[0].ask("start", "state")
+        clock.advance(5)
+        await asyncio.gather(*(player.reach(1) for player in timed))
+        await advance(timed, 7)
+
+        thinned = await clients.game(server, seats=3)
+        await advance(thinned, 5)
+        await thinned[2].ask("leave", "left")
+        await thinned[1].close()
+        await thinned[0].see(1, connected=False)
+        await thinned[0].send("stand_in", seat=1)
+        await thinned[0].see(1, stand_in=True)
+
+        over = await clients.game(server, seats=3)
+        await finish(over, Random(1))
+        await over[0].ask("rematch", "rematch")
+
+        seats = []
+        for player in (lobby, *timed, *thinned[:2], over[0]):
+            back = await clients.resume(server, player)
+            await back.drain()
+            kept = [m for m in back.heard if m["type"] in ("joined", "state", "rematch")]
+            names = [sitter["name"] for sitter in back.roster["players"]]
+            seats.append({"names": names, "messages": kept})
+        return seats
+
+
+def write(path, seats):
+    path.write_text(json.dumps(seats, separators=(",", ":")) + "\n")
+
+
+def main():
+    folder = Path(__file__).parent / version("ladri")
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        write(folder / "sqlite.json", asyncio.run(fill(f"{scratch}/db")))
+        with closing(sqlite3.connect(f"{scratch}/db")) as db:
+            db.execute("VACUUM INTO ?", [str(folder / "server.sqlite")])
+    with Postgres() as postgres:
+        url = postgres.new_database()
+        write(folder / "postgres.json", asyncio.run(fill(url)))
+        (folder / "postgres.sql").write_text(postgres.dump(url))
+
+
+if __name__ == "__main__":
+    main()
