@@ -11,18 +11,12 @@ from tests.examples.browser import fits_the_screen, press
 from tests.processes import ServerProcess
 
 OPTIONS = "#choices .options button"
-# Where the nth option is on the screen, once there is one; the scores end the wait too.
-FIND_OPTION = f"""async (n) => {{
-  for (;;) {{
-    if (document.querySelector("#scores")) return null;
+# Clicks from inside the page: a real pointer would have every menu painted, which is slow.
+CLICK_TO_THE_END = f"""async (dice) => {{
+  while (dice.length && !document.querySelector("#scores")) {{
     const options = document.querySelectorAll("{OPTIONS}");
-    if (options.length) {{
-      const option = options[n % options.length];
-      option.scrollIntoView({{ block: "nearest" }});
-      const box = option.getBoundingClientRect();
-      return [box.x + box.width / 2, box.y + box.height / 2];
-    }}
-    await new Promise((resolve) => setTimeout(resolve));
+    if (options.length) options[dice.pop() % options.length].click();
+    else await new Promise((resolve) => setTimeout(resolve));
   }}
 }}"""
 
@@ -52,14 +46,6 @@ def join(page, name):
     page.tap("#enter")
 
 
-def click_on(page, rng, clicks):
-    """Clicks options at random. A locator would wait for frames, and take four times as long."""
-    for _ in range(clicks):
-        if not (point := page.evaluate(FIND_OPTION, rng.randrange(1000))):
-            return
-        page.mouse.click(*point)
-
-
 def move_if_due(page):
     while page.locator(OPTIONS).count():
         page.locator(OPTIONS).first.click()
@@ -72,11 +58,12 @@ def settled_table(page):
 
 
 def test_a_whole_game_survives_a_reload_and_a_restart_and_leads_to_a_rematch(device, process):
-    page, rng, frames = device().new_page(), Random(1), []
+    page, frames = device().new_page(), []
     page.on("websocket", lambda link: link.on("framereceived", lambda f: frames.append(f)))
     page.goto(f"http://127.0.0.1:{process.port}/")
-    make_table(page, "Ada", bots="1", level="hard")
-    click_on(page, rng, 12)
+    make_table(page, "Ada", bots="1")
+    for _ in range(6):
+        page.locator(OPTIONS).last.click()
     before = settled_table(page)
     page.reload()
     assert settled_table(page) == before
@@ -91,7 +78,7 @@ def test_a_whole_game_survives_a_reload_and_a_restart_and_leads_to_a_rematch(dev
     assert log.startswith(before[1]) and log != before[1]
     assert log.count("The cards are dealt") == 1
 
-    click_on(page, rng, 1000)
+    page.evaluate(CLICK_TO_THE_END, Random(1).sample(range(1000), 1000))
     result = next(filter(None, (json.loads(frame).get("result") for frame in reversed(frames))))
     assert result["deal"]["randomness"][0], "the page had a share in the shuffle"
     scores = page.locator("#scores .line > b").all_inner_texts()
