@@ -74,7 +74,11 @@ async def _answer(sitting: Sitting, line: Line) -> None:
 
 async def _move(sitting: Sitting, kind: str, typed: list[str]) -> None:
     if kind not in _offered(sitting):
-        raise Mistake(sitting.words("mistake.not_now", typed=typed[0], options=_options(sitting)))
+        words = sitting.words
+        said = [words("mistake.not_now", typed=typed[0], options=_options(sitting))]
+        if f"needs.{kind}" in words.phrases and sitting.trail:
+            said.append(words(f"needs.{kind}"))
+        raise Mistake(Text(" ").join(said))
     choice = follow(sitting.scene, _root(sitting, kind), typed[1:]).onward()
     if choice.field == "pay" and typed[1:]:
         choice = choice.pick(choice.values[0])  # the cheapest way

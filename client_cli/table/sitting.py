@@ -18,7 +18,7 @@ from client_cli.terminal import Prompt
 from protocol.client_messages import ClientMessage
 from protocol.errors import Refused
 from protocol.replay import Replay
-from protocol.server_messages import ServerMessage, State
+from protocol.server_messages import Error, ServerMessage, State
 
 Pick = Callable[[], Awaitable[None] | None]
 
@@ -132,10 +132,18 @@ class Sitting:
             if narrator.saved:
                 narrator.saved.forget()
         elif message["type"] == "error":
-            self.terminal.say(explain(words, Refused(message), self.connection.invite.server))
-            if "id" in message:
-                self._expected, self._rematch_wanted = 0, False
-                self._carry_on()
+            self._on_error(message)
+
+    def _on_error(self, error: Error) -> None:
+        if error.get("id", 0) < 0 and "retry_after_ms" in error:
+            # About our move, which the connection sends again by itself: asking anew would race it.
+            if self.prompt.title != (title := self.words("wait.retrying")):
+                self.ask(Prompt(title))
+            return
+        self.terminal.say(explain(self.words, Refused(error), self.connection.invite.server))
+        if "id" in error:
+            self._expected, self._rematch_wanted = 0, False
+            self._carry_on()
 
     def _on_roster(self) -> None:
         roster = self.narrator.roster

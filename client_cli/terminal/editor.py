@@ -21,7 +21,7 @@ from client_cli.drawing.layout import numbered, wrap
 from client_cli.terminal.base import SETTLE, Line, Prompt, Terminal, encodable
 from client_cli.words import Words, fold, inert
 
-_TYPING_ROOM = 16
+_TYPING_ROOM = 8
 
 
 class EditorTerminal(Terminal):

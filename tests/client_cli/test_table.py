@@ -76,6 +76,7 @@ async def test_lines_that_are_no_move_say_why_and_send_nothing(duel):
         ("t", '"t" could be "take", "train" or "table".'),
         ("s ring", '"s" could be'),  # not chat, although `say` is the only one that could be done
         ("rob bruno", 'You cannot "rob" now. You can type "take", "upgrade", "train" or "help".'),
+        ("sell ring", "Selling needs your turn, an Object"),
         ("hello", 'I do not know "hello"'),
         ("say", "Say what?"),
         ("card ring", "Ring 4 (30 in the deck). Object"),
@@ -217,6 +218,31 @@ async def test_the_token_is_on_disk_before_the_server_hears_it():
     anna, seat = Person(), SavedSeat("", "Anna", new_token(), NewTable(2, []))
     async with impostor([], heard) as invite, anna.doing(anna.visit.play(seat, invite.at(""))):
         assert await on_disk.get()
+
+
+async def test_a_move_that_will_be_sent_again_is_not_asked_for_again(duel):
+    anna, bruno = duel
+    await anna.type("take ring", "Waiting for Bruno")
+    replies = [await next_of(bruno, kind) for kind in ("joined", "roster")]
+    replies.append(await next_of(bruno, "state", lambda state: state["offers"]))
+    acts = asyncio.Queue()
+
+    def heard(message):
+        if message["type"] == "act":
+            refusal = {"type": "error", "code": "unavailable", "message": "", "retry_after_ms": 1}
+            replies[:] = [refusal | {"id": message["id"]}]
+            acts.put_nowait(message)
+
+    person, seat = Person(), SavedSeat("", "Bruno", new_token())
+    async with (
+        impostor(replies, heard) as invite,
+        person.doing(person.visit.play(seat, invite, returning=True)),
+    ):
+        await person.until("Your move")
+        await person.type("take ring", "It will be sent again")
+        assert await acts.get() == await acts.get() == await acts.get()
+    assert person.text.count("It will be sent again") == 1
+    assert "Your move" not in person.text
 
 
 async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceback(duel):
