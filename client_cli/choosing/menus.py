@@ -7,6 +7,7 @@ from rich.text import Text
 from client_cli.choosing.choice import Choice
 from client_cli.drawing.safes import by_position, draw_position, draw_safe, fits, possible
 from client_cli.drawing.scene import Scene
+from protocol.cards import COLOURS
 from protocol.views import View
 
 
@@ -30,7 +31,9 @@ def question(scene: Scene, view: View, choice: Choice) -> Text:
 
 def answers(scene: Scene, view: View, choice: Choice) -> list[tuple[Text, Choice]]:
     """Each entry's label, and where it leads. What the notes rule out comes last."""
-    values = sorted(choice.values, key=lambda value: _hopeless(view, choice.pick(value)))
+    values = sorted(choice.values, key=COLOURS.index) if choice.field == "colour" else choice.values
+    if choice.field != "kind":
+        values = sorted(values, key=lambda value: _hopeless(view, choice.pick(value).onward()))
     if choice.field in ("safe", "position"):
         values = _by_own_number(choice.values)
     entries = []

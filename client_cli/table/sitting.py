@@ -252,8 +252,6 @@ class Sitting:
 
     def _on_link(self, up: bool) -> None:
         self._online, self._expected = up, 0
-        # The server's clocks start afresh after an outage, so what we knew of them is void.
-        self._deadline = self.prompt.deadline = None
         self.terminal.say(self.words("link.up" if up else "link.down"))
         if self.phase == "over" and not self.settled.is_set():
             self._carry_on()  # unlike a move, that request is not sent again
