@@ -5,10 +5,12 @@ from contextlib import AsyncExitStack
 
 from client_cli.commands.conversation import Conversation, Stop
 from client_cli.invite import Invite
-from client_cli.link import Dialling
+from client_cli.link import ConnectionFailed, Dialling
 from client_cli.network import own_addresses
 from client_cli.seats import OwnServer, SavedSeat, discard_games, saved_seats
+from client_cli.table.trouble import explain
 from client_cli.table.visit import Visit
+from protocol.errors import Refused
 from server.game.deck import Deck
 from server.gateway.server import CannotStart, Server, running
 from server.gateway.settings import Settings
@@ -37,7 +39,15 @@ async def play_at_home(
             own.port, seat.own_server = server.port, own
             invite = Invite(f"ws://127.0.0.1:{server.port}", code)
             addresses = own_addresses() if own.shared else []
-            await Visit(talk.terminal, Dialling(), addresses).play(seat, invite, returning)
+            try:
+                await Visit(talk.terminal, Dialling(), addresses).play(seat, invite, returning)
+            except (ConnectionFailed, Refused) as problem:
+                # A rematch that began without us, say, is no reason to end it for the others.
+                if not (own.shared and await _has_guests(server)):
+                    raise
+                talk.terminal.say(explain(talk.words, problem, invite.server))
+                await _see_guests_out(talk, server)
+                return
             unfinished = any(other.own_server == own for other in saved_seats()[0])
             if own.shared and unfinished:
                 talk.terminal.say(talk.words("left.guests_wait"))
@@ -63,11 +73,14 @@ async def _start(
 
 async def _see_guests_out(talk: Conversation, server: Server) -> None:
     """They may still be reading the scores, saving the replay, or playing on without us."""
-    await asyncio.sleep(_GLANCE)
-    if server.connections:
+    if await _has_guests(server):
         talk.terminal.say(talk.words("left.guests_remain"))
     # A guest who goes on to a rematch is briefly on no connection, so one glance is not enough.
     empty = 0
     while empty < 3:
-        await asyncio.sleep(_GLANCE)
-        empty = 0 if server.connections else empty + 1
+        empty = 0 if await _has_guests(server) else empty + 1
+
+
+async def _has_guests(server: Server) -> bool:
+    await asyncio.sleep(_GLANCE)  # our own connection takes a moment to go
+    return server.connections > 0

@@ -1,5 +1,6 @@
 """Stepping through a finished game."""
 
+import sys
 from typing import NamedTuple
 
 from rich.text import Text
@@ -26,7 +27,7 @@ class Frame(NamedTuple):
 async def step_through(
     terminal: Terminal, replay: Replay, seat: int | None, frames: list[Frame]
 ) -> None:
-    """With nobody at the keyboard, tell the whole game, with the table after each round."""
+    """With a pipe at either end, tell the whole game, with the table after each round."""
     words, last = terminal.words, len(frames) - 1
     scene = Scene(words, replay["cards"], dict(enumerate(replay["players"])), seat)
 
@@ -46,7 +47,7 @@ async def step_through(
 
     at = 0
     show(0, 0)
-    if terminal.scripted:
+    if terminal.scripted or not sys.stdout.isatty():
         while at < last:
             show(at + 1, at := next_round(at))
         return

@@ -9,8 +9,10 @@ import pytest
 from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
+from client_cli.commands.conversation import Conversation
+from client_cli.commands.own_server import play_at_home
 from client_cli.replay_file import read_replay
-from client_cli.seats import NewTable, SavedSeat, new_token, saved_seats
+from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token, saved_seats
 from protocol import MSGPACK, Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.relay import Relay
@@ -183,6 +185,19 @@ async def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_re
         with pytest.raises(Refused, match="name"):
             await Person().visit.join(anna.invite, "ANNA", None, insist=True)
         assert len(saved_seats()[0]) == 2
+
+
+async def test_a_host_who_loses_their_seat_still_serves_the_others():
+    talk, anna = Conversation("en", plain=True), Person()
+    talk.terminal, seat = anna, SavedSeat("", "Anna", new_token(), NewTable(2, []))
+    async with anna.doing(play_at_home(talk, seat, OwnServer(shared=True), [0])):
+        await anna.until("At the table")
+        async with await Connection.resume(seat.invite, seat.token) as elsewhere:
+            await anna.until("the server stays up")
+            await elsewhere.send({"type": "add_bot"})
+            await next_of(elsewhere, "state")
+        await anna.task
+    assert "Your seat was resumed somewhere else" in anna.text
 
 
 async def test_a_table_whose_making_was_cut_short_is_found_again(server):
