@@ -1,4 +1,8 @@
-"""The other end of the sockets: four players at a table, who choose at random from their offers."""
+"""The other end of the sockets: the four players at a table.
+
+They play games that were worked out beforehand, so that they decode nothing while the server is
+being measured, and weigh as little on the machine as the floor's players do.
+"""
 
 import asyncio
 import random
@@ -10,7 +14,7 @@ import msgpack
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-SEATS = 4
+from bench.games import SEATS, Script
 
 _floor_paths = count()
 
@@ -60,44 +64,43 @@ class FloorTable:
 class Table:
     """Any error from the server stops the benchmark."""
 
-    state: Any  # as the seat that must decide sees it
-
-    def __init__(self, sockets: list[ClientConnection]) -> None:
+    def __init__(self, sockets: list[ClientConnection], scripts: list[Script]) -> None:
         self.sockets = sockets
         self.spectators: list[ClientConnection] = []
-        self.moves = self.bytes = 0
-        self._heard_at = 0.0
+        self.moves = self.bytes = self.step = 0
         self.latency = 0.0  # of the latest move, from `act` to the last view
+        self._scripts = scripts
+        self._script: Script = []
         self._seats: list[Any] = []
 
     @classmethod
-    async def open(cls, *urls: str) -> Self:
+    async def open(cls, scripts: list[Script], *urls: str) -> Self:
         """The seats take the URLs in turn."""
         urls *= SEATS
-        self = cls([await _connect(url, "ladri.v1.msgpack") for url in urls[:SEATS]])
+        self = cls([await _connect(url, "ladri.v1.msgpack") for url in urls[:SEATS]], scripts)
         await self._deal()
         return self
 
     @property
+    def over(self) -> bool:
+        return self.step == len(self._script)
+
+    @property
     def round(self) -> int:
-        return int(self.state["view"]["round"])
+        return self._script[self.step].round
 
     async def move(self) -> None:
         """Make one move, in a new game if this one is over."""
-        if self.state["result"]:
+        if self.over:
             for socket in self.sockets:
                 await _ask(socket, "left", type="leave")
             await self._deal()
-        offers = self.state["offers"]
-        kind = random.choice(list({offer["kind"]: None for offer in offers}))
-        options = random.choice([offer for offer in offers if offer["kind"] == kind])["options"]
-        action = {"kind": kind} | {name: random.choice(values) for name, values in options.items()}
-        frame = msgpack.packb({"type": "act", "step": self.state["step"], "action": action})
-        began = time.perf_counter()
-        await self.sockets[self.state["seat"]].send(frame)
+        move, began = self._script[self.step], time.perf_counter()
+        await self.sockets[move.seat].send(move.frame)
         await self._hear()
-        self.latency = self._heard_at - began
+        self.latency = time.perf_counter() - began
         self.moves += 1
+        self.step += 1
 
     async def add_spectator(self, url: str) -> None:
         socket = await _connect(url, "ladri.v1.msgpack")
@@ -108,7 +111,7 @@ class Table:
         """Each of these seats comes back on a new socket, and must find the game as it was."""
 
         async def come_back(seat: int) -> None:
-            joined, step = self._seats[seat], self.state["step"]
+            joined, step = self._seats[seat], self.step
             self.sockets[seat] = socket = await _connect(url, "ladri.v1.msgpack")
             where = {"table": joined["table"], "token": joined["token"], "after": step}
             assert (await _ask(socket, "state", type="resume", **where))["step"] == step
@@ -116,6 +119,7 @@ class Table:
         await asyncio.gather(*map(come_back, seats))
 
     async def _deal(self) -> None:
+        self._script, self.step = random.choice(self._scripts), 0
         host, *guests = self.sockets
         self._seats = [await _ask(host, "joined", type="create", name="0", seats=SEATS)]
         for seat, guest in enumerate(guests, 1):
@@ -124,14 +128,8 @@ class Table:
         await self._hear()
 
     async def _hear(self) -> None:
-        """Take one `state` from every socket, and decode no more of them than is needed."""
-        frames = []
+        """Take one `state` from every socket."""
         for socket in self.sockets + self.spectators:
             while b"\xa4type\xa5state" not in (frame := await socket.recv(False)):
                 assert b"\xa4type\xa5error" not in frame, msgpack.unpackb(frame)
-            frames.append(frame)
-        self._heard_at = time.perf_counter()
-        self.bytes += sum(map(len, frames))
-        self.state = msgpack.unpackb(frames[0])
-        if seat := self.state["view"]["to_act"]:
-            self.state = msgpack.unpackb(frames[seat])
+            self.bytes += len(frame)

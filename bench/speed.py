@@ -10,6 +10,7 @@ import resource
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import nullcontext
+from functools import partial
 from statistics import median, quantiles
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ import click
 import uvloop
 
 from bench import subjects
-from bench.players import SEATS, FloorTable, Table
+from bench.games import SEATS, scripts
+from bench.players import FloorTable, Table
 from bench.subjects import Subject
 
 T = TypeVar("T")
@@ -37,13 +39,15 @@ def main() -> None:
 @click.option("--tables", default=50)
 @click.option("--db", help="A postgresql:// URL to use instead of SQLite.")
 @click.option("--unpinned", is_flag=True, help="Do not keep server and players on one core.")
-def cpu(runs: int, seconds: float, tables: int, db: str | None, unpinned: bool) -> None:
+@click.option("--level", type=click.Choice(["normal", "random"]), default="normal")
+def cpu(runs: int, seconds: float, tables: int, level: str, db: str | None, unpinned: bool) -> None:
     """Server CPU per move, flat out, against the floor."""
+    games = scripts(level)
 
     async def measure() -> None:
         with subjects.floor() as floor, subjects.ladri(db) as ladri:
             bare = await _open(FloorTable.open, floor, tables)
-            real = await _open(Table.open, ladri, tables)
+            real = await _open(partial(Table.open, games), ladri, tables)
             await _stagger(real)
             costs = [
                 (await _cost(floor, bare, seconds), await _cost(ladri, real, seconds))
@@ -65,11 +69,12 @@ def cpu(runs: int, seconds: float, tables: int, db: str | None, unpinned: bool) 
 @click.option("--tables", default=50)
 def scaling(runs: int, seconds: float, tables: int) -> None:
     """CPU per move at ten times the tables, and in round 90 against round 5."""
+    games = [script for script in scripts("random") if script[-1].round == 100]
 
     async def measure() -> None:
         with subjects.ladri() as small, subjects.ladri() as large:
-            few = await _open(Table.open, small, tables)
-            many = await _open(Table.open, large, tables * 10)
+            few = await _open(partial(Table.open, games), small, tables)
+            many = await _open(partial(Table.open, games), large, tables * 10)
             await _stagger([*few, *many])
             ratios = [
                 await _cost(large, many, seconds) / await _cost(small, few, seconds)
@@ -77,13 +82,12 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
             ]
         _report("ten times the tables, ratio", ratios)
         with subjects.ladri() as ladri:
-            late = await _open(Table.open, ladri, tables * runs * 3)
+            late = await _open(partial(Table.open, games), ladri, tables * runs * 4)
             await _play_to(late, 85)
-            late = [table for table in late if not table.state["result"]]
             ratios = []
             for run in range(runs):
-                old = late[run::runs][: tables * 2]
-                young = await _open(Table.open, ladri, len(old))
+                old = late[run::runs]
+                young = await _open(partial(Table.open, games), ladri, len(old))
                 ratios.append(await _cost_to(ladri, old, 95) / await _cost_to(ladri, young, 11))
         _report("rounds 85-94 against rounds 1-10, ratio", ratios)
 
@@ -97,6 +101,7 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
 @click.option("--round", "round_", default=22, help="The round that counts as mid-game.")
 def crowd(players: int, seconds: float, round_: int) -> None:
     """Memory and latency with many players mid-game, then all of them resuming after a kill."""
+    games = scripts("normal")
 
     async def measure() -> None:
         with subjects.floor() as floor:
@@ -106,7 +111,7 @@ def crowd(players: int, seconds: float, round_: int) -> None:
         await asyncio.gather(*(s.wait_closed() for table in bare for s in table.sockets))
         with subjects.ladri() as ladri:
             before = ladri.resident_kib()
-            tables = await _open(Table.open, ladri, players // SEATS)
+            tables = await _open(partial(Table.open, games), ladri, players // SEATS)
             await _play_to(tables, round_)
             gc.collect()
             cpu_before = ladri.cpu_seconds()
@@ -129,14 +134,15 @@ def crowd(players: int, seconds: float, round_: int) -> None:
 @click.option("--spectators", default=200)
 def gallery(spectators: int) -> None:
     """One game with many spectators."""
+    games = scripts("normal")
 
     async def measure() -> None:
         with subjects.ladri() as ladri:
-            table = await Table.open(ladri.url)
+            table = await Table.open(games, ladri.url)
             for _ in range(spectators):
                 await table.add_spectator(ladri.url)
             before, waits = ladri.cpu_seconds(), []
-            while not table.state["result"]:
+            while not table.over:
                 await table.move()
                 waits.append(table.latency)
             print(f"µs a move: {(ladri.cpu_seconds() - before) / table.moves * 1e6:.0f}")
@@ -151,10 +157,11 @@ def gallery(spectators: int) -> None:
 @click.option("--seconds", default=20.0)
 def nodes(db: str, tables: int, seconds: float) -> None:
     """Tables split over two nodes; then one is killed, and its players resume on the other."""
+    games = scripts("normal")
 
     async def measure() -> None:
         with subjects.ladri(db) as one, subjects.ladri(db) as two:
-            split = await _open(lambda url: Table.open(url, two.url), one, tables)
+            split = await _open(lambda url: Table.open(games, url, two.url), one, tables)
             _report_latency(await _paced(split, 4.0, seconds))
             began = time.perf_counter()
             two.kill()
@@ -176,17 +183,22 @@ async def _open(opener: Callable[[str], Awaitable[T]], subject: Subject, count: 
     return tables
 
 
-async def _play_to(tables: Sequence[Table], round_: int, spread: int = 0) -> None:
-    async def play(table: Table, goal: int) -> None:
-        while table.round < goal and not table.state["result"]:
+async def _play_to(tables: Sequence[Table], round_: int) -> None:
+    async def play(table: Table) -> None:
+        while not table.over and table.round < round_:
             await table.move()
 
-    await asyncio.gather(*(play(table, round_ + random.randint(0, spread)) for table in tables))
+    await asyncio.gather(*map(play, tables))
 
 
 async def _stagger(tables: Sequence[Table]) -> None:
     """So that every stage of a game is being played at every moment."""
-    await _play_to(tables, 1, spread=99)
+
+    async def play(table: Table) -> None:
+        for _ in range(random.randrange(400)):
+            await table.move()
+
+    await asyncio.gather(*map(play, tables))
 
 
 async def _cost(subject: Subject, tables: Tables, seconds: float) -> float:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bench.games import SEED
+
 HERE = Path(__file__).parent
 
 
@@ -62,7 +64,7 @@ def ladri(db: str | None = None) -> Iterator[Subject]:
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "client_cli", "serve", "--log-level", "warning"]
         command += ["--host", "127.0.0.1", "--port", "0", "--db", db or f"{folder}/bench.sqlite"]
-        with _running(command) as subject:
+        with _running([*command, "--seed", str(SEED)]) as subject:
             yield subject
 
 

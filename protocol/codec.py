@@ -2,7 +2,6 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 import msgpack
@@ -16,10 +15,12 @@ class Codec(ABC):
 
     subprotocol: str
     text: bool
-    encode: Callable[[Any], bytes]
 
     def __init__(self) -> None:
         self._hole = self.encode(HOLE)
+
+    @abstractmethod
+    def encode(self, message: object) -> bytes: ...
 
     @abstractmethod
     def decode(self, frame: str | bytes) -> object:
@@ -33,12 +34,11 @@ class Codec(ABC):
 class _Json(Codec):
     subprotocol = "ladri.v1.json"
     text = True
+    _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
-    def __init__(self) -> None:
-        encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    def encode(self, message: object) -> bytes:
         # A lone surrogate, as from a mis-decoded terminal, becomes its JSON escape.
-        self.encode = lambda message: encoder.encode(message).encode(errors="backslashreplace")
-        super().__init__()
+        return self._encoder.encode(message).encode(errors="backslashreplace")
 
     def decode(self, frame: str | bytes) -> object:
         if not isinstance(frame, str):
@@ -57,8 +57,14 @@ class _Msgpack(Codec):
 
     def __init__(self) -> None:
         # Reused, since making one allocates its buffer. Packing plain data never drops the GIL.
-        self.encode = msgpack.Packer(unicode_errors="replace").pack
+        self._pack = msgpack.Packer().pack
         super().__init__()
+
+    def encode(self, message: object) -> bytes:
+        try:
+            return self._pack(message)
+        except UnicodeEncodeError:  # allowing for this every time would slow every string down
+            return msgpack.packb(message, unicode_errors="replace")
 
     def decode(self, frame: str | bytes) -> object:
         if isinstance(frame, str):

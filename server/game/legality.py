@@ -4,6 +4,7 @@ This sees only the action and the player's own offers, so an explanation cannot 
 """
 
 import json
+from operator import contains
 from typing import Any, cast
 
 from protocol.actions import Action, Offer
@@ -35,6 +36,17 @@ def canonical(action: Action) -> Action:
 
 def objection(offers: list[Offer], action: Action) -> str | None:
     """None if the canonical action is on offer, else the reason that it is not."""
+    kind = action["kind"]
+    for offer in offers:
+        if offer["kind"] == kind:
+            options = offer["options"]
+            chosen = map(action.get, options)
+            if len(options) == len(action) - 1 and all(map(contains, options.values(), chosen)):
+                return None
+    return _why_not(offers, action)
+
+
+def _why_not(offers: list[Offer], action: Action) -> str:
     kind, fields = action["kind"], cast(dict[str, Any], action)
     fitting = [offer["options"] for offer in offers if offer["kind"] == kind]
     if not fitting:
@@ -50,12 +62,9 @@ def objection(offers: list[Offer], action: Action) -> str | None:
             return _must_be(kind, field, fitting)
         fitting = narrowed
     # Only `use` has a field, `cubes`, that some of its offers have and others lack.
-    options = fitting[0]
-    if "cubes" in fields and "cubes" not in options:
-        return f"{kind}: that card takes no `cubes`"
-    if "cubes" in options and fields.get("cubes") not in options["cubes"]:
+    if "cubes" in fitting[0]:
         return _must_be(kind, "cubes", fitting)
-    return None
+    return f"{kind}: that card takes no `cubes`"
 
 
 def _must_be(kind: str, field: str, fitting: list[dict[str, list[Any]]]) -> str:

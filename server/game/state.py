@@ -88,9 +88,9 @@ class Game:
 
     @property
     def to_act(self) -> int | None:
-        if self.phase == "rekey" and self.theft:
-            return self.theft.owner
-        return None if self.phase == "over" else self.turn
+        if self.phase == "turn" or self.phase == "theft":
+            return self.turn
+        return self.theft.owner if self.theft else None
 
     @property
     def round(self) -> int:

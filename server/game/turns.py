@@ -40,12 +40,12 @@ def end_turn(game: Game) -> None:
 
 def may_end(game: Game) -> bool:
     """False if no action could end the game at this step. A quick test, which errs towards True."""
-    seats = len(game.players)
-    turns = game.turns_played + seats  # gas can end several turns in one step
+    seats, turns = len(game.players), game.turns_played + 1
     return (
-        game.last_turns is not None
-        or turns >= min(game.quiet_since + QUIET_ROUNDS * seats, LAST_ROUND * seats)
-        or game.players[(game.turn + 1) % seats].gassed
+        game.last_turns == 1
+        or turns >= game.quiet_since + QUIET_ROUNDS * seats
+        or turns >= LAST_ROUND * seats
+        or game.players[(game.turn + 1) % seats].gassed  # then one step ends several turns
     )
 
 

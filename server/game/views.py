@@ -1,5 +1,7 @@
 """Who sees what (5). Each view is built up from what its recipient may know."""
 
+from typing import cast
+
 from protocol.events import Event
 from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You
 from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secret
@@ -54,7 +56,9 @@ def public_player(player: Player) -> PublicPlayer:
 
 
 def own_view(game: Game, seat: int) -> You:
-    return {**_open_player(game, seat), "heard": game.players[seat].heard}
+    you = cast(You, _open_player(game, seat))
+    you["heard"] = game.players[seat].heard
+    return you
 
 
 def everything(game: Game) -> Shown:

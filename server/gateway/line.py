@@ -1,7 +1,7 @@
 """One client's socket. Writing to it never waits, and it can never hold anything up."""
 
 import asyncio
-from struct import Struct
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import ServerConnection
@@ -21,7 +21,6 @@ BURST_SECONDS = 4
 CLOSE_TIMEOUT = 2.0
 
 _UNANSWERED_PINGS = 2
-_MEDIUM, _LONG = Struct(">BBH").pack, Struct(">BBQ").pack
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
@@ -33,7 +32,7 @@ class Line(ServerConnection):
         self.allowance = Allowance(rate, rate * BURST_SECONDS)
         self.hung_up = False
         self.origin: str | None = None
-        self._owner = owner
+        self._owner, self._post = owner, owner.post
         self._count = owner.doorman.handshakes
         self._unanswered = 0
         self._timer: Timer | None = None
@@ -50,16 +49,18 @@ class Line(ServerConnection):
         self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
 
     def write(self, payload: bytes) -> None:
-        # The header of RFC 6455, 5.2. The library's own framing takes several times as long.
-        first, size = 0x81 if self.codec.text else 0x82, len(payload)
-        if size < 126:
-            self._write_frame(b"%c%c%b" % (first, size, payload))
-        else:
-            header = _MEDIUM(first, 126, size) if size < 2**16 else _LONG(first, 127, size)
-            self._write_frame(header + payload)
+        """It goes out once the event loop has done what else is ready.
+
+        A write wakes its reader, which may take the core and its caches. Sent after a whole batch
+        of moves has been worked out, the same frames cost much less.
+        """
+        if not self._post:
+            self.loop.call_soon(_deliver, self._post)
+        self._post.append((self, _header(self.codec.text, len(payload)) + payload))
 
     def hang_up(self, code: CloseCode, reason: str) -> None:
         self.hung_up = True
+        _deliver(self._post)
         if self.is_open and not self.transport.is_closing():
             self.protocol.send_close(code, reason)
             self.send_data()
@@ -96,21 +97,9 @@ class Line(ServerConnection):
         # The library answers pings by itself, so they must count against the limits here.
         if isinstance(event, Frame) and event.opcode in (Opcode.PING, Opcode.PONG):
             self.charge()
-            self._check_outbox()
+            if self.paused:
+                self._cut("slow_reader")
         super().process_event(event)
-
-    def _write_frame(self, frame: bytes) -> None:
-        # Checked before the write, so there is always room for one whole history.
-        if self.protocol.state is OPEN and self._check_outbox():
-            self.transport.write(frame)
-
-    def _check_outbox(self) -> bool:
-        if self.transport.is_closing():
-            return False
-        if self.transport.get_write_buffer_size() > self._owner.settings.max_outbox:
-            self._cut("slow_reader")
-            return False
-        return True
 
     def _beat(self) -> None:
         """The library's keepalive needs a task, and waits for ever on a reader that has stopped."""
@@ -118,10 +107,29 @@ class Line(ServerConnection):
             self._cut("silent")
             return
         self._unanswered += 1
-        self._write_frame(_PING)
+        _deliver([(self, _PING)])
         self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
 
     def _cut(self, cause: str) -> None:
-        self._owner.metrics.dropped.labels(cause).inc()
+        if not self.transport.is_closing():
+            self._owner.metrics.dropped.labels(cause).inc()
         self.hung_up = True
         self.transport.abort()
+
+
+def _deliver(post: list[tuple[Line, bytes]]) -> None:
+    for line, frame in post:
+        # `paused` means that the outbox was over its limit before this frame. So there is always
+        # room for one whole history.
+        if line.paused:
+            line._cut("slow_reader")
+        elif line.protocol.state is OPEN and not line.transport.is_closing():
+            line.transport.write(frame)
+    post.clear()
+
+
+@lru_cache(maxsize=8192)
+def _header(text: bool, size: int) -> bytes:
+    """What the library puts before a payload of this size."""
+    frame = Frame(Opcode.TEXT if text else Opcode.BINARY, bytes(size)).serialize(mask=False)
+    return frame[: len(frame) - size]

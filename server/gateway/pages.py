@@ -66,8 +66,7 @@ def _page() -> tuple[bytes, str]:
         (source,) = re.findall(f"<{tag}>(.*?)</{tag}>", page, re.DOTALL)
         return f"{tag}-src 'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
-    # Safari before 15.4 does not count a WebSocket to the page's own host as 'self'.
     return page.encode(), (
         f"default-src 'none'; {allow('script')}; {allow('style')}; img-src data:; "
-        "connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     )

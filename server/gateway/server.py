@@ -64,6 +64,7 @@ class Server:
         self.settings, self.hall, self.port = settings, hall, port
         self.clock, self.metrics = hall.node.clock, hall.node.metrics
         self.doorman = Doorman(settings, self.clock)
+        self.post: list[tuple[Line, bytes]] = []  # frames that are about to go out
         self.lines: set[Line] = set()
         self._listeners: list[Listener] = []
         self.connections = 0
@@ -93,6 +94,7 @@ class Server:
             ping_interval=None,
             close_timeout=CLOSE_TIMEOUT,
             max_size=MAX_FRAME,
+            write_limit=(self.settings.max_outbox, self.settings.max_outbox),
             logger=_SILENT,
             backlog=_BACKLOG,
             **hooks,

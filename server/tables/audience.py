@@ -117,9 +117,14 @@ class Audience:
     def tell_state(self, clock_ms: int | None) -> None:
         """Send everyone the latest step."""
         if self._record.game:
+            codec = None
             for guest in self.guests:
-                line, seat = guest.line, guest.member.seat if guest.member else None
-                line.write(self._states[line.codec].latest(seat, clock_ms))
+                line, member = guest.line, guest.member
+                if line.codec is not codec:
+                    codec = line.codec
+                    states = self._states[codec]
+                    states.update(clock_ms)
+                line.write(states.encode(member.seat) if member else states.for_spectators())
 
     def brief(self, guest: Guest, after: int, clock_ms: int | None) -> None:
         """Bring someone who has just arrived up to date."""
@@ -127,7 +132,8 @@ class Audience:
         self.tell_roster(guest)
         if record.game:
             states = self._states[guest.line.codec]
-            guest.line.write(states.with_history(seat, record.history(seat, after), clock_ms))
+            states.update(clock_ms)
+            guest.line.write(states.with_history(seat, record.history(seat, after)))
         if record.rematch and guest.member:
             guest.send(record.rematch)
 

@@ -4,92 +4,131 @@ What all recipients share is encoded once a step. A player's part is encoded whe
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
+from protocol.actions import Offer
 from protocol.codec import HOLE, Codec
 from protocol.events import Event
 from protocol.server_messages import State
+from server.game.offers import FRESH_KINDS
 from server.game.state import Game, Secret
 from server.game.turns import outcome
 from server.game.views import events, own_view, public_player, view_around
 from server.tables.record import Record
 
+_MAX_KNOWN_OFFERS = 16_384
+
 
 class States:
     def __init__(self, record: Record, codec: Codec) -> None:
-        self._record, self._codec = record, codec
+        self._record, self._codec, self._offers = record, codec, _offer_encoder(codec)
+        self._seats = [codec.encode(seat) for seat in range(record.seats)]
         self._null, self._empty = codec.encode(None), codec.encode([])
         self._step = -2
         self._clock_ms: int | None = None
-        self._template = self._public_events = b""
-        self._confidants: list[int] = []  # the seats that hear more than the public events
         self._to_act: int | None = None
+        self._template = self._public_events = self._spectators = b""
+        self._private_events: dict[int, bytes] = {}
         self._players: list[bytes] = []
         self._own: list[bytes] = []
 
-    def latest(self, seat: int | None, clock_ms: int | None) -> bytes:
-        """With the events of the latest step."""
-        game = self._update(clock_ms)
-        if seat in self._confidants:
-            return self._fill(seat, self._codec.encode(events(game.news, seat)))
-        return self._fill(seat, self._public_events)
-
-    def with_history(self, seat: int | None, told: list[Event], clock_ms: int | None) -> bytes:
-        self._update(clock_ms)
-        return self._fill(seat, self._codec.encode(told))
-
-    def _fill(self, seat: int | None, told: bytes) -> bytes:
-        if seat is None:
-            return self._template % (self._null, *self._players, self._null, told, self._empty)
-        encode = self._codec.encode
-        offers = encode(self._record.offers()) if seat == self._to_act else self._empty
-        return self._template % (encode(seat), *self._players, self._own[seat], told, offers)
-
-    def _update(self, clock_ms: int | None) -> Game:
+    def update(self, clock_ms: int | None) -> None:
+        """Call this first, whenever the game may have moved."""
         game = self._record.game
         assert game
         if game.step != self._step:
             self._encode_step(game)
         elif clock_ms == self._clock_ms:
-            return game
-        ending = outcome(game)
+            return
+        view, ending = view_around(game, [HOLE] * len(game.players), HOLE), outcome(game)
         state: State = {
             "type": "state",
             "step": game.step,
             "seat": HOLE,
-            "view": view_around(game, [HOLE] * len(game.players), HOLE),
+            "view": view,
             "events": HOLE,
             "offers": HOLE,
             "result": ending and {**ending, "deal": self._record.deal},
         }
         if clock_ms is not None:
             state["clock_ms"] = clock_ms
-        self._template, self._clock_ms = self._codec.template(state), clock_ms
-        return game
+        self._template, self._spectators = self._codec.template(state), b""
+        self._clock_ms, self._to_act = clock_ms, view["to_act"]
+
+    def encode(self, seat: int, told: bytes = b"") -> bytes:
+        """With the events of the latest step, unless others are given."""
+        return self._template % (
+            self._seats[seat],
+            *self._players,
+            self._own[seat],
+            told or self._private_events.get(seat, self._public_events),
+            self._offers.encode(self._record.offers()) if seat == self._to_act else self._empty,
+        )
+
+    def for_spectators(self) -> bytes:
+        self._spectators = self._spectators or self._unseated(self._public_events)
+        return self._spectators
+
+    def with_history(self, seat: int | None, history: list[Event]) -> bytes:
+        told = self._codec.encode(history)
+        return self._unseated(told) if seat is None else self.encode(seat, told)
+
+    def _unseated(self, told: bytes) -> bytes:
+        return self._template % (self._null, *self._players, self._null, told, self._empty)
 
     def _encode_step(self, game: Game) -> None:
         encode, public = self._codec.encode, events(game.news, None)
-        everyone = range(len(game.players))
-        if game.step == self._step + 1:
-            changed = _changed(public, everyone)
-        else:
-            changed = everyone
-            self._players, self._own = [b"" for _ in everyone], [b"" for _ in everyone]
+        changed = _changed(public) if game.step == self._step + 1 else None
+        if changed is None:
+            changed = range(len(game.players))
+            self._players, self._own = [b""] * len(changed), [b""] * len(changed)
         for seat in changed:
             self._players[seat] = encode(public_player(game.players[seat]))
             self._own[seat] = encode(own_view(game, seat))
-        self._public_events = encode(public)
-        self._confidants = [item.seat for item in game.news if isinstance(item, Secret)]
-        self._step, self._to_act = game.step, game.to_act
+        self._step, self._public_events, self._private_events = game.step, encode(public), {}
+        for item in game.news:
+            if isinstance(item, Secret):
+                self._private_events[item.seat] = encode(events(game.news, item.seat))
 
 
-def _changed(public: list[Any], everyone: range) -> Iterable[int]:
-    """Events name each seat that they change, except that a theft wipes what anyone had heard."""
+def _changed(public: list[Any]) -> Iterable[int] | None:
+    """The seats that these events have changed; None for all."""
     seats = set()
     for event in public:
-        if event["kind"] == "theft_ended":
-            return everyone
-        seats.add(event.get("seat"))
-        seats.add(event.get("owner"))
-    seats.discard(None)
+        kind = event["kind"]
+        if kind == "theft_ended":  # it wipes what anyone had heard
+            return None
+        if "owner" in event:
+            seats.add(event["owner"])
+        if "seat" in event and kind != "examined" and kind != "rob_failed":
+            seats.add(event["seat"])
     return seats
+
+
+class _OfferEncoder:
+    """Remembers the encoding of each offer that the rules cache, by its identity."""
+
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
+        self._known: dict[int, bytes] = {}
+        self._kept: list[Offer] = []  # so that no other object can take one of those identities
+        self._list_of = cache(lambda length: codec.template([HOLE] * length))
+
+    def encode(self, offers: list[Offer]) -> bytes:
+        known = self._known.get
+        parts = [known(id(offer)) or self._learn(offer) for offer in offers]
+        return self._list_of(len(parts)) % tuple(parts)
+
+    def _learn(self, offer: Offer) -> bytes:
+        encoded = self._codec.encode(offer)
+        if offer["kind"] not in FRESH_KINDS:
+            if len(self._kept) == _MAX_KNOWN_OFFERS:
+                self._known.clear()
+                self._kept.clear()
+            self._known[id(offer)] = encoded
+            self._kept.append(offer)
+        return encoded
+
+
+_offer_encoder = cache(_OfferEncoder)

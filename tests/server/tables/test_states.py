@@ -33,7 +33,8 @@ def test_a_state_that_is_pieced_together_is_the_one_that_the_rules_give(codec):
                 continue
             for seat in (None, *range(record.seats)):
                 clock_ms = rng.choice([None, None, None, 37])
-                frame = states.latest(seat, clock_ms)
+                states.update(clock_ms)
+                frame = states.for_spectators() if seat is None else states.encode(seat)
                 state = codec.decode(frame.decode() if codec.text else frame)
                 assert (state["step"], state["seat"]) == (game.step, seat)
                 assert state["view"] == view(game, seat)
