@@ -49,7 +49,7 @@ class States:
             "view": view,
             "events": HOLE,
             "offers": HOLE,
-            "result": ending and {**ending, "deal": self._record.deal},
+            "result": {**ending, "deal": self._record.deal} if ending else None,
         }
         if clock_ms is not None:
             state["clock_ms"] = clock_ms
