@@ -13,7 +13,16 @@ from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed, Dialling, Link
 from protocol.actions import Action
 from protocol.cards import Catalogue
-from protocol.client_messages import Act, ClientMessage, Create, Join, Randomness, Resume, Watch
+from protocol.client_messages import (
+    Act,
+    ClientMessage,
+    Create,
+    Join,
+    Leave,
+    Randomness,
+    Resume,
+    Watch,
+)
 from protocol.codec import Codec
 from protocol.errors import Refused
 from protocol.server_messages import Error, Hello, Joined, Roster, ServerMessage, State, TableInfo
@@ -22,7 +31,7 @@ from protocol.text import name_key
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _TRIES_TO_SIT = 8
 # Our own messages have negative ids; an act's is `_ACT - step`.
-_CONTRIBUTE, _ACT = -1, -2
+_CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
 
 
 class LinkChange(TypedDict):
@@ -66,7 +75,7 @@ class Connection:
         self._after: int | None = None
         self._unanswered: Act | None = None
         self._resend: asyncio.Task[None] | None = None
-        self._leaving = False
+        self._leaving: Leave | None = None
         self._setbacks = 0  # redials since the game last moved on
 
     @classmethod
@@ -151,7 +160,8 @@ class Connection:
 
     async def send(self, message: ClientMessage) -> bool:
         """Send any other message, once. False if the link is down. Use no negative `id`."""
-        self._leaving |= message["type"] == "leave"
+        if message["type"] == "leave":
+            message = self._leaving = Leave(type="leave", id=message.get("id", _LEAVE))
         try:
             await self._link.send(message)
         except ConnectionFailed:
@@ -275,7 +285,7 @@ class Connection:
         self._inbox.put_nowait({"type": "link", "up": True})
         self._inbox.put_nowait(self.roster)
         if self._leaving:
-            await self.send({"type": "leave"})
+            await self.send(self._leaving)
         elif self._unanswered:
             await self.send(self._unanswered)
 
@@ -298,6 +308,8 @@ class Connection:
         """Deal with an error about one of our own messages. True if the caller need not hear."""
         if error.get("id") == _CONTRIBUTE:
             return True
+        if self._leaving and error.get("id") == self._leaving["id"]:
+            self._leaving = None
         if self._unanswered and error.get("id") == self._unanswered["id"]:
             if "retry_after_ms" in error:
                 self._resend = asyncio.create_task(self._act_later(error["retry_after_ms"] / 1000))

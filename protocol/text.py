@@ -1,5 +1,6 @@
 """The text that players choose: names, chat and table codes."""
 
+import re
 import unicodedata
 
 MAX_NAME = 24
@@ -14,6 +15,8 @@ _DIRECTION_MARKS = frozenset(
 )
 # Letters and symbols by category, that draw nothing: Hangul fillers and the blank Braille cell.
 _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
+# Marks that draw nothing either: the grapheme joiner and the variation selectors.
+_SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def is_unsafe(char: str) -> bool:
@@ -36,7 +39,9 @@ def name_key(name: str) -> str:
     return "".join(
         char
         for char in folded
-        if char not in _BLANKS and unicodedata.category(char) not in ("Cf", "Zs")
+        if char not in _BLANKS
+        and unicodedata.category(char) not in ("Cf", "Zs")
+        and not _SELECTOR.match(char)
     )
 
 

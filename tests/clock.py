@@ -42,6 +42,7 @@ class FakeClock(Clock):
         self.time = end
 
     def freeze(self, seconds):
-        """As for a process that was stopped: what fell due meanwhile fires late."""
-        self.time += seconds
+        """As for a process that was stopped: timers run on, and `now` does not."""
+        for timer in self.timers:
+            timer.at -= seconds
         self.advance(0)

@@ -1,6 +1,10 @@
-"""A token bucket."""
+"""Token buckets."""
 
 from dataclasses import dataclass
+
+from server.tables.clock import Clock
+
+_MAX_ORIGINS = 100_000
 
 
 @dataclass(slots=True)
@@ -22,3 +26,26 @@ class Allowance:
 
     def is_full(self, now: float) -> bool:
         return self._full_at <= now
+
+
+class ByOrigin:
+    """An allowance for each origin, of `count` in each `period`. None is exempt."""
+
+    def __init__(self, count: int, period: float, clock: Clock) -> None:
+        self._count, self._period, self._clock = count, period, clock
+        self._allowances: dict[str, Allowance] = {}  # the latest to spend come last
+
+    def wait(self, origin: str | None) -> float:
+        allowance = self._allowances.get(origin) if origin else None
+        return allowance.wait(self._clock.now()) if allowance else 0
+
+    def spend(self, origin: str | None) -> None:
+        if origin is None:
+            return
+        known, now = self._allowances, self._clock.now()
+        allowance = known.pop(origin, None) or Allowance(self._count / self._period, self._count)
+        allowance.spend(now)
+        known[origin] = allowance
+        oldest = next(iter(known))
+        if known[oldest].is_full(now) or len(known) > _MAX_ORIGINS:
+            del known[oldest]

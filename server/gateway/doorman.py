@@ -5,12 +5,10 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from websockets.datastructures import Headers
 
-from server.gateway.allowance import Allowance
+from server.gateway.allowance import ByOrigin
 from server.gateway.settings import Settings
 from server.monitoring import log
 from server.tables.clock import Clock
-
-_MAX_GUESSERS = 100_000
 
 
 class Doorman:
@@ -19,8 +17,9 @@ class Doorman:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self.connections = Counter[str | None]()
         self.handshakes = Counter[str | None]()
-        self._settings, self._clock = settings, clock
-        self._guesses: dict[str, Allowance] = {}  # the latest to guess come last
+        self.guesses = ByOrigin(settings.guesses_per_minute, 60, clock)
+        self.new_tables = ByOrigin(settings.tables_per_hour, 3600, clock)
+        self._settings = settings
         self._warned = False
 
     def direct_origin(self, peer: str) -> str | None:
@@ -46,21 +45,6 @@ class Doorman:
 
     def has_room(self, count: Counter[str | None], origin: str | None) -> bool:
         return origin is None or count[origin] < self._settings.max_connections_per_address
-
-    def wait_to_guess(self, origin: str | None) -> float:
-        allowance = self._guesses.get(origin) if origin else None
-        return allowance.wait(self._clock.now()) if allowance else 0
-
-    def guessed_wrong(self, origin: str | None) -> None:
-        if origin is None:
-            return
-        now, rate = self._clock.now(), self._settings.guesses_per_minute
-        allowance = self._guesses.pop(origin, None) or Allowance(rate / 60, rate)
-        allowance.spend(now)
-        self._guesses[origin] = allowance
-        oldest = next(iter(self._guesses))
-        if self._guesses[oldest].is_full(now) or len(self._guesses) > _MAX_GUESSERS:
-            del self._guesses[oldest]
 
     def _trusts(self, address: IPv4Address | IPv6Address) -> bool:
         return any(address in network for network in self._settings.trusted_proxies)

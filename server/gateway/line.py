@@ -74,7 +74,7 @@ class Line(ServerConnection):
         if wait > BURST_SECONDS and not self.hung_up:
             self._owner.metrics.dropped.labels("flooding").inc()
             self.hang_up(CloseCode.FLOODING, "too many messages")
-        return wait and self.allowance.wait(now)
+        return self.allowance.wait(now) if wait else 0  # longer now, since this one counted too
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)

@@ -58,37 +58,39 @@ class Session:
                 guest.table.depart(guest)
 
     async def _answer(self, frame: str | bytes) -> None:
-        line, message = self._line, None
+        line = self._line
         try:
-            try:
-                message = parse_client_message(line.codec, frame)
-                if message["type"] == "act":
-                    await requests.act(self._guest, message)
-                    line.allowance.refund()  # so that sending every move twice is free too
-                    return
-            except Refused as refused:
-                if refused.code != "unavailable":
-                    self._charge(refused.error.get("id"))
-                raise
-            self._charge(None)
-            await self._serve(message)
+            message = parse_client_message(line.codec, frame)
+        except Refused as malformed:
+            self._refuse(self._charge() or malformed, malformed.error.get("id"))
+            return
+        try:
+            if message["type"] == "act":
+                await requests.act(self._guest, message)
+                line.allowance.refund()  # so that sending every move twice is free too
+            elif limited := self._charge():
+                raise limited
+            else:
+                await self._serve(message)
         except Refused as refused:
-            if message and "id" in message:
-                refused.error["id"] = message["id"]
-            self._hall.node.metrics.refusals.labels(refused.code).inc()
-            self._guest.send(refused.error)
+            # An act counts only now that it has turned out not to be legal.
+            counts = message["type"] == "act" and refused.code != "unavailable"
+            self._refuse((counts and self._charge()) or refused, message.get("id"))
         except Interrupted:
             line.hang_up(CloseCode.RESUME, "resume, and send again")
         except Exception as bug:
             log.error("a connection hit a fault: %s", whereabouts(bug))
             line.hang_up(CloseCode.BROKEN, "the server hit a fault: try to resume")
 
-    def _charge(self, id_: int | None) -> None:
-        if wait := self._line.charge():
-            refused = refusal("rate_limited", "too many messages: slow down", wait)
-            if id_ is not None:
-                refused.error["id"] = id_
-            raise refused
+    def _charge(self) -> Refused | None:
+        wait = self._line.charge()
+        return refusal("rate_limited", "too many messages: slow down", wait) if wait else None
+
+    def _refuse(self, refused: Refused, id_: int | None) -> None:
+        if id_ is not None:
+            refused.error["id"] = id_
+        self._hall.node.metrics.refusals.labels(refused.code).inc()
+        self._guest.send(refused.error)
 
     async def _serve(self, message: ClientMessage) -> None:
         hall, guest = self._hall, self._guest
@@ -100,6 +102,7 @@ class Session:
             case "ping":
                 guest.send({"type": "pong"})
             case "create":
+                self._charge_for_table()
                 await arrivals.create(hall, guest, message)
             case "join" | "resume" | "watch" | "peek" | "get_replay":
                 await self._try_code(message)
@@ -108,6 +111,7 @@ class Session:
             case "leave":
                 await requests.leave(guest)
             case "rematch":
+                self._charge_for_table()
                 await requests.rematch(hall, guest)
             case "chat":
                 if wait := self._chats.wait(self._clock.now()):
@@ -117,10 +121,16 @@ class Session:
             case other:
                 await _AT_TABLE[other](guest, message)
 
+    def _charge_for_table(self) -> None:
+        if wait := self._doorman.new_tables.wait(self._guest.origin):
+            raise refusal("rate_limited", "your address has made too many tables lately", wait)
+        self._doorman.new_tables.spend(self._guest.origin)
+
     async def _try_code(self, message: Join | Resume | Watch | Peek | GetReplay) -> None:
         """An address that is out of guesses learns nothing more, but a valid token still works."""
         hall, guest = self._hall, self._guest
-        if wait := self._doorman.wait_to_guess(guest.origin):
+        await hall.node.give_way()
+        if wait := self._doorman.guesses.wait(guest.origin):
             limited = refusal("rate_limited", "too many wrong codes or tokens: wait a little", wait)
             if message["type"] == "join" and "token" in message:
                 message = {"type": "resume", "table": message["table"], "token": message["token"]}
@@ -134,7 +144,7 @@ class Session:
             await _BY_CODE[message["type"]](hall, guest, message)
         except Refused as refused:
             if refused.code in ("no_such_table", "bad_token"):
-                self._doorman.guessed_wrong(guest.origin)
+                self._doorman.guesses.spend(guest.origin)
             raise
 
     def _check_idle(self) -> None:

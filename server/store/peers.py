@@ -12,7 +12,8 @@ class Claim(NamedTuple):
 
     member: int
     ticket: int  # a higher ticket outranks a lower
-    elsewhere: bool  # it is still open, on another node that is alive
+    elsewhere: bool  # it is on another node, which has not said that it closed
+    alive: bool  # that node's heartbeat is fresh
 
 
 class Status(NamedTuple):

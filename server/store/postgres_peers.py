@@ -19,9 +19,10 @@ _CLAIMS_PER_STATEMENT = 1000
 
 _LOOK = """
 SELECT tables.id, head, ARRAY(
-    SELECT ARRAY[member, ticket, (nodes.id IS NOT NULL)::integer] FROM ladri.claims
-    LEFT JOIN ladri.nodes
-        ON nodes.id = node AND node != $2 AND beat_at > now() - interval '4 seconds'
+    SELECT (
+        member, ticket, coalesce(node != $2, false),
+        coalesce(node != $2 AND beat_at > now() - interval '4 seconds', false)
+    ) FROM ladri.claims LEFT JOIN ladri.nodes ON nodes.id = node
     WHERE table_id = tables.id ORDER BY member
 ) FROM ladri.tables WHERE tables.id = ANY($1)
 """
@@ -57,9 +58,7 @@ class PostgresPeers(Peers):
 
     async def look(self, tables: Collection[int]) -> dict[int, Status]:
         return {
-            id_: Status(
-                head, [Claim(member, ticket, bool(live)) for member, ticket, live in claims]
-            )
+            id_: Status(head, [Claim(*claim) for claim in claims])
             for id_, head, claims in await self._pool.read(_LOOK, list(tables), self._node)
         }
 

@@ -181,6 +181,7 @@ class SqliteStore(Store):
                     self._db.execute("BEGIN IMMEDIATE")
                     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
                         insert(rows[start : start + _ROWS_PER_STATEMENT])
+            # The trigger changes two rows for each that it accepts, and a third for a new phase.
             return self._db.total_changes - before == sum(3 if row.phase else 2 for row in rows)
 
         return await self._run(work)
@@ -216,7 +217,12 @@ class SqliteStore(Store):
             self._db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
             self._db.execute("PRAGMA temp_store = MEMORY")
             self._db.executescript(_TRIGGERS if objects else _SCHEMA + _TRIGGERS)
-        except (OSError, sqlite3.Error) as problem:
+        except (
+            OSError,
+            sqlite3.Error,
+            RuntimeError,
+            ValueError,
+        ) as problem:  # the last two: pathlib
             cause = problem.strerror if isinstance(problem, OSError) else problem
             raise CannotOpen(f"cannot open the database {path}: {cause}") from None
 

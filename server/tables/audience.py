@@ -58,6 +58,10 @@ class Audience:
     def spectators(self) -> int:
         return sum(guest.member is None for guest in self.guests)
 
+    def is_remote(self, member: Member) -> bool:
+        """Whether their socket was last known to be open on another node, alive or not."""
+        return any(claim.member == member.id and claim.elsewhere for claim in self.claims)
+
     def add(self, guest: Guest, table: "Table", member: Member | None) -> None:
         if member:
             rivals = [other for other in self.guests if other.member is member]
@@ -91,7 +95,7 @@ class Audience:
 
     def count_heads(self) -> None:
         here = {guest.member.id for guest in self.guests if guest.member}
-        here.update(claim.member for claim in self.claims if claim.elsewhere)
+        here.update(claim.member for claim in self.claims if claim.elsewhere and claim.alive)
         now = self._clock.now()
         self.away_since = {
             member.id: self.away_since.get(member.id, now)

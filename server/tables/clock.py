@@ -5,15 +5,32 @@ import time
 from collections.abc import Callable
 from typing import Protocol
 
+_LONGEST_GAP = 1.0
+
 
 class Timer(Protocol):
     def cancel(self) -> None: ...
 
 
 class Clock:
+    def __init__(self) -> None:
+        self._read_at, self._elapsed = time.monotonic(), 0.0
+
     def now(self) -> float:
-        """Monotonic seconds."""
-        return time.monotonic()
+        """Seconds for which this process has been running: a freeze counts as a second at most.
+
+        So a timer may fire before `now` has reached its time.
+        """
+        real = time.monotonic()
+        self._elapsed += min(real - self._read_at, _LONGEST_GAP)
+        self._read_at = real
+        return self._elapsed
+
+    async def tick(self) -> None:
+        """Keep this running, or idleness would look like a freeze."""
+        while True:
+            self.now()
+            await asyncio.sleep(_LONGEST_GAP / 2)
 
     def wall(self) -> float:
         """Seconds since the epoch."""

@@ -38,6 +38,7 @@ class Hall:
         self._has_hints = asyncio.Event()
         self._following: set[Table] = set()
         node.metrics.tables.set_function(partial(len, self.tables))
+        node.spawn(node.clock.tick())
         node.spawn(self._expire_for_ever())
         if peers := node.store.peers:
             node.spawn(peers.run(self._on_hint, self._on_chat))

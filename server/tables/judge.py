@@ -11,8 +11,9 @@ from server.game.legality import canonical, objection
 from server.tables.entries import Entry, Moved
 from server.tables.record import Member, Record
 
-# A game has a bounded number of moves. This bounds the rest of a log.
-MAX_CHANGES = 200
+# A game has a bounded number of moves. This bounds the rest of a log. Strangers who come and go can
+# use up only half of it, so the players can always add bots and go on.
+MAX_CHANGES = 400
 
 _BOT_NAMES = ("Volpe", "Gazza", "Faina", "Tasso")
 
@@ -54,7 +55,7 @@ def join(record: Record, request: Join, token: bytes) -> Entry | None:
         raise refusal("table_full", "the game has begun: you can still watch it")
     if _is_taken(record, request["name"]):
         raise refusal("name_taken", "someone at this table has that name")
-    _check_room(record)
+    _check_room(record, MAX_CHANGES // 2)
     share = _share(record, request["randomness"]) if "randomness" in request else None
     name = request["name"]
     return {"kind": "joined", "name": name, "token": token, "bot": None, "randomness": share}
@@ -132,8 +133,8 @@ def _check_lobby(record: Record) -> None:
         raise refusal("already_started", "the game has begun")
 
 
-def _check_room(record: Record) -> None:
-    if record.head - len(record.moves) >= MAX_CHANGES:
+def _check_room(record: Record, most: int = MAX_CHANGES) -> None:
+    if record.head - len(record.moves) >= most:
         raise refusal("limit_reached", "too many players have come and gone at this table")
 
 

@@ -26,6 +26,7 @@ class Node:
         self.metrics = Metrics()
         self.thinker = Thinker(self.metrics)
         self.loading = asyncio.Semaphore(2)  # so that live moves never queue behind many loads
+        self._turnstile = asyncio.Semaphore(4)
         self._tasks: set[asyncio.Task[None]] = set()
         self._warned_at = float("-inf")
 
@@ -34,6 +35,11 @@ class Node:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
+
+    async def give_way(self) -> None:
+        """Await before replaying a game. However many ask, only a few get in between two moves."""
+        async with self._turnstile:
+            await asyncio.sleep(0)
 
     def outage(self, problem: StoreError) -> Refused:
         """Note that the store failed. Returns what to tell a client."""

@@ -178,7 +178,9 @@ class Table:
         if entry["kind"] == "moved" and game and not may_end(game):
             return Row(self.id, number, body, at)
         ahead = self.record.preview(entry)
-        return Row(self.id, number, body, at, ahead.phase, messages.listing(ahead))
+        # A game that everyone has left is as good as over, for its maker's quota and for expiry.
+        phase = "over" if ahead.game and not ahead.people else ahead.phase
+        return Row(self.id, number, body, at, phase, messages.listing(ahead))
 
     def _note(self, entry: Entry) -> None:
         node, game = self.node, self.record.game
@@ -196,15 +198,15 @@ class Table:
         self.node.spawn(self._act_unasked(due))
 
     async def _act_unasked(self, due: Due) -> None:
-        """Free an absent player's lobby seat, or make a bot's move or one that the clock forces."""
+        """Do what has fallen due, unless something else has happened first."""
         record, thinker = self.record, self.node.thinker
         planned = await thinker.think_ahead(record) if self.pacer.due is due else None
 
         def decide() -> Entry | None:
             if self.pacer.due is not due:
                 return None
-            if due.what == "grace":
-                return {"kind": "freed", "member": due.key}
+            if due.what == "freed" or due.what == "back":
+                return {"kind": due.what, "member": due.key}
             return judge.bot_move(record, planned or thinker.choose(record), due.what == "clock")
 
         async with self:

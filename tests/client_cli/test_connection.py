@@ -167,6 +167,19 @@ async def test_a_seat_that_was_freed_meanwhile_is_reported_as_gone(server, relay
     assert refused.value.code == "bad_token"
 
 
+async def test_a_leave_that_was_refused_is_not_sent_again(server, relay, kept):
+    _, bruno = await pair(kept, server.url, relay.url)
+    store = server.hall.node.store
+    await store._run(lambda: store._db.execute("PRAGMA query_only = ON"))
+    await bruno.send({"type": "leave"})
+    await hear(bruno, "error", code="unavailable")
+    await store._run(lambda: store._db.execute("PRAGMA query_only = OFF"))
+    relay.cut()
+    await hear(bruno, "link", up=True)
+    await bruno.send({"type": "ping"})
+    await hear(bruno, "pong")
+
+
 @pytest.mark.parametrize("lost", ["leave", "answer"])
 async def test_leaving_gets_through_a_cut(server, relay, kept, lost):
     _, bruno = await pair(kept, server.url, relay.url)

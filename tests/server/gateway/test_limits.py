@@ -127,6 +127,26 @@ async def test_tables_are_limited_by_address_and_in_all(start_server, clients):
     )
 
 
+async def test_new_tables_have_a_rate_for_each_address(start_timed, clients, clock):
+    server = await start_timed(tables_per_hour=1, trusted_proxies=LOOPBACK, idle_timeout=10**9)
+    one, two = [await clients.connect(server, **coming_from("203.0.113.1")) for _ in range(2)]
+    await one.ask("create", "joined", name="A", seats=2)
+    assert await two.refused("create", name="A", seats=2) == "rate_limited"
+    clock.advance(3600)
+    await two.ask("create", "joined", name="A", seats=2)
+
+
+async def test_a_run_of_requests_for_history_lets_a_move_through(server, clients):
+    mover, _ = in_turn(await clients.game(server))
+    pest = await clients.connect(server)
+    ask, leave = ({"type": "watch", "table": mover.table}, {"type": "leave"})
+    for message in [ask, leave] * 90:
+        pest.websocket.protocol.send_binary(pest.codec.encode(message))
+    pest.websocket.send_data()
+    await advance([mover])
+    assert [m["step"] for m in await pest.drain() if m["type"] == "state"][-1] == 1
+
+
 @pytest.mark.parametrize(
     ("peer", "forwarded", "trusted", "origin"),
     [

@@ -47,6 +47,8 @@ async def test_what_is_no_database_gets_a_plain_message_without_a_password(tmp_p
     for db, cause in [
         (tmp_path / "notes.txt", "not a database"),
         (tmp_path, "cannot open"),
+        ("/", "cannot open"),
+        ("~no-such-user/x", "cannot open"),
         (tmp_path / "notes.txt" / "below", "cannot open"),
         ("mysql://u:hunter2@127.0.0.1/x", "postgresql://"),
         ("postgresql://u:hunter2@127.0.0.1:x/x", "not a valid"),

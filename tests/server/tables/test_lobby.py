@@ -44,7 +44,7 @@ async def test_gaps_close_at_the_start(server, clients):
     assert (await clients.resume(server, carla)).joined["seat"] == 1
 
 
-@pytest.mark.parametrize("name", ["anna", " ANNA ", "Ａｎｎａ", "An\u200bna"])
+@pytest.mark.parametrize("name", ["anna", " ANNA ", "Ａｎｎａ", "An\u200bna", "Anna\ufe0f"])
 async def test_names_that_look_alike_are_taken(server, clients, name):
     host, guest = await clients.create(server), await clients.connect(server)
     assert await guest.refused("join", table=host.table, name=name) == "name_taken"
@@ -85,12 +85,25 @@ async def test_leaving_a_game_hands_the_seat_to_a_bot(server, clients):
 
 
 async def test_coming_and_going_cannot_grow_a_log_without_bound(start_server, clients):
-    host = await clients.create(await start_server(messages_per_second=1000), 3)
-    for _ in range(MAX_CHANGES // 2):
-        await host.ask("add_bot", "roster")
-        await host.ask("free_seat", "roster", seat=1)
+    server = await start_server(messages_per_second=1000)
+    host, stranger = await clients.create(server, 3), await clients.connect(server)
+    for _ in range(MAX_CHANGES // 4):
+        await stranger.ask("join", "joined", table=host.table, name="S")
+        await stranger.ask("leave", "left")
+    assert await stranger.refused("join", table=host.table, name="S") == "limit_reached"
+    for _ in range(MAX_CHANGES // 4):
+        await host.send("add_bot")
+        await host.send("free_seat", seat=1)
+    await host.drain()
     assert await host.refused("add_bot") == "limit_reached"
     await host.ask("leave", "left")
+
+
+async def test_a_game_that_everyone_has_left_no_longer_counts_as_unfinished(start_server, clients):
+    server = await start_server(max_tables=1)
+    for player in await clients.game(server):
+        await player.ask("leave", "left")
+    assert await clients.create(server)
 
 
 async def test_randomness_counts_only_with_the_commitment_and_only_once(server, clients):

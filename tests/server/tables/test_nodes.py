@@ -72,10 +72,35 @@ async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
     await anna.see(1, connected=False)
 
 
+async def test_a_stand_in_gives_way_to_a_player_whose_node_was_only_cut_off(nodes, clients, clock):
+    mover, other = in_turn(await clients.game(*nodes))
+    table = nodes[other.state["seat"]].hall.tables[other.table]
+    async with table:
+        entry = {"kind": "stand_in", "member": mover.state["seat"]}
+        await table.refresh()
+        table.announce(await table.commit(lambda: entry))
+    await other.see(mover.state["seat"], stand_in=True)
+    clock.advance(0)
+    await other.see(mover.state["seat"], stand_in=False)
+    await advance([mover, other])
+
+
+async def test_the_movers_own_node_keeps_their_time(nodes, clients, clock):
+    mover, other = in_turn(await clients.game(*nodes, clock_seconds=10))
+    seat = mover.state["seat"]
+    await other.see(seat, connected=True)
+    clock.advance(6)
+    nodes[seat].hall.tables[mover.table].pacer.restart()  # as after an outage there
+    clock.advance(9)
+    await other.ask("peek", "table_info", table=other.table)
+    await advance([mover, other])
+    assert other.state["events"][0]["kind"] != "timed_out"
+
+
 async def test_a_clock_on_both_nodes_moves_once(nodes, clients, clock):
     players = await clients.game(*nodes, clock_seconds=10)
     for step in range(1, 6):
-        clock.advance(10)
+        clock.advance(20)
         assert [(await player.expect("state"))["step"] for player in players] == [step, step]
     await advance(players)
     assert players[0].state["events"][0]["kind"] != "timed_out"

@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+from types import SimpleNamespace
 
 from protocol.actions import make_action
+from server.tables.clock import Clock
 from server.tables.record import Record
 from tests.server.game.positions import DECK
 from tests.wire import advance, finish, in_turn, until
@@ -86,11 +88,32 @@ async def test_with_nobody_connected_a_table_stops_and_leaves_memory(start_timed
 
 async def test_time_for_which_the_server_was_frozen_is_not_charged(start_timed, clients, clock):
     anna, _ = await clients.game(await start_timed(), clock_seconds=30)
-    clock.freeze(100)
-    clock.advance(29)
+    clock.advance(10)
+    clock.freeze(21)
+    clock.advance(19)
     assert await nothing_happens(anna)
     clock.advance(1)
     await anna.reach(1)
+
+
+def test_the_real_clock_counts_a_freeze_as_one_second(monkeypatch):
+    readings = iter([100.0, 100.5, 400.0, 400.25])
+    monkeypatch.setattr("server.tables.clock.time", SimpleNamespace(monotonic=readings.__next__))
+    clock = Clock()
+    assert [clock.now() for _ in range(3)] == [0.5, 1.5, 1.75]
+
+
+async def test_a_lobbys_grace_does_not_run_while_nobody_waits(start_timed, clients, clock):
+    server = await start_timed()
+    anna = await clients.create(server, 3)
+    spectator = await clients.watch(server, anna)
+    await anna.close()
+    await spectator.see(0, connected=False)
+    clock.advance(200)
+    bruno = await clients.join(server, anna)
+    clock.advance(119)
+    assert await nothing_happens(bruno)
+    assert len(bruno.roster["players"]) == 2
 
 
 async def test_bots_wait_for_the_bot_delay(start_timed, clients, clock):
