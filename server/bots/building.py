@@ -19,7 +19,7 @@ _PROTECTION = {"alarm": 1.0, "dog": 0.6, "gas": 0.5}
 
 def takes(outlook: Outlook, options: Options, steals: bool) -> list[Rated]:
     objects, par = outlook.objects, outlook.par
-    wanted = outlook.empty + max(outlook.owed - outlook.purse, 0) / par > len(objects)
+    wanted = outlook.wanted > 0
     clogged = all(outlook.cards[id_]["kind"] != "object" for id_ in options["card"])
     rated: list[Rated] = []
     for id_ in options["card"]:
@@ -34,8 +34,9 @@ def takes(outlook: Outlook, options: Options, steals: bool) -> list[Rated]:
             merit = habits.TAKE_ALARM if effect == "alarm" else habits.TAKE_OTHER_TRAP
             merit += habits.TAKE_CLOG * clogged
             merit *= (1.0 if wanted else 0.4) / (1 + len(outlook.traps) / 2)
-        elif steals and id_ not in outlook.tools:
-            merit = habits.TAKE_DUEL * (max(outlook.danger) - 0.5) + (
+        elif (steals or effect == "dynamite") and id_ not in outlook.tools:
+            # Dynamite is worth taking even by one who will only keep it from others.
+            merit = (
                 habits.TAKE_DYNAMITE
                 if effect == "dynamite"
                 else habits.TAKE_KEY
@@ -55,6 +56,7 @@ def upgrades(outlook: Outlook, options: Options, rng: Random) -> list[Rated]:
     pay, waste = payment(outlook, options["pay"], len(combination) + 1)
     merit = habits.UPGRADE - habits.WASTE * waste
     merit += habits.TALL * len(combination) + habits.GUARD * held + 2 * _STIR * outlook.stalling
+    merit += habits.STOCKED * (outlook.wanted < 1)
     if outlook.horizon < _NEAR:
         pays_off = not outlook.room and outlook.objects and outlook.horizon >= 2
         merit += habits.MAKE_ROOM if pays_off else -0.3
@@ -77,6 +79,7 @@ def sales(outlook: Outlook, options: Options) -> list[Rated]:
         useful = min(sum([cards[coin]["value"] for coin in coins]), short + 1)
         cost = habits.LOSS * (value - useful) + habits.PARTING * (value - par)
         merit = habits.SELL - (cost + habits.FLUSH * outlook.purse) / par
+        merit += habits.STOCKED * (outlook.wanted < 1)
         merit += 1.5 * _STIR * (outlook.stalling and outlook.purse < MAX_LEVEL)
     elif len(outlook.you["hand"]) < outlook.empty and len(coins) > 2:
         merit = habits.SELL_CHANGE * outlook.scarcity - 0.1 * value / par

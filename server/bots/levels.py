@@ -3,6 +3,7 @@
 from random import Random
 
 from protocol.actions import Action, make_action
+from server.bots.hard import choose_by_search
 from server.bots.normal import choose_by_habit
 from server.bots.sight import Bot, Sight
 
@@ -15,5 +16,5 @@ def choose_randomly(sight: Sight, rng: Random) -> Action:
 LEVELS: dict[str, Bot] = {
     "random": choose_randomly,
     "normal": choose_by_habit,
-    "hard": choose_by_habit,
+    "hard": choose_by_search,
 }

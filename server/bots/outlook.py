@@ -42,6 +42,8 @@ class Outlook:
 
         levels, held, self.owed = _built(view["players"][me])
         self.room, self.empty = levels - held, SLOTS - held
+        # Objects still to find, for the empty places and for the sales that will pay for them.
+        self.wanted = self.empty + max(self.owed - self.purse, 0) / self.par - len(self.objects)
 
         self.to_go: list[float] = []  # by seat: the turns needed to fill the safes, if not robbed
         threats = []
@@ -62,35 +64,46 @@ class Outlook:
         # Gathering cards breaks no quiet (4.4), so it must not go on for too long.
         self.stalling = endings["quiet"] <= 3 * len(view["players"])
 
-    def stashed_odds(self) -> dict[str, float]:
-        """For each card, the chance that a given card in a rival's safe is one."""
+    def unseen(self) -> dict[str, int]:
+        """The cards that are in the deck, or in rivals' hands and safes."""
         unseen = {id_: card["copies"] for id_, card in self.cards.items()}
         own = [safe["cards"] for safe in self.you["safes"]]
         for seen in (self.view["loot"], self.view["fence"], self.you["hand"], *own):
             for id_ in seen:
                 unseen[id_] -= 1
+        return {id_: copies for id_, copies in unseen.items() if copies}
+
+    def stashed_odds(self, unseen: dict[str, int]) -> dict[str, float]:
+        """For each card, the chance that a given card in a rival's safe is one."""
         weights = {
-            id_: copies * stash_appeal(self.cards[id_], self.par)
-            for id_, copies in unseen.items()
-            if copies
+            id_: copies * stash_appeal(self.cards[id_], self.par) for id_, copies in unseen.items()
         }
         total = sum(weights.values())
         return {id_: weight / total for id_, weight in weights.items()}
 
     def would_win(self) -> bool:
         """Whether stashing the best of the hand, a card a turn, should end the game in a win."""
-        values = sorted([self.cards[id_]["value"] for id_ in self.you["hand"]], reverse=True)
-        if self.owed or len(values) < self.empty:
+        cards, hand = self.cards, self.you["hand"]
+        if self.owed or len(hand) < self.empty:
             return False
-        most = 0
+        values = sorted([cards[id_]["value"] for id_ in hand], reverse=True)
+        unseen = self.unseen()
+        each = sum([cards[id_]["value"] * odds for id_, odds in self.stashed_odds(unseen).items()])
+        worth = sum([cards[id_]["value"] * copies for id_, copies in unseen.items()])
+        # Players pick the treasure out, so a card in the deck is worth half of one that is held.
+        places = sum([p["hand"] + _built(p)[1] for p in self.view["players"]]) - len(hand)
+        places -= SLOTS - self.empty
+        mean, best = worth / max(places + self.view["deck"] / 2, 1), 0.0
         for seat, player in enumerate(self.view["players"]):
             if seat != self.seat:
                 levels, held, _ = _built(player)
                 turns, room = self.empty - player["gassed"], levels - held
                 more = turns if turns <= room else (turns + room) // 2
-                most = max(most, held + min(more, player["hand"], SLOTS - held))
-        each = sum([self.cards[id_]["value"] * odds for id_, odds in self.stashed_odds().items()])
-        return self.you["score"] + sum(values[: self.empty]) >= most * each * habits.CAUTION
+                stashed = held + min(more, player["hand"], SLOTS - held)
+                # There may not be enough treasure left for a rival to stash nothing else.
+                share = (held + player["hand"]) * mean * habits.HOARD
+                best = max(best, min(stashed * each * habits.CAUTION, share))
+        return self.you["score"] + sum(values[: self.empty]) >= best
 
 
 def par_value(cards: Catalogue) -> float:

@@ -2,12 +2,13 @@
 
 from random import Random
 
-from protocol.actions import Examine, Offer, Use
+from protocol.actions import Examine, Offer, Sell, Use
 from protocol.views import PublicSafe
 from server.bots import habits
 from server.bots.building import payment
 from server.bots.locks import approach, best_keys, heard_of, suspects
 from server.bots.outlook import Outlook, Rated
+from server.game.state import MAX_LEVEL
 
 
 def raids(outlook: Outlook, offers: list[Offer], rng: Random) -> list[Rated]:
@@ -30,17 +31,23 @@ def draw_or_stop(outlook: Outlook) -> list[Rated]:
     assert theft is not None
     # After the last turn, neither a card in hand nor a turn is worth anything.
     turn = 0.0 if outlook.horizon <= 1 else 1.0
-    point = turn * (habits.GAIN + habits.SCARCITY * outlook.scarcity) / outlook.par
+    point = turn * _gain(outlook) / outlook.par
     at_stake = max([cards[id_]["value"] for id_ in outlook.you["hand"]], default=0)
     costs = {"dog": point * at_stake, "gas": turn, "alarm": 0.0}
     harm, merit = habits.HARM * outlook.danger[theft["owner"]], 0.0
-    for id_, odds in outlook.stashed_odds().items():
+    for id_, odds in outlook.stashed_odds(outlook.unseen()).items():
         card = cards[id_]
         if card["kind"] == "trap":
             merit -= odds * costs[card["effect"] or ""]
         else:
             merit += odds * (harm + point * card["value"])
     return [(merit, {"kind": "draw"}), (0.0, {"kind": "stop"})]
+
+
+def _gain(outlook: Outlook) -> float:
+    """What a stolen card is worth to the thief, apart from its owner's loss."""
+    gain = habits.GAIN + habits.SCARCITY * outlook.scarcity
+    return gain if outlook.wanted > 0 else gain * habits.SURFEIT
 
 
 class _Target:
@@ -53,8 +60,7 @@ class _Target:
         harm = habits.HARM * outlook.danger[seat]
         if outlook.to_go[seat] < outlook.to_go[outlook.seat]:
             harm *= 1 + habits.URGENT * 3 / (outlook.to_go[seat] + 2)
-        self.top_card = habits.GAIN + habits.SCARCITY * outlook.scarcity + harm
-        self.top_card -= habits.CROWD * (len(outlook.to_go) - 2)
+        self.top_card = _gain(outlook) + harm
         self.haul = self.top_card
         for _ in range(safe["cards"] - 1):
             self.haul = self.top_card + habits.DEPTH * self.haul
@@ -62,7 +68,8 @@ class _Target:
     def by_hand(self, offers: list[Offer], rng: Random) -> list[Rated]:
         outlook, way, seat, index = self.outlook, self.way, self.seat, self.index
         shared = (way.turns - 1) * habits.SHARING * (len(outlook.to_go) - 2)
-        merit = self._per_turn(way.turns + shared + habits.TRAINING * way.training)
+        turns = way.turns + shared + habits.TRAINING * way.training
+        merit = self._per_turn(turns)
         last_chance = outlook.horizon <= 1
         if way.guesses and (last_chance or not way.probes):
             if last_chance:
@@ -79,13 +86,18 @@ class _Target:
                 pay, waste = payment(outlook, offer["options"]["pay"], cost)
                 merit -= habits.WASTE * waste
                 return [(merit, {"kind": "train", "colour": way.lacking, "pay": pay})]
-        return []
+        sales = [offer["options"] for offer in offers if offer["kind"] == "sell"]
+        if not sales or outlook.purse >= MAX_LEVEL:
+            return []
+        sale = min(sales, key=lambda options: outlook.cards[options["card"][0]]["value"])
+        sell = Sell(kind="sell", card=sale["card"][0], coins=sale["coins"][-1])
+        return [(self._per_turn(turns + habits.FUNDING), sell)]
 
     def by_tool(self, card: str, rng: Random) -> list[Rated]:
         outlook, effect = self.outlook, self.outlook.cards[card]["effect"]
         use: Use = {"kind": "use", "card": card, "seat": self.seat, "safe": self.index}
-        later = outlook.horizon > 3
-        backfire = habits.BACKFIRE * outlook.scarcity * outlook.lead
+        later = outlook.horizon > habits.LAST_CHANCE
+        backfire = (habits.RETURN + habits.BACKFIRE * outlook.lead) * outlook.scarcity
         if effect == "dynamite":
             keep = habits.KEEP_DYNAMITE + backfire
             return [(self.top_card + 0.2 * self.level - later * keep, use)]

@@ -68,7 +68,8 @@ def _text(data: bytes) -> str:
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
         raise DeckError(f"line {line}: this is not Unicode text; save the file as UTF-8") from None
-    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")))
+    text = text.lstrip("\ufeff").replace("\xa0", " ")  # no-break spaces come from web pages
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
 
 
 def _toml(text: str) -> dict[str, Any]:

@@ -1,0 +1,121 @@
+import pytest
+
+from server.bots.match import play as play_match
+from server.bots.normal import choose_by_habit, choose_honestly
+from server.game.deck_file import standard_deck
+from server.game.rules import apply
+from server.game.views import events
+from tests.server.bots.sights import choice
+from tests.server.game.positions import cubes, play, player, position
+
+DEEP = "watch " * 20
+RICH = "rgy: crown crown crown"
+
+
+def normal(game, seed=0):
+    return choice(choose_by_habit, game, seed)
+
+
+def alone(game, seed=0):
+    """Seat 0 plays on, while the others stand still."""
+    for _ in range(15):
+        game.turn = 0
+        apply(game, action := normal(game, seed))
+        yield action
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_deduces_a_combination_and_never_repeats_a_try(seed):
+    game = position(player(skills="rrrgggyyy"), player(safes=[RICH]), loot="")
+    tries = []
+    for action in alone(game, seed):
+        assert action not in tries
+        tries.append(action)
+        if game.theft:
+            break
+    assert game.theft
+    assert len(tries) <= 7
+
+
+def test_it_trains_the_ability_that_a_known_combination_needs():
+    game = position(player("coin-1", skills="rg"), player(safes=[RICH]))
+    game.players[1].safes[0].revealed = cubes("rgy")
+    assert normal(game) == {"kind": "train", "colour": "yellow", "pay": ["coin-1"]}
+
+
+def test_it_listens_with_a_stethoscope_and_robs_with_what_it_heard():
+    game = position(player("stethoscope", skills="rgy"), player(safes=[RICH]), loot="", pile=DEEP)
+    game.loot = ["dog"] * 3
+    moves = alone(game)
+    assert next(moves) == {"kind": "use", "card": "stethoscope", "seat": 1, "safe": 0}
+    assert next(moves) == {"kind": "rob", "seat": 1, "safe": 0, "cubes": cubes("rgy")}
+
+
+def test_it_uses_a_skeleton_key_for_the_cube_that_it_lacks():
+    game = position(player("skeleton-key", skills="rg"), player(safes=[RICH]), pile=DEEP)
+    game.players[1].safes[0].revealed = cubes("rg_")
+    assert normal(game)["cubes"] == cubes("rg_")
+
+
+def test_it_dynamites_the_rival_who_is_about_to_finish():
+    leader = player("ring", [RICH, "rrr: ring ring ring", "rrr: ring ring"])
+    game = position(player("dynamite"), player(safes=["r: watch"]), leader)
+    action = normal(game)
+    assert (action["kind"], action["seat"]) == ("use", 2)
+
+
+def test_it_keeps_dynamite_that_an_empty_deck_would_hand_straight_to_a_rival():
+    game = position(player("dynamite", ["rrr", "rrr"]), player(safes=["r: watch"]))
+    assert normal(game)["kind"] == "take"
+
+
+def test_it_baits_a_safe_that_is_about_to_be_opened_with_a_trap_and_not_with_treasure():
+    game = position(player("dog crown", ["r"]), player(skills="rgy"), loot="gas alarm alarm")
+    game.players[0].safes[0].revealed = cubes("r")
+    assert normal(game) == {"kind": "stash", "card": "dog", "safe": 0}
+
+
+def test_it_draws_on_while_treasure_is_likely():
+    game = position(player(skills="rgy"), player(safes=[RICH]))
+    play(game, "rob", seat=1, safe=0, cubes=cubes("rgy"))
+    assert normal(game) == {"kind": "draw"}
+
+
+def test_it_stops_when_it_can_see_the_treasure_elsewhere_and_not_the_dogs():
+    treasure = "watch " * 5 + "ring " * 5 + "necklace " * 5 + "painting " * 4 + "crown crown"
+    thief = player(f"{treasure} coin-6 " + "coin-3 " * 4, skills="rg")
+    game = position(thief, player(safes=["rg: dog crown"]), loot="alarm alarm gas")
+    play(game, "rob", seat=1, safe=0, cubes=cubes("rg"))
+    assert normal(game) == {"kind": "stop"}
+
+
+@pytest.mark.parametrize(("card", "ends"), [("painting", True), ("coin-1", False)])
+def test_it_fills_its_last_place_only_if_that_should_win(card, ends):
+    almost = [f"rrr: {card} {card} {card}", f"rrr: {card} necklace ring", "rrr: ring ring"]
+    game = position(player("ring", almost), player("ring", ["rrr: ring ring ring"] * 2))
+    assert (normal(game)["kind"] == "stash") == ends
+
+
+def test_in_its_last_turn_it_stashes_its_best_card():
+    game = position(player("ring crown coin-1", ["r"]), loot="crown crown dynamite")
+    game.last_turns = 1
+    assert normal(game) == {"kind": "stash", "card": "crown", "safe": 0}
+
+
+def test_it_does_not_gather_cards_until_the_game_goes_quiet():
+    game = position(player("coin-1"), loot="crown crown crown")
+    assert normal(game)["kind"] == "take"
+    game.turns_played = 18
+    assert normal(game)["kind"] == "upgrade"
+
+
+def test_the_honest_bot_never_tries_a_safe_where_normal_does():
+    def attempts(bot):
+        return sum(
+            event["kind"] in ("used", "examined", "rob_failed", "safe_opened")
+            for seed in range(3)
+            for game in play_match(standard_deck(), [bot, bot], seed)
+            for event in events(game.news, None)
+        )
+
+    assert attempts(choose_honestly) == 0 < attempts(choose_by_habit)

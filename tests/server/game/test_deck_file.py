@@ -1,0 +1,159 @@
+import codecs
+
+import pytest
+
+from server.game.deck_file import (
+    MAX_BYTES,
+    DeckError,
+    check_cards,
+    parse_deck,
+    standard_deck,
+    standard_file,
+)
+
+SMALL = """version = 1
+[cards.penny]
+name = "Penny"
+kind = "coin"
+value = 1
+copies = 12
+[cards.idol]
+name = "Città"
+kind = "object"
+value = 9
+copies = 5
+[cards.pick]
+name = "Pick"
+kind = "equipment"
+effect = "skeleton-key"
+copies = 2
+"""
+CARDS = {
+    "penny": {"name": "Penny", "kind": "coin", "value": 1, "copies": 12, "effect": None},
+    "idol": {"name": "Città", "kind": "object", "value": 9, "copies": 5, "effect": None},
+    "pick": {
+        "name": "Pick",
+        "kind": "equipment",
+        "value": 0,
+        "copies": 2,
+        "effect": "skeleton-key",
+    },
+}
+
+
+def edited(old, new):
+    assert old in SMALL
+    return SMALL.replace(old, new).encode()
+
+
+def more(kind, values, copies=1):
+    card = '[cards.{0}{1}]\nkind = "{0}"\nvalue = {1}\ncopies = {2}\n'
+    return "".join(card.format(kind, value, copies) for value in values)
+
+
+def test_the_standard_deck_has_52_cards_and_every_effect():
+    deck = standard_deck()
+    assert sum(card["copies"] for card in deck.cards.values()) == 52
+    assert {deck.value[coin] for coin in deck.coins} == {1, 2, 3, 6}
+    assert deck.objects == {"watch", "ring", "necklace", "painting", "crown"}
+    effects = ["stethoscope", "skeleton-key", "dynamite", "alarm", "gas", "dog"]
+    assert deck.effect == {effect: effect for effect in effects}
+
+
+def test_the_standard_file_is_ascii_so_that_any_shell_can_redirect_it():
+    assert standard_file().isascii()
+
+
+SAVED = {
+    "plain": SMALL.encode(),
+    "bom": SMALL.encode("utf-8-sig"),
+    "utf-16": SMALL.encode("utf-16"),
+    "utf-16-be": codecs.BOM_UTF16_BE + SMALL.encode("utf-16-be"),
+    "utf-16-no-bom": SMALL.encode("utf-16-le"),
+    "utf-32": SMALL.encode("utf-32"),
+    "powershell": SMALL.replace("\n", "\r\n").encode("utf-16"),
+    "crlf": edited("\n", "\r\n"),
+    "cr": edited("\n", "\r"),
+    "no-break-space": edited(" = ", "\xa0=\xa0"),
+    "decomposed": edited("à", "a\u0300"),
+    "key-case": edited("copies", "Copies"),
+    "table-case": edited("[cards.idol]", "[Cards.IDOL]"),
+    "kind-case": edited('"object"', '" Object"'),
+    "effect-case": edited("skeleton-key", "Skeleton Key"),
+    "effect-underscore": edited("skeleton-key", "skeleton_key"),
+    "no-version": edited("version = 1", ""),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_file_gives_the_same_deck_however_it_was_saved(how):
+    assert parse_deck(SAVED[how]).cards == CARDS
+
+
+def test_a_card_with_no_copies_is_left_out():
+    assert list(parse_deck(edited("copies = 2", "copies = 0")).cards) == ["penny", "idol"]
+
+
+def test_a_card_without_a_name_goes_by_its_id():
+    assert parse_deck(edited('name = "Pick"', "")).cards["pick"]["name"] == "pick"
+
+
+FAULTS = {
+    '[cards.idol]: unknown key "valeu"; did you mean "value"?': edited("value = 9", "valeu = 9"),
+    'the file: unknown key "card"; did you mean "cards"?': edited("cards.idol", "card.idol"),
+    '[cards.idol]: unknown kind "objet"; did you mean "object"?': edited("object", "objet"),
+    '[cards.pick]: unknown equipment effect "skelton-key"; did': edited("skeleton", "skelton"),
+    'effect "dog"; use one of: stethoscope, skeleton-key, dynamite': edited("skeleton-key", "dog"),
+    "[cards.pick]: effect is missing": edited('effect = "skeleton-key"', ""),
+    "[cards.idol]: copies is missing": edited("copies = 5", ""),
+    "[cards.idol]: a card of kind object needs a value from 1 to 50": edited("= 9", "= 51"),
+    "[cards.penny]: a card of kind coin needs a value": edited("value = 1\n", ""),
+    "[cards.pick]: a card of kind equipment has no value": edited("= 2", "= 2\nvalue = 1"),
+    "[cards.idol]: a card of kind object has no effect": edited("= 9", '= 9\neffect = "gas"'),
+    "[cards.idol]: value must be a whole number": edited("= 9", "= 9.5"),
+    "[cards.idol]: copies must be a whole number": edited("= 5", "= true"),
+    "[cards.pick]: copies must be a whole number, 0 or more": edited("= 2", "= -2"),
+    "[cards.idol]: name must be text": edited('"Città"', "7"),
+    "[cards.idol]: name must not hold control": edited("Città", "\\u001b[2J"),
+    "[cards.idol]: name has 25 characters; the limit is 24": edited("Città", "x" * 25),
+    "[cards.a\\x1bb]: an id is up to 24 letters": edited("idol", '"a\\u001bb"'),
+    '[cards]: "penny" is there twice': edited("idol", "PENNY"),
+    '[cards]: "idol" is there twice': edited("cards.pick", "Cards.idol"),
+    "[cards.penny]: too few Coins of value 1 to deal: there are 11": edited("= 12", "= 11"),
+    "[cards]: too few Coins of value 1 to deal: there are 0": edited("value = 1", "value = 2"),
+    "[cards.coin1]: penny is a Coin of 1 too": (SMALL + more("coin", [1])).encode(),
+    "[cards]: the copies add up to 201 cards; the limit is 200": edited("= 5", "= 187"),
+    "[cards.idol]: copies is 999999999999;": edited("= 5", "= 999999999999"),
+    "[cards]: 9 ids are of kind coin; the limit is 8": (
+        SMALL + more("coin", range(2, 10))
+    ).encode(),
+    "[cards.object50]: the Fence could pay for it in": (
+        SMALL + more("coin", range(2, 7), 9) + more("object", [50])
+    ).encode(),
+    "version is 2, and this ladri reads only version 1": edited(
+        "version = 1", "version = 2\nx = 1"
+    ),
+    "line 10 is not valid TOML": edited("value = 9", "value 9"),
+    "use straight quotes": edited('"Pick"', "“Pick”"),
+    "line 8: this is not Unicode text; save the file as UTF-8": SMALL.encode("cp1252"),
+    "[cards] must be a table": b'[[cards]]\nid = "ring"',
+    "the file has no cards": b"",
+    "the file is too large": b"\n" * (MAX_BYTES + 1),
+    "line 1 is too long": b"a" + b".a" * 5000 + b" = 1",
+    "nests brackets too deeply": b"a = " + b"[\n" * 5000,
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_fault_is_named_with_its_place(message):
+    with pytest.raises(DeckError) as refusal:
+        parse_deck(FAULTS[message])
+    assert message in str(refusal.value)
+    assert str(refusal.value).isprintable()
+
+
+@pytest.mark.parametrize("change", [{"copies": 0}, {"value": -1}, {"name": "\n"}, {"effect": "x"}])
+def test_cards_from_elsewhere_meet_the_same_limits(change):
+    check_cards(CARDS)
+    with pytest.raises(DeckError, match=r"\[cards.idol\]"):
+        check_cards(CARDS | {"idol": CARDS["idol"] | change})

@@ -1,0 +1,117 @@
+"""No accepted deck can hang or crash a game, or blow up its offers."""
+
+import json
+from functools import partial
+
+from hypothesis import HealthCheck, assume, example, given, settings
+from hypothesis import strategies as st
+
+from server.bots.hard import choose_by_search
+from server.bots.levels import LEVELS
+from server.bots.match import play
+from server.game.coins import payments, proceeds
+from server.game.deck import Deck
+from server.game.deck_file import DeckError, check_cards, parse_deck, standard_file
+from server.game.deck_limits import MAX_IDS, MAX_SALES, MAX_VALUE
+from server.game.equipment import EQUIPMENT
+from server.game.legality import canonical, objection
+from server.game.state import LAST_ROUND
+from server.game.traps import TRAPS
+
+seeded = partial(
+    settings, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
+)
+MOST_STEPS_IN_A_TURN = 4  # a rob, two draws and a rekey
+
+
+def deck_of(ones=12, coins=(), objects=(), equipment=(), traps=()):
+    """Each card is given as its value or effect, and its copies."""
+    kinds = {"coin": [(1, ones), *coins], "object": objects, "equipment": equipment, "trap": traps}
+    return Deck(
+        {
+            f"{kind}-{number}".ljust(24, "x"): {
+                "kind": kind,
+                "name": kind,
+                "value": what if isinstance(what, int) else 0,
+                "effect": what if isinstance(what, str) else None,
+                "copies": copies,
+            }
+            for kind, cards in kinds.items()
+            for number, (what, copies) in enumerate(cards)
+        }
+    )
+
+
+@st.composite
+def accepted_decks(draw):
+    def cards(kind, what, **unique):
+        copies = st.integers(1, 4) | st.integers(1, 40)
+        return draw(st.lists(st.tuples(what, copies), max_size=MAX_IDS[kind], **unique))
+
+    values = st.integers(2, 8) | st.integers(2, MAX_VALUE)
+    deck = deck_of(
+        draw(st.integers(12, 60)),
+        cards("coin", values, unique_by=lambda card: card[0]),
+        cards("object", values | st.just(1)),
+        cards("equipment", st.sampled_from(list(EQUIPMENT))),
+        cards("trap", st.sampled_from(list(TRAPS))),
+    )
+    try:
+        check_cards(deck.cards)
+    except DeckError:
+        assume(False)
+    return deck
+
+
+def checked(bot):
+    def choose(sight, rng):
+        assert len(json.dumps(sight.offers)) < 500_000
+        action = bot(sight, rng)
+        assert objection(sight.offers, canonical(action)) is None
+        return action
+
+    return choose
+
+
+def seldom_hard(sight, rng):
+    if rng.random() < 0.1:
+        return choose_by_search(sight, rng, work=1)
+    return LEVELS["normal"](sight, rng)
+
+
+@seeded(max_examples=25)
+@given(accepted_decks(), st.integers(2, 4))
+@example(deck_of(), 4)
+@example(deck_of(traps=[("gas", 188)]), 3)
+@example(deck_of(equipment=[("dynamite", 20), ("skeleton-key", 20)], traps=[("dog", 9)]), 4)
+@example(deck_of(100, objects=[(MAX_VALUE, 50), (1, 50)]), 2)
+def test_every_level_plays_any_accepted_deck_legally_to_its_end(deck, seats):
+    bots = [seldom_hard, LEVELS["random"], LEVELS["normal"], LEVELS["normal"]][:seats]
+    for game in play(deck, [checked(bot) for bot in bots], seed=seats):
+        assert game.step <= (LAST_ROUND + 1) * seats * MOST_STEPS_IN_A_TURN
+    assert game.phase == "over"
+
+
+@seeded(max_examples=60)
+@given(accepted_decks(), st.randoms(use_true_random=True))
+@example(deck_of(20, [(2, 10), (3, 7), (4, 5), (5, 4)], [(20, 1), (20, 1)]), None)
+def test_no_heap_of_coins_blows_up_the_ways_to_pay_or_sell(deck, rng):
+    coins = [id_ for id_ in sorted(deck.coins) for _ in range(deck.cards[id_]["copies"])]
+    some = sorted(rng.sample(coins, rng.randrange(len(coins)))) if rng else []
+    for heap in tuple(coins), tuple(some):
+        assert sum(len(proceeds(deck, heap, deck.value[id_])) for id_ in deck.objects) <= MAX_SALES
+        assert all(len(payments(deck, heap, cost)) <= 9 for cost in (1, 2, 3))
+
+
+@seeded(max_examples=200)
+@given(
+    st.integers(0, len(standard_file())),
+    st.integers(0, 30),
+    st.binary(max_size=4) | st.text('[]{}=."\n\\#-19 ', max_size=4).map(str.encode),
+)
+def test_a_damaged_file_is_a_sound_deck_or_a_deck_error(start, length, junk):
+    data = standard_file()
+    try:
+        check_cards(parse_deck(data[:start] + junk + data[start + length :]).cards)
+    except DeckError as error:
+        assert str(error).isprintable()
