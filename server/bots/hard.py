@@ -21,11 +21,11 @@ from server.game.rules import apply
 from server.game.state import Game
 from server.game.views import view
 
-WORK = 4000  # moves made and positions judged for one decision, at two seats
+WORK = 7000  # moves made and positions judged for one decision, at two seats
 TURNS = 2  # played out after the candidate
 HABIT = 0.003  # the chance of winning by which a move must beat the one that `normal` would make
-SLIGHT = 0.005  # a gain in that chance which is not worth more thought
-_BATCH = 8  # the worlds between two looks at whether the choice is already clear
+SLIGHT = 0.002  # a gain in that chance which is not worth more thought
+_BATCH = 16  # the worlds between two looks at whether the choice is already clear
 
 
 def choose_by_search(sight: Sight, rng: Random, work: int = WORK) -> Action:
