@@ -55,7 +55,12 @@ async def play_until_a_theft(url: str) -> SavedSeat | None:
                 continue
             news = {event["kind"] for event in history if event["step"] > last_step}
             view = state["view"]
-            if {"safe_opened", "stole"} <= news and view["phase"] == "turn" and view["round"] > 20:
+            if (
+                {"safe_opened", "stole"} <= news
+                and not view["theft"]
+                and view["round"] > 20
+                and view["loot"][2:]
+            ):
                 return SavedSeat(str(table.invite), "Anna", table.token, step=last_step)
             last_step = state["step"]
             sight = Sight(table.cards, table.seat, view, state["offers"], history)

@@ -86,7 +86,7 @@ def completions(scene: Scene, choice: Choice) -> list[str]:
             cubes = dict.fromkeys(cube for cubes in choice.values for cube in cubes)
             return [scene.colour(cube).plain for cube in cubes]
         case "pay" | "coins":
-            return [scene.coins(coins) for coins in choice.values]
+            return [scene.sum_of(coins) for coins in choice.values]
     return []
 
 
@@ -105,7 +105,7 @@ def _read(scene: Scene, choice: Choice, typed: list[str]) -> tuple[Any, int]:
         found, used = [_read_cubes(scene, typed)], len(typed)
     elif field in ("pay", "coins"):
         amounts, used = sorted(" ".join(typed).replace("+", " ").split()), len(typed)
-        found = [coins for coins in values if sorted(scene.coins(coins).split("+")) == amounts]
+        found = [coins for coins in values if sorted(scene.sum_of(coins).split("+")) == amounts]
     else:
         found = [value for value in values if fold(str(value)) == fold(word)]
     if len(found) == 1 and found[0] in values:

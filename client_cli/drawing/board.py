@@ -95,7 +95,7 @@ def _sentences(scene: Scene, view: View) -> Iterator[Text]:
 def _cards(scene: Scene, view: View) -> Iterator[tuple[Text, Text]]:
     words = scene.words
     yield words("board.loot"), scene.pile(view["loot"])
-    fence = words("board.fence_coins", coins=scene.coins(view["fence"], " "))
+    fence = words("word.coins", coins=scene.coins(view["fence"]))
     yield words("board.fence"), fence if view["fence"] else words("word.nothing")
     for seat in range(len(view["players"])):
         if secrets := secrets_of(scene, view, seat):

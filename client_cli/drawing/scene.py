@@ -15,6 +15,7 @@ _CUBE_STYLES = {
     "green": "black on green",
     "yellow": "black on yellow",
 }
+_AT_A_GLANCE = 4
 _KIND_STYLES = {"equipment": "cyan", "trap": "magenta"}
 
 
@@ -58,8 +59,17 @@ class Scene:
     def worth(self, ids: Iterable[str]) -> int:
         return sum(self.cards[id_]["value"] for id_ in ids)
 
-    def coins(self, ids: Iterable[str], between: str = "+") -> str:
-        return between.join(map(str, sorted(self.cards[id_]["value"] for id_ in ids)))
+    def sum_of(self, ids: Iterable[str]) -> str:
+        """Coins as they are typed: 1+1+3."""
+        return "+".join(map(str, sorted(self.cards[id_]["value"] for id_ in ids)))
+
+    def coins(self, ids: Sequence[str]) -> str:
+        """The same while it can be read at a glance; otherwise the total, then the counts."""
+        if len(ids) <= _AT_A_GLANCE:
+            return self.sum_of(ids)
+        counts = sorted(Counter(self.cards[id_]["value"] for id_ in ids).items())
+        parts = "+".join(f"{n}×{value}" if n > 1 else str(value) for value, n in counts)
+        return f"{self.worth(ids)} ({parts})"
 
     def pile(self, ids: Sequence[str]) -> Text:
         """Cards in their order."""

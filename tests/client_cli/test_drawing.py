@@ -13,6 +13,7 @@ from server.game.turns import outcome
 from server.game.views import events, view
 from tests.client_cli.positions import (
     CARDS,
+    DECK,
     build,
     choice_of,
     position,
@@ -28,6 +29,7 @@ def crowded():
     game = position([*others, "coin-1", "coin-2", "coin-3", "coin-6"], red=2, green=2, yellow=2)
     game.loot = ["stethoscope", "skeleton-key", "necklace", "painting", "dynamite"]
     game.fence = ["coin-1"] * 12
+    game.deck = Deck(CARDS | {id_: CARDS[id_] | {"value": 25} for id_ in DECK.objects})
     for seat, player in enumerate(game.players):
         for index, safe in enumerate(player.safes):
             build(game, seat, index, "red green yellow", "painting", "necklace")
@@ -86,6 +88,12 @@ def test_the_board_lists_failed_guesses_absences_and_a_near_end():
         "Anna is away. Bruno will miss a turn.\n"
         "! The game ends in 2 turns, this one included."
     )
+
+
+def test_a_few_coins_are_a_sum_and_many_get_their_total():
+    scene = scene_of(position())
+    assert scene.coins(["coin-3", "coin-1", "coin-1"]) == "1+1+3"
+    assert scene.coins(["coin-1"] * 9 + ["coin-3"]) == "12 (9×1+3)"
 
 
 def test_a_theft_reads_like_a_story():
