@@ -31,9 +31,9 @@ async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
-        gc.collect()
+        # A move makes no cycles, so collecting as often as usual would only add pauses.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
+        gc.set_threshold(5000, 5, 10)
         on_ready(server.url)
         await stop.wait()
         log.info("stopping: clients are told to resume")

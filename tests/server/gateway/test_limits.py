@@ -143,6 +143,7 @@ async def test_a_run_of_requests_for_history_lets_a_move_through(server, clients
     for message in [ask, leave] * 90:
         pest.websocket.protocol.send_binary(pest.codec.encode(message))
     pest.websocket.send_data()
+    await pest.expect("state")
     await advance([mover])
     assert [m["step"] for m in await pest.drain() if m["type"] == "state"][-1] == 1
 

@@ -113,7 +113,7 @@ async def test_a_move_in_doubt_gets_no_error_but_1012(server, clients, monkeypat
     [
         "UPDATE entries SET body = x'00' WHERE number = 4",
         "UPDATE entries SET body = '' WHERE number = 1",
-        "UPDATE entries SET body = CAST(replace(body, 'take', 'tale') AS BLOB)",
+        "UPDATE entries SET body = CAST(replace(body, 'Anna', 'Anne') AS BLOB)",
         "UPDATE entries SET body = (SELECT body FROM entries WHERE number = 3) WHERE number = 5",
         "DELETE FROM entries WHERE number = 4",
         "DELETE FROM entries WHERE number = 6",
