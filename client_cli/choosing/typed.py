@@ -66,6 +66,9 @@ def follow(scene: Scene, choice: Choice, typed: list[str]) -> Choice:
     while typed:
         if choice.field is None:
             raise Mistake(scene.words("mistake.extra", typed=" ".join(typed)))
+        if _is_filler(scene, choice.field, typed):
+            typed = typed[1:]
+            continue
         value, used = _read(scene, choice, typed)
         choice, typed = choice.pick(value), typed[used:]
     return choice
@@ -88,6 +91,13 @@ def completions(scene: Scene, choice: Choice) -> list[str]:
         case "pay" | "coins":
             return [scene.sum_of(coins) for coins in choice.values]
     return []
+
+
+def _is_filler(scene: Scene, field: str, typed: list[str]) -> bool:
+    """Whether the first word only leads up to the value, as in `the crown` or `in safe 2`."""
+    if len(typed) < 2 or (field == "card" and typed[1].isdecimal()):  # `a 1` is an Alarm, safe 1
+        return False
+    return fold(typed[0]) in scene.words.phrases.get(f"filler.{field}", "").split()
 
 
 def _read(scene: Scene, choice: Choice, typed: list[str]) -> tuple[Any, int]:
@@ -121,6 +131,8 @@ def _read(scene: Scene, choice: Choice, typed: list[str]) -> tuple[Any, int]:
     options += [scene.words("mistake.more")] if len(listed) > _MOST_LISTED else []
     if field == "cubes" and len(found[0]) != len(values[0]):
         raise Mistake(scene.words("mistake.cube_count", n=len(values[0]), example=options[0]))
+    if field == "cubes" and None in values[0] and sum(not cube for cube in found[0]) != 1:
+        raise Mistake(scene.words("mistake.free_position", example=scene.spelt(values[0])))
     raise Mistake(
         scene.words(f"mistake.{key}", typed=said, options=scene.words.series(options, "or"))
     )
@@ -132,11 +144,26 @@ def _read_name(scene: Scene, choice: Choice, typed: list[str]) -> tuple[list[Any
     if choice.field == "seat":
         spellings = {seat: [name] for seat, name in scene.names.items() if seat != scene.me}
     for used in range(len(typed), 0, -1):
-        if found := meanings("".join(typed[:used]), spellings):
+        found = meanings("".join(typed[:used]), spellings)
+        if used > 1 and typed[used - 1].isdecimal():
+            found = [each for each in found if _owns_number(scene, choice, each, typed, used)]
+        if found:
             # `c` is the only such card on offer, but never a rival other than the one meant.
             offered = [each for each in found if each in choice.values]
             return found if choice.field == "seat" else offered, used
     return [], 1
+
+
+def _owns_number(scene: Scene, choice: Choice, named: Any, typed: list[str], used: int) -> bool:
+    """Whether the last word used is part of the name. In `stash crown 2` it is a safe."""
+    number = typed[used - 1]
+    if choice.field == "seat":
+        return scene.names[named].split()[-1] == number
+    card = scene.cards[named]
+    safe_is_due = choice.chosen["kind"] == "stash" and used == len(typed)
+    if safe_is_due and card["kind"] != "coin" and number in ("1", "2", "3"):
+        return False
+    return number in scene.card(named).plain.split()
 
 
 def _read_cubes(scene: Scene, typed: list[str]) -> list[Colour | None]:

@@ -146,7 +146,9 @@ def _warnings(scene: Scene, view: View) -> Iterator[Text]:
     found = []
     if view["phase"] == "over":
         return
-    if endings["full"] is not None:
+    if endings["full"] is not None and view["to_act"] == scene.me and not view["theft"]:
+        found.append(words("warning.your_last"))
+    elif endings["full"] is not None:
         found.append(words("warning.full", n=endings["full"]))
     else:
         for seat, player in enumerate(players):

@@ -16,7 +16,8 @@ _CUBE_STYLES = {
     "yellow": "black on yellow",
 }
 _AT_A_GLANCE = 4
-_KIND_STYLES = {"equipment": "cyan", "trap": "magenta"}
+# Of the plain colours, only magenta and red can be read on both white and black.
+_KIND_STYLES = {"equipment": "italic", "trap": "magenta"}
 
 
 @dataclass

@@ -75,8 +75,13 @@ async def _answer(sitting: Sitting, line: Line) -> None:
 async def _move(sitting: Sitting, kind: str, typed: list[str]) -> None:
     if kind not in _offered(sitting):
         words = sitting.words
-        said = [words("mistake.not_now", typed=typed[0], options=_options(sitting))]
-        if f"needs.{kind}" in words.phrases and sitting.trail:
+        name, state = words.phrases.get(f"verb.{kind}", kind), sitting.narrator.state
+        said = [words("mistake.not_now", typed=name, options=_options(sitting))]
+        if sitting.scene.me is None and kind in REQUESTS and REQUESTS[kind].seated:
+            said = [words("mistake.watching", typed=name)]
+        elif sitting.trail and state and state["view"]["theft"]:
+            said = [words("mistake.answer_first")]
+        elif f"needs.{kind}" in words.phrases and sitting.trail:
             said.append(words(f"needs.{kind}"))
         raise Mistake(Text(" ").join(said))
     choice = follow(sitting.scene, _root(sitting, kind), typed[1:]).onward()
@@ -90,7 +95,7 @@ async def _pick(sitting: Sitting, number: int) -> None:
     if number == 0 and sitting.trail:
         await REQUESTS["back"].run(sitting, "")
     elif not 1 <= number <= len(sitting.picks):
-        raise Mistake(sitting.words("mistake.number", n=len(sitting.picks)))
+        raise Mistake(sitting.words("mistake.number", n=len(sitting.prompt.entries)))
     elif (doing := sitting.picks[number - 1]()) is not None:
         await doing
 

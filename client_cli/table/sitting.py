@@ -25,6 +25,8 @@ Pick = Callable[[], Awaitable[None] | None]
 AWAITED = 1
 """The `id` of a request that we wait on, so that we know its refusal from a chat line's."""
 
+_GLANCE = 0.05  # seconds
+
 
 class Sitting:
     def __init__(self, connection: Connection, narrator: Narrator, expected: int = 0) -> None:
@@ -44,6 +46,8 @@ class Sitting:
         self._expected = expected
         self._online = True
         self._deadline: float | None = None
+        self._timed: State | None = None  # the state that the deadline was taken from
+        self._retiming: asyncio.Task[None] | None = None
         self._hints = Hints(self.words, narrator.newcomer)
         self._hint: Text | None = None
 
@@ -53,9 +57,13 @@ class Sitting:
         return "lobby" if state is None else "over" if state["result"] else "playing"
 
     async def listen(self) -> None:
-        async for message in self.connection:
-            with trusting_the_server():
-                self._hear(message)
+        try:
+            async for message in self.connection:
+                with trusting_the_server():
+                    self._hear(message)
+        finally:
+            if self._retiming:
+                self._retiming.cancel()
 
     async def send(self, message: ClientMessage) -> bool:
         if not (sent := await self.connection.send(message)):
@@ -162,8 +170,7 @@ class Sitting:
         if not self.narrator.introduced:
             self.narrator.introduce(lobby=False)
         self.narrator.moved(state)
-        clock = state.get("clock_ms")
-        self._deadline = None if clock is None else time.monotonic() + clock / 1000
+        self._set_clock(state)
         if state["offers"]:
             self._hint = self._hints.next(state["offers"])
             if not (before and before["offers"]):
@@ -175,6 +182,21 @@ class Sitting:
             if lingering or (state["seat"] is None and (new_round or before is None)):
                 self.terminal.say(*self.narrator.board())
         self._carry_on(fresh=True)
+
+    def _set_clock(self, state: State) -> None:
+        self._timed, clock = state, state.get("clock_ms")
+        self._deadline = None if clock is None else time.monotonic() + clock / 1000
+
+    async def _retime(self, stale: State) -> None:
+        """After a reconnect. A repeated step is not yielded, but it has the clock as it is now."""
+        while (state := self.connection.state) is stale:
+            await asyncio.sleep(_GLANCE)
+        if state and state["step"] == stale["step"]:
+            self._set_clock(state)
+            if self.prompt.deadline is not None:
+                # Still the same question, so that an answer already begun stays good.
+                self.prompt.deadline = self._deadline
+                self.terminal.ask(self.prompt)
 
     def _carry_on(self, fresh: bool = False) -> None:
         """Ask what the latest state asks. A fresh one comes with the table."""
@@ -214,7 +236,10 @@ class Sitting:
         hint = self._hint if len(self.trail) == 1 else None
         labels = [label for label, _ in entries]
         prompt = Prompt(question(self.scene, view, choice), labels, hint, self._deadline)
-        return prompt, [partial(self.choose, onward) for _, onward in entries]
+        ways = [onward for _, onward in entries]
+        if choice.field in ("safe", "position") and len(ways) in choice.values:
+            ways.append(choice.pick(len(ways)).onward())  # 3 is safe 3, even in a menu of two
+        return prompt, [partial(self.choose, onward) for onward in ways]
 
     def _parting_menu(self) -> tuple[Prompt, list[Pick]]:
         picks: dict[str, Pick] = {"quit": self.ended.set}
@@ -253,6 +278,10 @@ class Sitting:
     def _on_link(self, up: bool) -> None:
         self._online, self._expected = up, 0
         self.terminal.say(self.words("link.up" if up else "link.down"))
+        if self._retiming:
+            self._retiming.cancel()
+        if up and self._timed:
+            self._retiming = asyncio.create_task(self._retime(self._timed))
         if self.phase == "over" and not self.settled.is_set():
             self._carry_on()  # unlike a move, that request is not sent again
         elif not self.settled.is_set():

@@ -4,8 +4,11 @@ import pytest
 
 from client_cli.choosing.menus import answers, question
 from client_cli.choosing.typed import Mistake, completions, follow, split
+from server.game.deck import Deck
 from server.game.views import view
-from tests.client_cli.positions import build, choice_of, position, random_game, scene_of
+from tests.client_cli.positions import CARDS, build, choice_of, position, random_game, scene_of
+
+HELD = "Coin 1, Coin 3, Crown 8 or Skeleton key."
 
 
 def heist():
@@ -34,6 +37,8 @@ def menu(game, choice):
         ("take", "skeleton key", {"card": "skeleton-key"}),
         ("take", "key", {"card": "skeleton-key"}),
         ("stash", "coin 3 2", {"card": "coin-3", "safe": 1}),
+        ("take", "the crown", {"card": "crown"}),
+        ("stash", "a crown in my safe 2", {"card": "crown", "safe": 1}),
         ("stash", "1 2", {"card": "coin-1", "safe": 1}),
         ("upgrade", "3 y 3", {"safe": 2, "colour": "yellow", "pay": ["coin-3"]}),
         ("rob", "anna 1 red green", {"seat": 1, "safe": 0, "cubes": ["red", "green"]}),
@@ -58,6 +63,20 @@ def test_in_italian_g_is_giallo_and_english_words_still_work_in_full():
     assert typed(heist(), "upgrade", "1 g", "it").action["colour"] == "yellow"
     assert typed(heist(), "upgrade", "1 green", "it").action["colour"] == "green"
     assert typed(heist(), "take", "grim", "it").action["card"] == "skeleton-key"
+    assert typed(heist(), "stash", "la corona nella cassaforte 2", "it").action["safe"] == 1
+
+
+@pytest.mark.parametrize("value", [2, 25])
+def test_a_safes_number_is_never_taken_for_a_cards_value(value):
+    game = position(["crown"])
+    game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"value": value}})
+    build(game, 0, 0, "red")
+    with pytest.raises(Mistake, match="You can choose safe 1"):
+        typed(game, "stash", "crown 2")
+    build(game, 0, 1, "red")
+    for rest, safe in [("crown 2", 1), (f"crown {value} 1", 0)]:
+        choice = typed(game, "stash", rest)
+        assert (choice.field, choice.action["safe"]) == (None, safe)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +94,13 @@ def test_in_italian_g_is_giallo_and_english_words_still_work_in_full():
         ("rob", "anna 1 red", "That safe takes 2 cubes, such as R G."),
         ("rob", "anna 1 red red", '"red red" is not possible here. You can choose R G or G R.'),
         ("rob", "anna 1 blue", '"blue" is not a colour. Cubes are red, green or yellow.'),
+        ("stash", "a 1", '"a" is not possible here. You can choose ' + HELD),
+        ("stash", "in safe 1", '"in" is not possible here. You can choose ' + HELD),
+        (
+            "use",
+            "key anna 1 red green",
+            "Type any for the one position that needs no cube, as in any red.",
+        ),
         # Anna's only safe is 1, but that must not make this a move on its position 2.
         ("examine", "anna 2 red", '"2" is not possible here. You can choose safe 1.'),
     ],

@@ -1,4 +1,5 @@
 import pytest
+from rich.console import Console
 
 from client_cli.choosing.menus import answers
 from client_cli.drawing.board import draw_board
@@ -84,10 +85,34 @@ def test_the_board_lists_failed_guesses_absences_and_a_near_end():
     game.players[3].gassed, game.last_turns = True, 2
     away = [{"seat": 1, "connected": False, "stand_in": False}]
     assert text_of(draw_board(scene_of(game), view(game, 0), 80, away)[-3:]) == (
-        "Failed     Anna [1] G R\n"
-        "Anna is away. Bruno will miss a turn.\n"
-        "! The game ends in 2 turns, this one included."
+        "Failed     Anna [1] G R\nAnna is away. Bruno will miss a turn.\n! This is your last turn."
     )
+    watched = draw_board(scene_of(game, me=None), view(game, None), 80)
+    assert watched[-1].plain == "! The game ends in 2 turns, this one included."
+
+
+# xterm's black, red, green, yellow, blue, magenta, cyan and white; then the bright ones.
+XTERM = "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5"
+XTERM += " 7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
+
+
+def luminance(number):
+    """As WCAG defines it."""
+    channels = [byte / 255 for byte in bytes.fromhex(XTERM.split()[number])]
+    red, green, blue = (c / 12.92 if c < 0.04 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize(("ink", "paper"), [(0, 15), (7, 0)], ids=["light", "dark"])
+def test_every_colour_can_be_read_on_a_light_and_on_a_dark_background(ink, paper):
+    game = crowded()
+    game.last_turns = 2
+    for line in draw_board(scene_of(game), view(game, 0), 80):
+        for text, style, _ in line.render(Console()):
+            front = style.color.number if style and style.color else ink
+            back = style.bgcolor.number if style and style.bgcolor else paper
+            darker, lighter = sorted(map(luminance, (front, back)))
+            assert (lighter + 0.05) / (darker + 0.05) >= 3, text
 
 
 def test_a_few_coins_are_a_sum_and_many_get_their_total():

@@ -78,6 +78,7 @@ async def test_lines_that_are_no_move_say_why_and_send_nothing(duel):
         ("t", '"t" could be "take", "train" or "table".'),
         ("s ring", '"s" could be'),  # not chat, although `say` is the only one that could be done
         ("rob bruno", 'You cannot "rob" now. You can type "take", "upgrade", "train" or "help".'),
+        ("exa", 'You cannot "examine" now.'),
         ("sell ring", "Selling needs your turn, an Object"),
         ("hello", 'I do not know "hello"'),
         ("say", "Say what?"),
@@ -152,6 +153,58 @@ async def test_a_dropped_link_is_told_and_so_is_what_was_missed(start_server):
         relay.down = False
         await bruno.until("Your move")
         assert "Connected again.\nWaiting for Anna\nAnna pays 1 and trains red to 1." in bruno.text
+
+
+async def test_after_a_reconnect_at_the_same_step_the_clock_is_the_servers(start_server):
+    server = await start_server(deck=RINGS, seed=seed_where_first_is(1))
+    async with (
+        Relay(server.port) as relay,
+        await Connection.create(server.url, "Anna", 2, clock_seconds=600) as anna,
+        joining(f"{relay.url}/t/{anna.invite.code}") as bruno,
+    ):
+        await bruno.until("Your move")
+        prompt = bruno.prompt
+        due = prompt.deadline
+        for _ in range(2):
+            prompt.deadline = due - 500  # as if the server had stopped the clock for that long
+            relay.cut()
+            await bruno.until(lambda: prompt.deadline > due - 250)
+        assert bruno.prompt is prompt
+        await bruno.type("take ring", "Waiting for Anna")
+
+
+async def test_a_safes_own_number_picks_it_from_a_shorter_menu(duel):
+    anna, bruno = duel
+    for line in ("upgrade 2 red", "upgrade 3 red"):
+        await anna.type(line, "Waiting for Bruno")
+        await move(bruno, "take")
+        await anna.until("Your move")
+    await anna.type("stash", "in which safe?")
+    await anna.type("4", "Choose a number from 1 to 2.")
+    await anna.type("3", "You hide a Coin of 1 in safe 3.")
+
+
+async def test_a_move_typed_during_a_theft_is_told_what_comes_first(duel):
+    anna, bruno = duel
+    for line, kind, fields in [
+        ("upgrade 1 red", "train", {"colour": "red"}),
+        ("upgrade 1 green", "train", {"colour": "green"}),
+        ("take ring", "take", {}),
+        ("stash ring", "rob", {"cubes": ["red", "green"]}),
+    ]:
+        await anna.until("Your move")
+        await anna.type(line, "Waiting for Bruno")
+        await move(bruno, kind, **fields)
+    await anna.until("new secret combination")
+    await anna.type("take ring", "First answer this question about the theft.")
+    assert "needs your turn" not in anna.text
+
+
+async def test_a_spectator_is_told_that_chat_is_for_players(duel):
+    spectator = Person()
+    async with spectator.doing(spectator.visit.watch(duel[0].invite)):
+        await spectator.until("Waiting for Anna")
+        await spectator.type("say hello", 'You are watching, and only players can "say".')
 
 
 async def test_joining_again_returns_to_the_saved_seat_and_the_deal_is_still_checked(server):

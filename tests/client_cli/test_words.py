@@ -83,3 +83,7 @@ def test_without_accents_italian_gets_apostrophes():
     words = Words("it")
     words.drop_accents()
     assert words("company.away", name="Anna").plain == "Anna e' assente."
+
+
+def test_italian_puts_no_bare_a_before_a_name_which_might_need_ad():
+    assert not [text for text in phrases("it").values() if re.search(r"\b[aA] \{name\}", text)]
