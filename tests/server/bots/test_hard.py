@@ -14,7 +14,7 @@ from tests.server.game.positions import DECK, FULL, player, position
 
 
 def test_even_on_a_small_budget_it_beats_normal():
-    wins, hard = 0, partial(choose_by_search, work=150)
+    wins, hard = 0, partial(choose_by_search, work=120)
     for seed in range(6):
         match = play(standard_deck(), [hard, choose_by_habit][:: 1 if seed % 2 else -1], seed)
         first = next(match).turn

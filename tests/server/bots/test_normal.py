@@ -2,11 +2,12 @@ import pytest
 
 from server.bots.match import play as play_match
 from server.bots.normal import choose_by_habit, choose_honestly
+from server.game.deck import Deck
 from server.game.deck_file import standard_deck
 from server.game.rules import apply
 from server.game.views import events
 from tests.server.bots.sights import choice
-from tests.server.game.positions import cubes, play, player, position
+from tests.server.game.positions import DECK, cubes, play, player, position
 
 DEEP = "watch " * 20
 RICH = "rgy: crown crown crown"
@@ -75,18 +76,12 @@ def test_it_baits_a_safe_that_is_about_to_be_opened_with_a_trap_and_not_with_tre
     assert normal(game) == {"kind": "stash", "card": "dog", "safe": 0}
 
 
-def test_it_draws_on_while_treasure_is_likely():
+@pytest.mark.parametrize(("dogs", "kind"), [(2, "draw"), (100, "stop")])
+def test_it_draws_on_unless_a_dog_is_likelier_than_treasure(dogs, kind):
     game = position(player(skills="rgy"), player(safes=[RICH]))
+    game.deck = Deck(DECK.cards | {"dog": DECK.cards["dog"] | {"copies": dogs}})
     play(game, "rob", seat=1, safe=0, cubes=cubes("rgy"))
-    assert normal(game) == {"kind": "draw"}
-
-
-def test_it_stops_when_it_can_see_the_treasure_elsewhere_and_not_the_dogs():
-    treasure = "watch " * 5 + "ring " * 5 + "necklace " * 5 + "painting " * 4 + "crown crown"
-    thief = player(f"{treasure} coin-6 " + "coin-3 " * 4, skills="rg")
-    game = position(thief, player(safes=["rg: dog crown"]), loot="alarm alarm gas")
-    play(game, "rob", seat=1, safe=0, cubes=cubes("rg"))
-    assert normal(game) == {"kind": "stop"}
+    assert normal(game) == {"kind": kind}
 
 
 @pytest.mark.parametrize(("card", "ends"), [("painting", True), ("coin-1", False)])

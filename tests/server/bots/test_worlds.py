@@ -1,15 +1,17 @@
 from collections import Counter
+from itertools import product
 from random import Random
-
-import pytest
 
 from server.bots.levels import LEVELS
 from server.bots.worlds import Worlds
+from server.game.deck import Deck
 from server.game.offers import offers
 from server.game.views import view
 from tests.server.bots.sights import decisions, sight_of
 from tests.server.game.positions import DECK, player, position
 
+# With so many dogs, some thief is bitten in these few games.
+KENNEL = Deck(DECK.cards | {"dog": DECK.cards["dog"] | {"copies": 12}})
 BOTS = [LEVELS["normal"], LEVELS["random"], LEVELS["normal"], LEVELS["normal"]]
 
 
@@ -26,12 +28,11 @@ def unordered(seen):
     return seen
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4])
-def test_an_imagined_game_agrees_with_all_that_the_seat_can_know(seats):
-    rng, differed = Random(0), Counter()
-    for seed in range(2):
-        for game, sight in decisions(DECK, BOTS[:seats], seed):
-            worlds = Worlds(DECK, sight)
+def test_an_imagined_game_agrees_with_all_that_the_seat_can_know():
+    rng, differed, bites = Random(0), Counter(), 0
+    for seed, seats in product(range(2), [2, 3, 4]):
+        for game, sight in decisions(KENNEL, BOTS[:seats], seed):
+            worlds = Worlds(KENNEL, sight)
             world = worlds.imagine(rng)
             assert unordered(view(world, sight.seat)) == unordered(sight.view)
             assert offers(world) == sight.offers
@@ -44,7 +45,9 @@ def test_an_imagined_game_agrees_with_all_that_the_seat_can_know(seats):
             for guess, truth in zip(world.players, game.players, strict=True):
                 differed["hand"] += guess.hand != truth.hand
                 differed["lock"] += guess.safes[0].combination != truth.safes[0].combination
+        bites += sum(event["kind"] == "bitten" for event in sight.history)
     assert all(differed.values())
+    assert bites
 
 
 def test_a_card_gained_after_a_stash_is_never_imagined_in_that_safe():

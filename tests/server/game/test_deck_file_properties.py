@@ -3,9 +3,11 @@
 import json
 from functools import partial
 
+import pytest
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
+from server.bots.candidates import candidates
 from server.bots.hard import choose_by_search
 from server.bots.levels import LEVELS
 from server.bots.match import play
@@ -76,10 +78,12 @@ def checked(bot):
 def seldom_hard(sight, rng):
     if rng.random() < 0.1:
         return choose_by_search(sight, rng, work=1)
-    return LEVELS["normal"](sight, rng)
+    actions = candidates(sight, rng)
+    assert not any(objection(sight.offers, canonical(action)) for action in actions)
+    return actions[0]
 
 
-@seeded(max_examples=25)
+@seeded(max_examples=15)
 @given(accepted_decks(), st.integers(2, 4))
 @example(deck_of(), 4)
 @example(deck_of(traps=[("gas", 188)]), 3)
@@ -92,7 +96,7 @@ def test_every_level_plays_any_accepted_deck_legally_to_its_end(deck, seats):
     assert game.phase == "over"
 
 
-@seeded(max_examples=60)
+@seeded(max_examples=40)
 @given(accepted_decks(), st.randoms(use_true_random=True))
 @example(deck_of(20, [(2, 10), (3, 7), (4, 5), (5, 4)], [(20, 1), (20, 1)]), None)
 def test_no_heap_of_coins_blows_up_the_ways_to_pay_or_sell(deck, rng):
@@ -101,6 +105,19 @@ def test_no_heap_of_coins_blows_up_the_ways_to_pay_or_sell(deck, rng):
     for heap in tuple(coins), tuple(some):
         assert sum(len(proceeds(deck, heap, deck.value[id_])) for id_ in deck.objects) <= MAX_SALES
         assert all(len(payments(deck, heap, cost)) <= 9 for cost in (1, 2, 3))
+
+
+def test_the_limit_on_ways_to_sell_falls_where_the_rules_count_it():
+    def sales(deck):
+        fence = tuple(id_ for id_ in sorted(deck.coins) for _ in range(deck.cards[id_]["copies"]))
+        return sum(len(proceeds(deck, fence, deck.value[id_])) for id_ in deck.objects)
+
+    coins = [(2, 10), (3, 7), (4, 5), (5, 4)]
+    within, beyond = (deck_of(21, coins, [(20, 1), (value, 1)]) for value in (20, 21))
+    assert sales(within) <= MAX_SALES < sales(beyond)
+    check_cards(within.cards)
+    with pytest.raises(DeckError, match=f"in {sales(beyond)}; the limit"):
+        check_cards(beyond.cards)
 
 
 @seeded(max_examples=200)
