@@ -1,22 +1,15 @@
 """Every legal action (2). An action is legal if, and only if, it is offered here.
 
-Offers, and the lists in them, are cached and shared: do not edit them.
+Offers share cached lists: do not edit them.
 """
 
-from functools import cache, lru_cache
-from itertools import compress, product
-from typing import Any
+from functools import cache
+from itertools import product
 
 from protocol.actions import Offer
 from protocol.cards import COLOURS, Colour
 from server.game.coins import payments, proceeds
-from server.game.deck import Deck
 from server.game.state import MAX_LEVEL, Game, Player
-
-Cubes = tuple[int, int, int]  # a player's red, green and yellow
-
-# Offers of the other kinds are cached, so the same objects come up again and again.
-FRESH_KINDS = frozenset({"take", "sell", "stash"})
 
 _ANY_COLOUR = list(COLOURS)
 
@@ -25,13 +18,13 @@ def offers(game: Game) -> list[Offer]:
     """What the seat `game.to_act` may do."""
     if game.phase == "over":
         return []
+    if game.theft is None:
+        player = game.players[game.turn]
+        return _at_home(game, player) + _against_rivals(game, player) or [_plain("pass")]
     if game.phase == "theft":
         return [_plain("draw"), _plain("stop")]
-    if game.theft:
-        return [_rekey(game.players[game.theft.owner].safes[game.theft.safe].level)]
-    player = game.players[game.turn]
-    cubes = player.abilities["red"], player.abilities["green"], player.abilities["yellow"]
-    return _at_home(game, player, cubes) + _against_rivals(game, player, cubes) or [_plain("pass")]
+    level = game.players[game.theft.owner].safes[game.theft.safe].level
+    return [{"kind": "rekey", "options": {"cubes": guesses(level, level, level, level)}}]
 
 
 @cache
@@ -56,121 +49,83 @@ def key_guesses(level: int, red: int, green: int, yellow: int) -> list[list[Colo
     ]
 
 
-@cache
 def _plain(kind: str) -> Offer:
     return {"kind": kind, "options": {}}
 
 
-@cache
-def _rekey(level: int) -> Offer:
-    return {"kind": "rekey", "options": {"cubes": guesses(level, level, level, level)}}
-
-
-def _at_home(game: Game, player: Player, cubes: Cubes) -> list[Offer]:
+def _at_home(game: Game, player: Player) -> list[Offer]:
     """take, upgrade, train, sell and stash."""
-    deck = game.deck
-    found: list[Offer] = []
+    deck, found = game.deck, list[Offer]()
+    cards = list(dict.fromkeys(player.hand))
     if game.loot:
-        found.append({"kind": "take", "options": {"card": [*dict.fromkeys(game.loot)]}})
-    if not player.hand:
-        return found
+        found.append({"kind": "take", "options": {"card": list(dict.fromkeys(game.loot))}})
 
-    one, two, three = player.safes
-    levels = len(one.combination), len(two.combination), len(three.combination)
     if purse := tuple(filter(deck.coins.__contains__, player.hand)):
-        found += _upgrades(deck, purse, levels)
-        found += _trainings(deck, purse, cubes)
+        levels = tuple([len(safe.combination) for safe in player.safes])
+        for cost, safes in _by_cost(levels):
+            if pay := payments(deck, purse, cost):
+                found.append(
+                    {
+                        "kind": "upgrade",
+                        "options": {"safe": safes, "colour": _ANY_COLOUR, "pay": pay},
+                    }
+                )
+        for cost, abilities in _by_cost(_cubes(player)):
+            if pay := payments(deck, purse, cost):
+                colours = [COLOURS[ability] for ability in abilities]
+                found.append({"kind": "train", "options": {"colour": colours, "pay": pay}})
 
-    cards = [*dict.fromkeys(player.hand)]
     if fence := tuple(game.fence):
         for card in cards:
             if card in deck.objects and (coins := proceeds(deck, fence, deck.value[card])):
                 found.append({"kind": "sell", "options": {"card": [card], "coins": coins}})
 
-    if roomy := _roomy(levels, len(one.cards), len(two.cards), len(three.cards)):
+    roomy = [i for i, safe in enumerate(player.safes) if len(safe.cards) < len(safe.combination)]
+    if cards and roomy:
         found.append({"kind": "stash", "options": {"card": cards, "safe": roomy}})
     return found
 
 
-@lru_cache(maxsize=2048)
-def _upgrades(deck: Deck, purse: tuple[str, ...], levels: tuple[int, ...]) -> list[Offer]:
-    return [
-        {"kind": "upgrade", "options": {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}}
-        for cost, safes in _by_cost(levels)
-        if (pay := payments(deck, purse, cost))
-    ]
-
-
-@lru_cache(maxsize=2048)
-def _trainings(deck: Deck, purse: tuple[str, ...], cubes: Cubes) -> list[Offer]:
-    return [
-        {"kind": "train", "options": {"colour": [COLOURS[i] for i in abilities], "pay": pay}}
-        for cost, abilities in _by_cost(cubes)
-        if (pay := payments(deck, purse, cost))
-    ]
-
-
-@cache
-def _roomy(levels: tuple[int, ...], *held: int) -> list[int]:
-    return [safe for safe, level in enumerate(levels) if held[safe] < level]
-
-
-def _against_rivals(game: Game, player: Player, cubes: Cubes) -> list[Offer]:
+def _against_rivals(game: Game, player: Player) -> list[Offer]:
     """use, examine and rob."""
-    deck, colours = game.deck, _owned(cubes)
-    tools = tuple(filter(deck.equipment.__contains__, player.hand))
-    uses: list[Offer] = []
-    examines: list[Offer] = []
-    robs: list[Offer] = []
-    if tools or colours:
-        for seat, rival in enumerate(game.players):
-            if rival is player:
+    deck, cubes = game.deck, _cubes(player)
+    colours = [colour for colour in COLOURS if player.abilities[colour]]
+    tools = sorted(deck.equipment.intersection(player.hand))
+    if not colours and not tools:
+        return []
+    uses, examines, robs = list[Offer](), list[Offer](), list[Offer]()
+    for seat, rival in enumerate(game.players):
+        if rival is player:
+            continue
+        for index, safe in enumerate(rival.safes):
+            if not (level := len(safe.combination)):
                 continue
-            for index, safe in enumerate(rival.safes):
-                if not (level := len(safe.combination)):
-                    continue
-                if tools:
-                    uses += _use(deck, tools, seat, index, level, not safe.cards, cubes)
-                if colours:
-                    examines += _examine(seat, index, colours, *safe.revealed)
-                    if safe.cards:
-                        robs += _rob(seat, index, level, cubes)
+            target = {"seat": [seat], "safe": [index]}
+            for card in tools:
+                effect = deck.effect[card]
+                if effect == "stethoscope" or (effect == "dynamite" and safe.cards):
+                    uses.append({"kind": "use", "options": {"card": [card], **target}})
+                elif (
+                    effect == "skeleton-key" and safe.cards and (keys := key_guesses(level, *cubes))
+                ):
+                    uses.append(
+                        {"kind": "use", "options": {"card": [card], **target, "cubes": keys}}
+                    )
+            if colours and (hidden := _hidden(*safe.revealed)):
+                examines.append(
+                    {
+                        "kind": "examine",
+                        "options": {**target, "position": hidden, "colour": colours},
+                    }
+                )
+            if safe.cards and (tries := guesses(level, *cubes)):
+                robs.append({"kind": "rob", "options": {**target, "cubes": tries}})
     return uses + examines + robs
 
 
-@lru_cache(maxsize=4096)
-def _use(
-    deck: Deck, tools: tuple[str, ...], seat: int, safe: int, level: int, empty: bool, cubes: Cubes
-) -> list[Offer]:
-    found: list[Offer] = []
-    for card in dict.fromkeys(tools):
-        options: dict[str, list[Any]] = {"card": [card], "seat": [seat], "safe": [safe]}
-        if deck.effect[card] == "skeleton-key":
-            options["cubes"] = key_guesses(level, *cubes)
-        if all(options.values()) and (not empty or deck.effect[card] == "stethoscope"):
-            found.append({"kind": "use", "options": options})
-    return found
-
-
-@cache
-def _owned(cubes: Cubes) -> tuple[Colour, ...]:
-    return tuple(compress(COLOURS, cubes))
-
-
-@cache
-def _examine(
-    seat: int, safe: int, colours: tuple[Colour, ...], *revealed: Colour | None
-) -> list[Offer]:
-    hidden = [position for position, cube in enumerate(revealed) if cube is None]
-    options: dict[str, list[Any]] = {"seat": [seat], "safe": [safe], "position": hidden}
-    return [{"kind": "examine", "options": options | {"colour": list(colours)}}] if hidden else []
-
-
-@cache
-def _rob(seat: int, safe: int, level: int, cubes: Cubes) -> list[Offer]:
-    tries = guesses(level, *cubes)
-    options: dict[str, list[Any]] = {"seat": [seat], "safe": [safe], "cubes": tries}
-    return [{"kind": "rob", "options": options}] if tries else []
+def _cubes(player: Player) -> tuple[int, int, int]:
+    abilities = player.abilities
+    return abilities["red"], abilities["green"], abilities["yellow"]
 
 
 @cache
@@ -180,3 +135,8 @@ def _by_cost(levels: tuple[int, ...]) -> list[tuple[int, list[int]]]:
         (level + 1, [index for index, other in enumerate(levels) if other == level])
         for level in sorted(set(levels) - {MAX_LEVEL})
     ]
+
+
+@cache
+def _hidden(*revealed: Colour | None) -> list[int]:
+    return [position for position, cube in enumerate(revealed) if cube is None]

@@ -4,25 +4,20 @@ What all recipients share is encoded once a step. A player's part is encoded whe
 """
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
-from protocol.actions import Offer
 from protocol.codec import HOLE, Codec
 from protocol.events import Event
 from protocol.server_messages import State
-from server.game.offers import FRESH_KINDS
 from server.game.state import Game, Secret
 from server.game.turns import outcome
 from server.game.views import events, own_view, public_player, view_around
 from server.tables.record import Record
 
-_MAX_KNOWN_OFFERS = 16_384
-
 
 class States:
     def __init__(self, record: Record, codec: Codec) -> None:
-        self._record, self._codec, self._offers = record, codec, _offer_encoder(codec)
+        self._record, self._codec = record, codec
         self._seats = [codec.encode(seat) for seat in range(record.seats)]
         self._null, self._empty = codec.encode(None), codec.encode([])
         self._step = -2
@@ -63,7 +58,7 @@ class States:
             *self._players,
             self._own[seat],
             told or self._private_events.get(seat, self._public_events),
-            self._offers.encode(self._record.offers()) if seat == self._to_act else self._empty,
+            self._codec.encode(self._record.offers()) if seat == self._to_act else self._empty,
         )
 
     def for_spectators(self) -> bytes:
@@ -104,31 +99,3 @@ def _changed(public: list[Any]) -> Iterable[int] | None:
         if "seat" in event and kind != "examined" and kind != "rob_failed":
             seats.add(event["seat"])
     return seats
-
-
-class _OfferEncoder:
-    """Remembers the encoding of each offer that the rules cache, by its identity."""
-
-    def __init__(self, codec: Codec) -> None:
-        self._codec = codec
-        self._known: dict[int, bytes] = {}
-        self._kept: list[Offer] = []  # so that no other object can take one of those identities
-        self._list_of = cache(lambda length: codec.template([HOLE] * length))
-
-    def encode(self, offers: list[Offer]) -> bytes:
-        known = self._known.get
-        parts = [known(id(offer)) or self._learn(offer) for offer in offers]
-        return self._list_of(len(parts)) % tuple(parts)
-
-    def _learn(self, offer: Offer) -> bytes:
-        encoded = self._codec.encode(offer)
-        if offer["kind"] not in FRESH_KINDS:
-            if len(self._kept) == _MAX_KNOWN_OFFERS:
-                self._known.clear()
-                self._kept.clear()
-            self._known[id(offer)] = encoded
-            self._kept.append(offer)
-        return encoded
-
-
-_offer_encoder = cache(_OfferEncoder)
