@@ -8,11 +8,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from server.gateway.garbage import Collector
 from server.gateway.server import running
 from server.gateway.settings import Settings
 from server.monitoring import log, whereabouts
 
 _SPARE_FILES = 100
+_BETWEEN_CHECKS = 1.0
 
 
 def run(settings: Settings, on_ready: Callable[[str], None]) -> None:
@@ -31,11 +33,14 @@ async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
-        # A move makes no cycles, so collecting as often as usual would only add pauses.
+        gc.disable()
         gc.freeze()
-        gc.set_threshold(5000, 5, 10)
+        collector = Collector()
         on_ready(server.url)
-        await stop.wait()
+        while not stop.is_set():
+            collector.check(len(server.lines))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), _BETWEEN_CHECKS)
         log.info("stopping: clients are told to resume")
 
 

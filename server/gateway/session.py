@@ -62,7 +62,7 @@ class Session:
         try:
             message = parse_client_message(line.codec, frame)
         except Refused as malformed:
-            self._refuse(self._charge() or malformed, malformed.error.get("id"))
+            self._refuse(malformed, malformed.error.get("id"), counts=True)
             return
         try:
             if message["type"] == "act":
@@ -75,7 +75,7 @@ class Session:
         except Refused as refused:
             # An act counts only now that it has turned out not to be legal.
             counts = message["type"] == "act" and refused.code != "unavailable"
-            self._refuse((counts and self._charge()) or refused, message.get("id"))
+            self._refuse(refused, message.get("id"), counts)
         except Interrupted:
             line.hang_up(CloseCode.RESUME, "resume, and send again")
         except Exception as bug:
@@ -86,7 +86,10 @@ class Session:
         wait = self._line.charge()
         return refusal("rate_limited", "too many messages: slow down", wait) if wait else None
 
-    def _refuse(self, refused: Refused, id_: int | None) -> None:
+    def _refuse(self, refused: Refused, id_: int | None, counts: bool) -> None:
+        refused.__traceback__ = None  # a cycle, which would keep the client's frame in memory
+        if counts:
+            refused = self._charge() or refused
         if id_ is not None:
             refused.error["id"] = id_
         self._hall.node.metrics.refusals.labels(refused.code).inc()
