@@ -26,8 +26,8 @@ class Subject:
         self.url = self.process.stdout.readline().split()[-1]
 
     def kill(self) -> None:
-        self.process.kill()
-        self.process.communicate()
+        with self.process:
+            self.process.kill()
 
     def restart(self) -> None:
         self.kill()
