@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tempfile
 
+from tests.programs import free_port
+
 LADRI = [sys.executable, "-m", "client_cli"]
 
 
@@ -12,7 +14,7 @@ class ServerProcess:
     """`ladri serve` on loopback. Started again, it has the same port."""
 
     def __init__(self, db, *flags, **popen):
-        self.port = 0
+        self.port = free_port()
         self.process = None
         self._command = [*LADRI, "serve", "--host", "127.0.0.1", "--bot-delay", "0"]
         self._command += ["--db", str(db), *map(str, flags)]
@@ -30,7 +32,6 @@ class ServerProcess:
         line = self.process.stdout.readline()
         assert line.startswith("Listening on "), self.log
         self.url = line.split()[-1]
-        self.port = int(self.url.rpartition(":")[2])
 
     def kill(self):
         self.process.kill()

@@ -8,14 +8,23 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
+_FIRST_PORT = 10_000 + os.getpid() % 200 * 100
+_PORTS = cycle(range(_FIRST_PORT, _FIRST_PORT + 100))
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """One that stays free while its server is down.
+
+    Each test process has a block of its own, below the ports that the system hands out.
+    """
+    while _listens(port := next(_PORTS)):
+        pass
+    return port
 
 
 class Postgres:

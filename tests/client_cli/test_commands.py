@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from client_cli.commands import main
 from client_cli.seats import OwnServer, saved_seats
 from tests.client_cli.people import Piped, ladri, own_home  # noqa: F401
+from tests.programs import free_port
 
 ONES = "1\n" * 3000
 
@@ -40,7 +41,7 @@ async def test_the_end_of_input_keeps_the_seat_and_resume_plays_on_to_the_scores
 
 async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
     async with Piped(
-        "host", "--seats", "3", "--bots", "1", "--port", "0", "--name", "Anna"
+        "host", "--seats", "3", "--bots", "1", "--port", str(free_port()), "--name", "Anna"
     ) as host:
         await host.until("Waiting for one more player")
         port_and_table = re.search(r"ladri join '?ws://\S+(:\d+/t/\w+)", host.text)[1]
