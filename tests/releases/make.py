@@ -12,6 +12,10 @@ from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
+from client_cli.invite import Invite
+from client_cli.link import Dialling
+from client_cli.replay_file import fetch_replay, write_replay
+from server.game.deck_file import standard_file
 from server.gateway.server import running
 from server.gateway.settings import Settings
 from tests.clock import FakeClock
@@ -61,6 +65,11 @@ async def fill(db):
         return seats
 
 
+async def save_replay(db, code, path):
+    async with running(Settings(db=db, host="127.0.0.1", port=0)) as server:
+        write_replay(await fetch_replay(Invite(server.url, code), Dialling()), path)
+
+
 def write(path, seats):
     path.write_text(json.dumps(seats, separators=(",", ":")) + "\n")
 
@@ -68,8 +77,12 @@ def write(path, seats):
 def main():
     folder = Path(__file__).parent / version("ladri")
     folder.mkdir()
+    (folder / "deck.toml").write_bytes(standard_file())
     with tempfile.TemporaryDirectory() as scratch:
-        write(folder / "sqlite.json", asyncio.run(fill(f"{scratch}/db")))
+        seats = asyncio.run(fill(f"{scratch}/db"))
+        write(folder / "sqlite.json", seats)
+        finished = seats[-1]["messages"][0]["table"]
+        asyncio.run(save_replay(f"{scratch}/db", finished, folder / "replay.json"))
         with closing(sqlite3.connect(f"{scratch}/db")) as db:
             db.execute("VACUUM INTO ?", [str(folder / "server.sqlite")])
     with Postgres() as postgres:
