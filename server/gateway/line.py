@@ -32,7 +32,7 @@ class Line(ServerConnection):
         self.allowance = Allowance(rate, rate * BURST_SECONDS)
         self.hung_up = False
         self.origin: str | None = None
-        self._owner = owner
+        self._owner, self._post = owner, owner.post
         self._count = owner.doorman.handshakes
         self._unanswered = 0
         self._timer: Timer | None = None
@@ -49,10 +49,18 @@ class Line(ServerConnection):
         self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
 
     def write(self, payload: bytes) -> None:
-        self._send(_header(self.codec.text, len(payload)) + payload)
+        """It goes out once the event loop has done what else is ready.
+
+        A write wakes its reader, which may take the core and its caches. Sent after a whole batch
+        of moves has been worked out, the same frames cost much less.
+        """
+        if not self._post:
+            self.loop.call_soon(_deliver, self._post)
+        self._post.append((self, _header(self.codec.text, len(payload)) + payload))
 
     def hang_up(self, code: CloseCode, reason: str) -> None:
         self.hung_up = True
+        _deliver(self._post)
         if self.is_open and not self.transport.is_closing():
             self.protocol.send_close(code, reason)
             self.send_data()
@@ -93,21 +101,13 @@ class Line(ServerConnection):
                 self._cut("slow_reader")
         super().process_event(event)
 
-    def _send(self, frame: bytes) -> None:
-        # `paused` means that the outbox was over its limit before this frame. So there is always
-        # room for one whole history.
-        if self.paused:
-            self._cut("slow_reader")
-        elif self.protocol.state is OPEN and not self.transport.is_closing():
-            self.transport.write(frame)
-
     def _beat(self) -> None:
         """The library's keepalive needs a task, and waits for ever on a reader that has stopped."""
         if self._unanswered >= _UNANSWERED_PINGS or not self.is_open:
             self._cut("silent")
             return
         self._unanswered += 1
-        self._send(_PING)
+        _deliver([(self, _PING)])
         self._timer = self._owner.clock.call_later(self._owner.settings.ping_interval, self._beat)
 
     def _cut(self, cause: str) -> None:
@@ -115,6 +115,17 @@ class Line(ServerConnection):
             self._owner.metrics.dropped.labels(cause).inc()
         self.hung_up = True
         self.transport.abort()
+
+
+def _deliver(post: list[tuple[Line, bytes]]) -> None:
+    for line, frame in post:
+        # `paused` means that the outbox was over its limit before this frame. So there is always
+        # room for one whole history.
+        if line.paused:
+            line._cut("slow_reader")
+        elif line.protocol.state is OPEN and not line.transport.is_closing():
+            line.transport.write(frame)
+    post.clear()
 
 
 @lru_cache(maxsize=8192)

@@ -64,6 +64,7 @@ class Server:
         self.settings, self.hall, self.port = settings, hall, port
         self.clock, self.metrics = hall.node.clock, hall.node.metrics
         self.doorman = Doorman(settings, self.clock)
+        self.post: list[tuple[Line, bytes]] = []  # frames that are about to go out
         self.lines: set[Line] = set()
         self._listeners: list[Listener] = []
         self.connections = 0
