@@ -1,6 +1,6 @@
 """Whether an action is on offer, and if not, why.
 
-This sees only the action and the player's own offers, so an explanation cannot leak a secret.
+An explanation is made from the action and the player's own offers alone, so it leaks no secret.
 """
 
 import json
@@ -8,6 +8,8 @@ from operator import contains
 from typing import Any, cast
 
 from protocol.actions import Action, Offer
+from server.game.offers import offers, offers_of_kind
+from server.game.state import Game
 
 _NEEDS = {
     "take": "a card in the Loot",
@@ -34,23 +36,21 @@ def canonical(action: Action) -> Action:
     return action
 
 
-def objection(offers: list[Offer], action: Action) -> str | None:
+def objection(game: Game, action: Action) -> str | None:
     """None if the canonical action is on offer, else the reason that it is not."""
-    kind = action["kind"]
-    for offer in offers:
-        if offer["kind"] == kind:
-            options = offer["options"]
-            chosen = map(action.get, options)
-            if len(options) == len(action) - 1 and all(map(contains, options.values(), chosen)):
-                return None
-    return _why_not(offers, action)
+    for offer in offers_of_kind(game, action["kind"]):
+        options = offer["options"]
+        chosen = map(action.get, options)
+        if len(options) == len(action) - 1 and all(map(contains, options.values(), chosen)):
+            return None
+    return _why_not(offers(game), action)
 
 
-def _why_not(offers: list[Offer], action: Action) -> str:
+def _why_not(offered: list[Offer], action: Action) -> str:
     kind, fields = action["kind"], cast(dict[str, Any], action)
-    fitting = [offer["options"] for offer in offers if offer["kind"] == kind]
+    fitting = [offer["options"] for offer in offered if offer["kind"] == kind]
     if not fitting:
-        kinds = list(dict.fromkeys(offer["kind"] for offer in offers))
+        kinds = list(dict.fromkeys(offer["kind"] for offer in offered))
         cause = "a theft must be settled first" if {"draw", "rekey"} & {*kinds} else None
         return f"you cannot {kind} now: {cause or 'it needs ' + _NEEDS[kind]}; " + (
             f"you may {', '.join(kinds)}" if kinds else "the game is over"

@@ -6,7 +6,6 @@ from protocol.replay import Replay
 from protocol.shuffle import commit
 from server.game.deck import Deck
 from server.game.legality import canonical, objection
-from server.game.offers import offers
 from server.game.rules import replay_move
 from server.game.state import Game
 from server.game.turns import new_game, outcome
@@ -36,7 +35,7 @@ def play_back(replay: Replay) -> Iterator[Game]:
             raise Discrepancy("the game was already over", number)
         if move["seat"] != game.to_act:
             raise Discrepancy(f"seat {game.to_act} was to act, not seat {move['seat']}", number)
-        if reason := objection(offers(game), action):
+        if reason := objection(game, action):
             raise Discrepancy(reason, number)
         replay_move(game, {**move, "action": action})
         yield game

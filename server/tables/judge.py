@@ -34,14 +34,14 @@ def act(record: Record, member: Member | None, step: int, action: Action) -> Mov
         raise refusal("not_your_turn", "you are watching, not playing")
     if member.seat != game.to_act:
         raise refusal("not_your_turn", f"seat {game.to_act} must decide now")
-    if reason := objection(record.offers(), action):
+    if reason := objection(game, action):
         raise refusal("illegal_action", reason)
     return {"kind": "moved", "seat": member.seat, "action": action, "timed_out": False}
 
 
 def bot_move(record: Record, action: Action, timed_out: bool) -> Moved:
     action = canonical(action)
-    if record.mover is None or objection(record.offers(), action):
+    if not record.game or not record.mover or objection(record.game, action):
         raise RuntimeError("a bot chose a move that is not on offer")
     return {"kind": "moved", "seat": record.mover.seat, "action": action, "timed_out": timed_out}
 

@@ -7,7 +7,6 @@ from hashlib import sha256
 from hmac import compare_digest
 from typing import cast
 
-from protocol.actions import Offer
 from protocol.cards import Catalogue
 from protocol.codec import MSGPACK
 from protocol.events import Event
@@ -16,7 +15,6 @@ from protocol.shuffle import commit
 from protocol.views import Deal
 from server.game import rules
 from server.game.deck import Deck
-from server.game.offers import offers
 from server.game.state import RULES_VERSION, Game
 from server.game.turns import new_game
 from server.game.views import events
@@ -58,7 +56,6 @@ class Record:
         self.moves: list[Moved] = []
         self.rematch: Rematch | None = None
         self._secret = made["secret"]
-        self._offers: list[Offer] | None = None
         self._arrivals = 0
         for seat, newcomer in made["members"]:
             self._seat(seat, newcomer)
@@ -92,12 +89,6 @@ class Record:
     def holder(self, token: bytes) -> Member | None:
         return next((m for m in self.members if compare_digest(m.token or b"", token)), None)
 
-    def offers(self) -> list[Offer]:
-        """Those of the seat that must decide now."""
-        if self._offers is None:
-            self._offers = offers(self.game) if self.game else []
-        return self._offers
-
     def history(self, seat: int | None, after: int) -> list[Event]:
         """The events of the steps above `after`, as a seat may know them."""
         if self.game is None or after >= self.game.step:
@@ -122,7 +113,6 @@ class Record:
 
     def apply(self, entry: Entry) -> None:
         self.head += 1
-        self._offers = None
         if entry["kind"] == "moved":
             assert self.game
             rules.replay_move(self.game, entry)

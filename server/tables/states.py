@@ -9,6 +9,7 @@ from typing import Any
 from protocol.codec import HOLE, Codec
 from protocol.events import Event
 from protocol.server_messages import State
+from server.game.offers import offers
 from server.game.state import Game, Secret
 from server.game.turns import outcome
 from server.game.views import events, own_view, public_player, view_around
@@ -53,12 +54,14 @@ class States:
 
     def encode(self, seat: int, told: bytes = b"") -> bytes:
         """With the events of the latest step, unless others are given."""
+        game = self._record.game
+        assert game
         return self._template % (
             self._seats[seat],
             *self._players,
             self._own[seat],
             told or self._private_events.get(seat, self._public_events),
-            self._codec.encode(self._record.offers()) if seat == self._to_act else self._empty,
+            self._codec.encode(offers(game)) if seat == self._to_act else self._empty,
         )
 
     def for_spectators(self) -> bytes:

@@ -12,6 +12,7 @@ from protocol.actions import Action
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
 from server.bots.workers import die_with_parent
+from server.game.offers import offers
 from server.game.views import view
 from server.monitoring import Metrics, log, whereabouts
 from server.tables.record import Record
@@ -67,7 +68,7 @@ def _sight(record: Record, *, history: bool) -> Sight:
     assert record.game and record.mover
     game, seat = record.game, record.mover.seat
     events = record.history(seat, -1) if history else []
-    return Sight(record.deck.cards, seat, view(game, seat), record.offers(), events)
+    return Sight(record.deck.cards, seat, view(game, seat), offers(game), events)
 
 
 def _prepare_worker() -> None:

@@ -65,7 +65,7 @@ def position(*players, loot=None, fence="", pile=""):
 
 
 def allowed(game, kind, **fields):
-    return objection(offers(game), canonical({"kind": kind, **fields})) is None
+    return objection(game, canonical({"kind": kind, **fields})) is None
 
 
 def options(game, kind, field):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
+from protocol.actions import all_actions
 from server.bots.candidates import candidates
 from server.bots.hard import choose_by_search
 from server.bots.levels import LEVELS
@@ -16,7 +17,7 @@ from server.game.deck import Deck
 from server.game.deck_file import DeckError, check_cards, parse_deck, standard_file
 from server.game.deck_limits import MAX_IDS, MAX_SALES, MAX_VALUE
 from server.game.equipment import EQUIPMENT
-from server.game.legality import canonical, objection
+from server.game.legality import canonical
 from server.game.state import LAST_ROUND
 from server.game.traps import TRAPS
 
@@ -65,11 +66,16 @@ def accepted_decks(draw):
     return deck
 
 
+def is_offered(sight, action):
+    alike = [offer for offer in sight.offers if offer["kind"] == action["kind"]]
+    return canonical(action) in all_actions(alike)
+
+
 def checked(bot):
     def choose(sight, rng):
         assert len(json.dumps(sight.offers)) < 500_000
         action = bot(sight, rng)
-        assert objection(sight.offers, canonical(action)) is None
+        assert is_offered(sight, action)
         return action
 
     return choose
@@ -79,7 +85,7 @@ def seldom_hard(sight, rng):
     if rng.random() < 0.1:
         return choose_by_search(sight, rng, work=1)
     actions = candidates(sight, rng)
-    assert not any(objection(sight.offers, canonical(action)) for action in actions)
+    assert all(is_offered(sight, action) for action in actions)
     return actions[0]
 
 

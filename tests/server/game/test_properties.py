@@ -164,11 +164,11 @@ def test_just_what_the_rulebook_allows_is_offered_and_accepted():
             assert all(values for offer in offered for values in offer["options"].values())
             assert len({repr(each) for each in listed}) == len(listed)
             for each in listed:
-                assert objection(offered, each) is None
+                assert objection(game, each) is None
                 assert by_the_book(game, **each), each
                 apply(game.copy(), each)
             for each in universe:
                 legal = by_the_book(game, **each)
-                assert (objection(offered, each) is None) == legal, each
+                assert (objection(game, each) is None) == legal, each
                 assert not legal or each in listed
     assert len(checked) >= 30

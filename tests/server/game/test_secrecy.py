@@ -43,7 +43,7 @@ def test_views_offers_and_errors_owe_nothing_to_hidden_things(seed):
             if seat == game.to_act:
                 assert offers(other) == offers(game)
                 for tried in earlier[-5:]:
-                    assert objection(offers(other), tried) == objection(offers(game), tried)
+                    assert objection(other, tried) == objection(game, tried)
         earlier.append(action)
 
 
@@ -83,7 +83,7 @@ def test_a_stethoscope_and_a_failed_guess_tell_bystanders_nothing():
 def test_naming_a_card_gets_the_same_error_wherever_it_is():
     game = position(player("ring", ["r"]), player("crown", ["r: dog"]), pile="gas")
     errors = {
-        objection(offers(game), {"kind": "stash", "card": card, "safe": 0})
+        objection(game, {"kind": "stash", "card": card, "safe": 0})
         for card in DECK.cards.keys() - {"ring"} | {"moon"}
     }
     assert errors == {'stash: here `card` must be one of "ring"'}

@@ -27,7 +27,7 @@ def test_a_state_that_is_pieced_together_is_the_one_that_the_rules_give(codec):
         record, rng = started(seed, 2 + seed % 3), Random(seed)
         game, states = record.game, States(record, codec)
         while record.mover:
-            action = random_action(rng, record.offers())
+            action = random_action(rng, offers(game))
             record.apply(judge.bot_move(record, action, timed_out=rng.random() < 0.1))
             if rng.random() < 0.02:  # as when nobody uses this codec for a while
                 continue

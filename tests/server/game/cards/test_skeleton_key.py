@@ -3,7 +3,7 @@ from tests.server.game.positions import cubes, kinds, options, play, player, pos
 
 def test_one_position_needs_no_cube():
     game = position(player("skeleton-key", skills="g"), player(safes=["rg: ring", "y: ring", "y"]))
-    assert options(game, "use", "cubes") == [cubes("_g"), cubes("g_"), cubes("_")]
+    assert options(game, "use", "cubes") == [cubes("_"), cubes("_g"), cubes("g_")]
 
 
 def test_the_other_positions_still_need_cubes():
