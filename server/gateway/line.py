@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import lru_cache
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from websockets.asyncio.server import ServerConnection
@@ -12,6 +13,7 @@ from protocol.codec import JSON, Codec
 from protocol.errors import CloseCode
 from server.gateway.allowance import Allowance
 from server.gateway.doorman import count_out
+from server.gateway.garbage import untangle
 from server.tables.clock import Timer
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 BURST_SECONDS = 4
 CLOSE_TIMEOUT = 2.0
 
+_MAX_REQUEST = 32 * 1024  # as in nginx
 _UNANSWERED_PINGS = 2
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
@@ -34,7 +37,7 @@ class Line(ServerConnection):
         self.origin: str | None = None
         self._owner, self._post = owner, owner.post
         self._count = owner.doorman.handshakes
-        self._unanswered = 0
+        self._unanswered = self._request_bytes = 0
         self._timer: Timer | None = None
 
     @property
@@ -91,6 +94,19 @@ class Line(ServerConnection):
         self._owner.lines.discard(self)
         if self._timer:
             self._timer.cancel()
+            self._timer = None
+        untangle(self.protocol)
+
+    def data_received(self, data: bytes) -> None:
+        # The library bounds each header and their number, which still allows a megabyte.
+        if self.request is None and not self.protocol.eof_sent:
+            self._request_bytes += len(data)
+            if self._request_bytes > _MAX_REQUEST:
+                self._owner.metrics.dropped.labels("headers").inc()
+                status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+                text = f"The request is longer than {_MAX_REQUEST} bytes.\n"
+                self.protocol.send_response(self.protocol.reject(status, text))
+        super().data_received(data)
 
     def process_event(self, event: Event) -> None:
         self._unanswered = 0

@@ -145,6 +145,9 @@ class Server:
 
     async def _converse(self, line: Line) -> None:
         line.codec = CODECS.get(line.subprotocol or "", JSON)
+        for message in (line.request, line.response):  # or they would last as long as the line
+            if message:
+                message.headers.clear()
         line.write(self._hello[line.codec])
         self.connections += 1
         try:

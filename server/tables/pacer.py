@@ -61,6 +61,10 @@ class Pacer:
             self._timer.cancel()
         self.due = self._timer = None
 
+    def close(self) -> None:
+        self.stop()
+        del self._on_due  # a cycle, which would keep the table in memory
+
     def _next(self) -> tuple[Due | None, float]:
         record, away, settings = self._record, self._audience.away_since, self._node.settings
         if record.game is None:

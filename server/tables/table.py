@@ -257,7 +257,7 @@ class Table:
         self._on_unload(self)
         if not self.id:
             return []
-        self.pacer.stop()
+        self.pacer.close()
         guests = self.audience.guests.copy()
         for guest in guests:
             self.audience.remove(guest)

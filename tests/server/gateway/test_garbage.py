@@ -1,11 +1,15 @@
+import asyncio
 import gc
 
 import pytest
+from websockets.server import ServerProtocol
 
 from protocol.codec import MSGPACK
 from server.gateway.garbage import Collector
+from server.gateway.line import Line
+from server.tables.record import Record
 from tests.protocol.mutations import mutants
-from tests.wire import advance
+from tests.wire import advance, until
 
 
 @pytest.fixture(autouse=True)
@@ -39,3 +43,24 @@ async def test_moves_and_refusals_make_no_cycles(start_server, clients):
         await players[0].websocket.send(frame)
         await players[0].receive()
     assert gc.collect() < 50
+
+
+async def test_what_has_gone_is_freed_without_the_collector(server, clients):
+    def remains():
+        return [o for o in gc.get_objects() if type(o) in (Line, ServerProtocol, Record)]
+
+    before = remains()
+    polite, cut, wordy = await clients.game(server, seats=3, clock_seconds=60)
+    await advance([polite, cut, wordy], 3)
+    await polite.close()
+    cut.websocket.transport.abort()
+    await wordy.websocket.send(bytes(20_000))
+    await wordy.closed()
+    get = b"GET /healthz HTTP/1.1\r\nHost: here\r\n"
+    for request in (b"", b"?\r\n", get + b"\r\n", get + b"Upgrade: websocket\r\n\r\n", get * 999):
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        writer.write(request)
+        writer.write_eof()
+        await reader.read()
+        writer.close()
+    await until(lambda: remains() == before)

@@ -41,6 +41,13 @@ async def test_only_unknown_subprotocols_get_400_naming_ours(server, clients):
     assert b"ladri.v1.msgpack and ladri.v1.json" in refused.value.response.body
 
 
+async def test_a_request_may_have_big_cookies_but_not_without_end(server, clients):
+    cookie = ("Cookie", "x" * 8000)
+    await (await clients.connect(server, additional_headers=[cookie] * 3)).drain()
+    with pytest.raises(InvalidStatus, match="431"):
+        await clients.connect(server, additional_headers=[cookie] * 5)
+
+
 async def test_origins_keep_out_other_pages_but_not_terminals_or_our_own(start_server, clients):
     server = await start_server(origins=("https://friends.example",))
     for origin in (None, "https://friends.example", f"http://127.0.0.1:{server.port}"):
