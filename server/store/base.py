@@ -117,8 +117,11 @@ class Store(ABC):
         """The bodies numbered above `after`, in order; None if the table is gone."""
 
     @abstractmethod
-    async def listings(self) -> list[bytes]:
-        """Those of the public tables: lobbies first, then the most recently active."""
+    async def listings(self, attended: list[int]) -> list[bytes]:
+        """Those of the public tables: lobbies first, then the most recently active.
+
+        A table is left out unless it is among `attended`, or has a player on another node.
+        """
 
     @abstractmethod
     async def expire(self, before: Mapping[Phase, int]) -> list[int]:

@@ -18,7 +18,7 @@ from server.store.base import (
     Unavailable,
     check_version,
 )
-from server.store.postgres_peers import PostgresPeers
+from server.store.postgres_peers import ALIVE, PostgresPeers
 from server.store.postgres_pool import FAILURES, Pool, connect, describe
 
 # One message, so one transaction. The lock makes nodes that start together take turns.
@@ -78,6 +78,8 @@ INSERT INTO ladri.entries SELECT id, number, body FROM next RETURNING table_id
 
 
 class PostgresStore(Store):
+    peers: PostgresPeers
+
     def __init__(self, url: str) -> None:
         super().__init__()
         self._pool = Pool(url)
@@ -146,10 +148,16 @@ class PostgresStore(Store):
             raise Damaged(f"the log does not have the {head} entries that it should")
         return list(bodies)
 
-    async def listings(self) -> list[bytes]:
+    async def listings(self, attended: list[int]) -> list[bytes]:
         rows = await self._pool.read(
-            """SELECT listing FROM ladri.tables WHERE listing IS NOT NULL
-            ORDER BY phase != 'lobby', active_at DESC LIMIT $1""",
+            f"""SELECT listing FROM ladri.tables WHERE listing IS NOT NULL AND (
+                id = ANY($1) OR EXISTS (
+                    SELECT FROM ladri.claims JOIN ladri.nodes ON nodes.id = node
+                    WHERE table_id = tables.id AND node != $2 AND {ALIVE}
+                )
+            ) ORDER BY phase != 'lobby', active_at DESC LIMIT $3""",
+            attended,
+            self.peers.node,
             MAX_LISTINGS,
         )
         return [listing for (listing,) in rows]

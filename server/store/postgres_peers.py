@@ -17,11 +17,13 @@ _BEAT = 1.0
 _HINTS_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes
 _CLAIMS_PER_STATEMENT = 1000
 
-_LOOK = """
+ALIVE = "beat_at > now() - interval '4 seconds'"
+
+_LOOK = f"""
 SELECT tables.id, head, ARRAY(
     SELECT (
         member, ticket, coalesce(node != $2, false),
-        coalesce(node != $2 AND beat_at > now() - interval '4 seconds', false)
+        coalesce(node != $2 AND {ALIVE}, false)
     ) FROM ladri.claims LEFT JOIN ladri.nodes ON nodes.id = node
     WHERE table_id = tables.id ORDER BY member
 ) FROM ladri.tables WHERE tables.id = ANY($1)
@@ -50,7 +52,7 @@ INSERT INTO ladri.nodes VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET beat_a
 class PostgresPeers(Peers):
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._node = secrets.token_hex(8)
+        self.node = secrets.token_hex(8)
         self._hints: set[int] = set()
         self._claims: dict[tuple[int, int], tuple[int, bool]] = {}
         self._chats: deque[str] = deque(maxlen=1000)
@@ -59,7 +61,7 @@ class PostgresPeers(Peers):
     async def look(self, tables: Collection[int]) -> dict[int, Status]:
         return {
             id_: Status(head, [Claim(*claim) for claim in claims])
-            for id_, head, claims in await self._pool.read(_LOOK, list(tables), self._node)
+            for id_, head, claims in await self._pool.read(_LOOK, list(tables), self.node)
         }
 
     def hint(self, table: int) -> None:
@@ -80,7 +82,7 @@ class PostgresPeers(Peers):
     ) -> None:
         def hear(connection: object, pid: int, channel: str, payload: object) -> None:
             note = json.loads(str(payload))
-            if note["node"] != self._node:
+            if note["node"] != self.node:
                 if "hints" in note:
                     on_hint(note["hints"])
                 elif "chat" in note:
@@ -96,7 +98,7 @@ class PostgresPeers(Peers):
                 try:
                     await asyncio.wait_for(connection.add_listener("ladri", hear), TIMEOUT)
                     while True:
-                        await connection.execute(_HEARTBEAT, self._node, timeout=TIMEOUT)
+                        await connection.execute(_HEARTBEAT, self.node, timeout=TIMEOUT)
                         await asyncio.sleep(_BEAT)
                 finally:
                     connection.terminate()
@@ -125,10 +127,10 @@ class PostgresPeers(Peers):
         self._chats.clear()
         rows = [(*key, *value) for key, value in claims.items()]
         columns = [[row[column] for row in rows] for column in range(4)]
-        await self._pool.read(_SEND, self._node, *columns, notes)
+        await self._pool.read(_SEND, self.node, *columns, notes)
         for key, value in claims.items():
             if self._claims[key] == value:
                 del self._claims[key]
 
     def _note(self, **fields: object) -> str:
-        return json.dumps({"node": self._node, **fields})
+        return json.dumps({"node": self.node, **fields})

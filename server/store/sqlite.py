@@ -1,6 +1,7 @@
 """The store for one server: a SQLite file, used from one thread."""
 
 import asyncio
+import json
 import sqlite3
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -144,12 +145,14 @@ class SqliteStore(Store):
 
         return await self._run(work, corrupt=Damaged)
 
-    async def listings(self) -> list[bytes]:
+    async def listings(self, attended: list[int]) -> list[bytes]:
         query = """SELECT group_concat(hex(listing)) FROM (
-            SELECT listing FROM tables WHERE listing IS NOT NULL
+            SELECT listing FROM tables
+            WHERE listing IS NOT NULL AND id IN (SELECT value FROM json_each(?))
             ORDER BY phase != 'lobby', active_at DESC LIMIT ?
         )"""
-        (joined,) = await self._run(lambda: self._db.execute(query, (MAX_LISTINGS,)).fetchone())
+        values = (json.dumps(attended), MAX_LISTINGS)
+        (joined,) = await self._run(lambda: self._db.execute(query, values).fetchone())
         return [bytes.fromhex(listing) for listing in joined.split(",")] if joined else []
 
     async def expire(self, before: Mapping[Phase, int]) -> list[int]:

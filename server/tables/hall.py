@@ -84,7 +84,12 @@ class Hall:
         return await self._ask(node.store.create(table, quota))
 
     async def listings(self) -> list[Listing]:
-        found = await self._ask(self.node.store.listings())
+        attended = [
+            id_
+            for id_, table in self._by_id.items()
+            if table.record.public and any(guest.member for guest in table.audience.guests)
+        ]
+        found = await self._ask(self.node.store.listings(attended))
         return [cast(Listing, MSGPACK.decode(listing)) for listing in found]
 
     async def _ask(self, call: Awaitable[T]) -> T:

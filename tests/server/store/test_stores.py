@@ -91,15 +91,18 @@ async def test_quotas_count_unfinished_tables(store):
 
 
 async def test_listings_put_lobbies_first_and_then_the_latest(store):
-    await make(store, "private")
-    await make(store, "old", at=1, listing=b"old")
-    await make(store, "new", at=2, listing=b"new")
+    await make(store, "deserted", listing=b"deserted")
+    lobbies = [
+        await make(store, "private"),
+        await make(store, "old", at=1, listing=b"old"),
+        await make(store, "new", at=2, listing=b"new"),
+    ]
     game = await make(store, "game", listing=b"lobby")
     await store.append(Row(game, 2, b"start", 300, "playing", b"game"))
     await store.append(Row(game, 3, b"move", 301))
-    assert await store.listings() == [b"new", b"old", b"game"]
+    assert await store.listings([*lobbies, game]) == [b"new", b"old", b"game"]
     await store.append(Row(game, 4, b"end", 302, "over"))
-    assert await store.listings() == [b"new", b"old"]
+    assert await store.listings([*lobbies, game]) == [b"new", b"old"]
 
 
 async def test_an_expired_table_takes_no_entry_and_its_id_is_not_used_again(store):

@@ -146,6 +146,16 @@ async def test_only_unfinished_public_tables_are_listed_and_they_have_a_clock(se
     assert await listed() == []
 
 
+async def test_a_table_is_not_listed_while_all_its_players_are_away(server, clients):
+    anna = await clients.create(server, public=True)
+    spectator = await clients.watch(server, anna)
+    await anna.close()
+    await spectator.see(0, connected=False)
+    assert (await spectator.ask("list_tables", "tables"))["tables"] == []
+    await clients.resume(server, anna)
+    assert len((await spectator.ask("list_tables", "tables"))["tables"]) == 1
+
+
 async def test_chat_reaches_the_whole_table_and_spectators_cannot_speak(server, clients):
     anna, bruno = await clients.game(server)
     spectator = await clients.watch(server, anna)

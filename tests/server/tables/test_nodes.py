@@ -35,6 +35,16 @@ async def test_the_lobby_chat_the_list_a_game_and_a_rematch(nodes, clients):
     await clients.enter(two, "join", table=offers[0]["table"], name="Anna")
 
 
+async def test_a_table_is_listed_just_while_it_has_a_player_on_some_node(nodes, clients):
+    anna = await clients.create(nodes[0], public=True)
+    spectator = await clients.watch(nodes[1], anna)
+    await spectator.see(0, connected=True)
+    assert len((await spectator.ask("list_tables", "tables"))["tables"]) == 1
+    await anna.close()
+    await spectator.see(0, connected=False)
+    assert (await spectator.ask("list_tables", "tables"))["tables"] == []
+
+
 async def test_two_who_race_for_the_last_seat_do_not_both_get_it(nodes, clients):
     host = await clients.create(nodes[0])
     racers = [await clients.connect(node) for node in nodes]
