@@ -41,8 +41,7 @@ class Sitting:
         self.settled = asyncio.Event()  # we have arrived, and wait for no answer from the server
         self.ended = asyncio.Event()
         self.rematch: str | None = None  # the code of the table to go on to
-        self._rematch_offered: str | None = None
-        self._rematch_wanted = False
+        self._rematch_offered = self._rematch_wanted = False
         self._expected = expected
         self._online = True
         self._deadline: float | None = None
@@ -104,9 +103,6 @@ class Sitting:
 
     async def ask_for_rematch(self) -> None:
         self._rematch_wanted = True
-        if self._rematch_offered:
-            self._go_on()
-            return
         self.await_answer()
         if not await self.send({"type": "rematch", "id": AWAITED}):
             self._carry_on()
@@ -290,16 +286,13 @@ class Sitting:
             self._wait()
 
     def _on_rematch(self, code: str, seat: int) -> None:
-        known, self._rematch_offered = self._rematch_offered, code
         if self._rematch_wanted:
-            self._go_on()
-        elif not known:
+            self.rematch = code
+            self.settled.clear()
+            self.ended.set()
+        elif not self._rematch_offered:
+            self._rematch_offered = True
             self.terminal.say(self.words("company.rematch", name=self.scene.name(seat)))
-
-    def _go_on(self) -> None:
-        self.rematch = self._rematch_offered
-        self.settled.clear()
-        self.ended.set()
 
     def _keep(self, replay: Replay) -> None:
         path = free_path(replay)

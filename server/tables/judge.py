@@ -117,6 +117,13 @@ def stand_in(record: Record, seat: int, waits: dict[int, float]) -> Entry | None
     return {"kind": "stand_in", "member": sitter.id}
 
 
+def rematch(record: Record, seat: int, code: str) -> Entry | None:
+    if record.rematch and record.rematch["table"] == code:
+        return None
+    _check_room(record)
+    return {"kind": "rematched", "seat": seat, "table": code}
+
+
 def check_over(record: Record) -> None:
     if record.phase != "over":
         raise refusal("not_finished", "the game is not over")

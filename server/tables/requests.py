@@ -74,14 +74,12 @@ async def rematch(hall: Hall, guest: Guest) -> None:
         await table.refresh()
         record, seat = table.record, _member(guest).seat
         judge.check_over(record)
-        if record.rematch:
-            guest.send(record.rematch)
-            return
         bots: list[tuple[int, Newcomer]] = [
             (m.seat, {"name": m.name, "token": None, "bot": m.bot, "randomness": None})
             for m in record.members
             if m.bot
         ]
+        # The same table for everyone who asks, unless that one has expired.
         code = await hall.make(
             b"rematch %d" % table.id,
             guest.origin,
@@ -91,8 +89,10 @@ async def rematch(hall: Hall, guest: Guest) -> None:
             record.clock_seconds,
             bots,
         )
-        entry: Entry = {"kind": "rematched", "seat": seat, "table": code}
-        table.announce(await table.commit(lambda: None if record.rematch else entry))
+        if entry := await table.commit(lambda: judge.rematch(record, seat, code)):
+            table.announce(entry)
+        elif record.rematch:
+            guest.send(record.rematch)
 
 
 async def _change(guest: Guest, decide: Callable[[Table], Entry | None]) -> None:

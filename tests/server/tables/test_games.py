@@ -178,3 +178,13 @@ async def test_a_rematch_is_one_new_table_with_the_same_settings_and_a_new_secre
     roster = again[1].roster
     assert (roster["phase"], roster["clock_seconds"], roster["host"]) == ("playing", 500, 0)
     assert [p["bot"] for p in roster["players"]] == [None, None, "random"]
+
+
+async def test_a_rematch_whose_table_has_expired_gets_another(server, clients):
+    anna, bruno = await clients.game(server)
+    await finish([anna, bruno])
+    first = await anna.ask("rematch", "rematch")
+    assert await server.hall.node.store.expire({"lobby": 2**40, "playing": 0, "over": 0})
+    second = await anna.ask("rematch", "rematch")
+    assert second["table"] != first["table"]
+    await clients.enter(server, "join", table=second["table"], name="Anna")
