@@ -1,10 +1,7 @@
 """Many seeded games between bots, on several cores."""
 
-import multiprocessing
 import os
-import signal
 from collections.abc import Callable, Generator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -13,7 +10,7 @@ from server.bots.match import play
 from server.bots.normal import choose_honestly
 from server.bots.report import Report, report
 from server.bots.tally import Tally
-from server.bots.workers import die_with_parent
+from server.bots.workers import new_pool, starting_workers
 from server.game.deck import Deck
 
 BOTS = {**LEVELS, "honest": choose_honestly}
@@ -57,16 +54,13 @@ def _spread(
     if jobs == 1:
         yield from map(work, batches)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker)
+    pool = new_pool(jobs, in_background=False)
     try:
-        yield from pool.map(work, batches)
+        with starting_workers():
+            tallies = pool.map(work, batches)
+        yield from tallies
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C, die at once and without a traceback
-    die_with_parent()
 
 
 def _cores() -> int:

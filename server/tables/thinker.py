@@ -1,17 +1,14 @@
 """Bots' decisions. `hard` thinks in other processes, so that no table delays another."""
 
 import asyncio
-import multiprocessing
 import os
-import signal
-import sys
 from concurrent.futures import Future, ProcessPoolExecutor
 from random import Random
 
 from protocol.actions import Action
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
-from server.bots.workers import die_with_parent
+from server.bots.workers import new_pool, starting_workers
 from server.game.offers import offers
 from server.game.views import view
 from server.monitoring import Metrics, log, whereabouts
@@ -50,10 +47,9 @@ class Thinker:
 
     async def _think(self, record: Record) -> Action | None:
         try:
-            self._pool = self._pool or ProcessPoolExecutor(
-                self._workers, multiprocessing.get_context("spawn"), _prepare_worker
-            )
-            thought = self._pool.submit(LEVELS["hard"], _sight(record, history=True), Random())
+            self._pool = self._pool or new_pool(self._workers, in_background=True)
+            with starting_workers():
+                thought = self._pool.submit(LEVELS["hard"], _sight(record, history=True), Random())
             self._thoughts.append(thought)
             result = asyncio.wrap_future(thought)
             await asyncio.wait([result], timeout=_PATIENCE)
@@ -69,11 +65,3 @@ def _sight(record: Record, *, history: bool) -> Sight:
     game, seat = record.game, record.mover.seat
     events = record.history(seat, -1) if history else []
     return Sight(record.deck.cards, seat, view(game, seat), offers(game), events)
-
-
-def _prepare_worker() -> None:
-    """Yield to the server, leave Ctrl-C to it, and die with it even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(10)
-    die_with_parent()
