@@ -77,7 +77,7 @@ async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
     await until(lambda: not dying._tasks)
     await dying.store._pool.write(
         "UPDATE ladri.nodes SET beat_at = now() - interval '5 s' WHERE id = $1",
-        dying.store.peers._node,
+        dying.store.peers.node,
     )
     await anna.see(1, connected=False)
 
