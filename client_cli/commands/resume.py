@@ -8,6 +8,7 @@ from client_cli.commands.table_options import terminal_options
 
 if TYPE_CHECKING:
     from client_cli.commands.conversation import Conversation
+    from client_cli.invite import Invite
     from client_cli.seats import SavedSeat
 
 
@@ -21,24 +22,22 @@ def resume(
 ) -> None:
     """Return to an unfinished game.
 
-    TABLE is its code or its invite. If several saved seats fit, you are asked which.
+    TABLE is its code, or its invite if the server has moved to another address. If several saved
+    seats fit, you are asked which.
     """
     from client_cli.commands.conversation import Conversation
-    from client_cli.seats import discard_games
 
     talk = Conversation(lang, plain)
 
     async def work() -> None:
-        seats = _matching(talk, table, name)
+        moved = talk.invite((table,)) if table and "/" in table else None
+        seats = _matching(talk, moved.code if moved else table, name)
         sure = len(seats) == 1 and (table is not None or not forget)
         seat = seats[0] if sure else await _which(talk, seats, forget)
         if seat and forget:
-            seat.forget()
-            if seat.own_server:
-                discard_games(seat.own_server)
-            talk.terminal.say(talk.words("resume.forgotten"))
+            await _forget(talk, seat)
         elif seat:
-            await _return(talk, seat)
+            await _return(talk, seat, moved)
 
     talk.run(work)
 
@@ -53,7 +52,7 @@ def _matching(talk: "Conversation", table: str | None, name: str | None) -> "lis
     talk.terminal.say(*(explain(talk.words, problem, "") for problem in problems))
     if not seats:
         raise Stop(talk.words("resume.none"))
-    code = table and (talk.invite((table,)).code if "/" in table else normal_code(table))
+    code = table and normal_code(table)
     fitting = [
         seat
         for seat in seats
@@ -91,15 +90,29 @@ async def _which(
             talk.terminal.say(talk.words("mistake.number", n=len(seats)))
 
 
-async def _return(talk: "Conversation", seat: "SavedSeat") -> None:
+async def _forget(talk: "Conversation", seat: "SavedSeat") -> None:
+    from client_cli.seats import discard_games
+
+    if own := seat.own_server:
+        from client_cli.commands.own_server import require_closed
+
+        await require_closed(talk, own)
+    seat.forget()
+    if own:
+        discard_games(own)
+    talk.terminal.say(talk.words("resume.forgotten"))
+
+
+async def _return(talk: "Conversation", seat: "SavedSeat", moved: "Invite | None") -> None:
     from client_cli.table.visit import Visit
 
     if own := seat.own_server:
-        from client_cli.commands.own_server import play_at_home
+        from client_cli.commands.own_server import play_at_home, require_closed
 
+        await require_closed(talk, own)
         # Guests look for the old port. Against bots, any will do.
         ports = [own.port] if own.shared else [own.port, 0]
         await play_at_home(talk, seat, own, ports, returning=True)
     else:
-        invite = talk.invite((seat.invite,), with_code=False)
+        invite = moved or talk.invite((seat.invite,), with_code=False)
         await Visit(talk.terminal, talk.dialling(seat.ca)).play(seat, invite, returning=True)

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from client_cli.choosing.choice import Choice
 from client_cli.choosing.menus import verb
-from client_cli.choosing.typed import Mistake, completions, follow, keywords, split
+from client_cli.choosing.typed import Mistake, completions, follow, keywords, meanings, split
 from client_cli.table.reference import MOVES
 from client_cli.table.requests import REQUESTS, arguments, available
 from client_cli.table.sitting import Sitting
@@ -59,6 +59,9 @@ async def _answer(sitting: Sitting, line: Line) -> None:
         if len(typed) > 1:
             raise Mistake(sitting.words("mistake.one_number"))
         await _pick(sitting, int(typed[0]))
+    elif number := _named_entry(sitting, typed):
+        _require_seen(sitting, line)
+        await _pick(sitting, number)
     elif (continued := _continue(sitting, typed)) is not None:
         _require_seen(sitting, line)
         await sitting.choose(continued.onward())
@@ -98,6 +101,15 @@ async def _pick(sitting: Sitting, number: int) -> None:
         raise Mistake(sitting.words("mistake.number", n=len(sitting.prompt.entries)))
     elif (doing := sitting.picks[number - 1]()) is not None:
         await doing
+
+
+def _named_entry(sitting: Sitting, typed: list[str]) -> int | None:
+    """The number of `yes` or `no`."""
+    if not sitting.prompt.by_word or len(typed) > 1:
+        return None
+    entries = enumerate(sitting.prompt.entries, 1)
+    found = meanings(typed[0], {number: split(entry.plain)[:1] for number, entry in entries})
+    return found[0] if len(found) == 1 else None
 
 
 def _require_seen(sitting: Sitting, line: Line) -> None:

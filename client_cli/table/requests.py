@@ -127,8 +127,8 @@ async def _leave(sitting: Sitting, rest: str) -> None:
         await sitting.connection.send({"type": "leave", "id": AWAITED})
 
     words = sitting.words
-    prompt = Prompt(words("ask.leave"), [words("parting.stay"), words("parting.for_good")])
-    sitting.ask(prompt, [sitting.ask_again, for_good])
+    entries = [words("parting.stay"), words("parting.for_good")]
+    sitting.ask(Prompt(words("ask.leave"), entries, by_word=True), [sitting.ask_again, for_good])
 
 
 def _whom(sitting: Sitting, typed: str, among: list[Sitter]) -> int:

@@ -12,12 +12,12 @@ from client_cli.table.answering import answer_lines
 from client_cli.table.narrator import Narrator
 from client_cli.table.sitting import AWAITED, Sitting
 from client_cli.terminal import Terminal
+from client_cli.words import local_language
 from protocol.client_messages import Peek
 from protocol.errors import Refused
 from protocol.server_messages import TableInfo
 from protocol.text import name_key
 
-_GONE = ("no_such_table", "bad_token")
 _NEVER_SENT = ("unknown_host", "unreachable", "certificate", "not_ladri", "busy")
 
 
@@ -52,24 +52,27 @@ class Visit:
         await self.play(SavedSeat("", each, new_token(), ca=ca), invite)
 
     async def play(self, seat: SavedSeat, invite: Invite, returning: bool = False) -> None:
-        rematch = False
+        rematch = missing = False
         try:
             while code := await self._play_one(seat, invite, returning, rematch):
                 invite, returning, rematch = Invite.parse(seat.invite).at(code), False, True
                 seat = SavedSeat("", seat.name, new_token(), None, seat.own_server, seat.ca)
         except Refused as refused:
-            if refused.code in _GONE:
+            # Another game may be answering at that address for now, and the table come back.
+            missing = refused.code == "no_such_table"
+            if refused.code == "bad_token" or (missing and seat.own_server):
                 seat.forget()
             raise
         finally:
-            self._say_how_to_return(seat)
+            self._say_how_to_return(seat, "left.kept_in_case" if missing else "left.kept")
 
     async def _play_one(
         self, seat: SavedSeat, invite: Invite, returning: bool, rematch: bool
     ) -> str | None:
         """The code of the rematch, if there is to be one."""
-        seat.invite = str(invite)
-        seat.save()  # before the server hears of the token, so that no seat is ever ours unsaved
+        if not returning:
+            seat.invite = str(invite)
+            seat.save()  # before the server hears of the token, so that no seat is ours unsaved
         async with await self._sit(seat, invite, returning) as connection:
             bots = seat.new_table.bots if seat.new_table else []
             seat.invite, seat.new_table = str(connection.invite), None
@@ -125,11 +128,14 @@ class Visit:
         for task in done:
             task.result()
 
-    def _say_how_to_return(self, seat: SavedSeat) -> None:
+    def _say_how_to_return(self, seat: SavedSeat, key: str) -> None:
         if not seat.path.exists():
             return
         others = [other for other in saved_seats()[0] if other.token != seat.token]
         command = ["ladri", "resume", *([seat.code] if others and seat.code else [])]
         if any(other.code == seat.code for other in others):
             command += ["--name", seat.name]
-        self._terminal.say(self._terminal.words("left.kept", command=shlex.join(command)))
+        words = self._terminal.words
+        if words.language != local_language():
+            command += ["--lang", words.language]
+        self._terminal.say(words(key, command=shlex.join(command)))

@@ -28,6 +28,7 @@ class Prompt:
     hint: Text | None = None
     deadline: float | None = None  # by time.monotonic
     announce: bool = True  # whether it is worth a line of its own in plain output
+    by_word: bool = False  # whether an entry's first word picks it too
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,10 @@ class Store(ABC):
         """
 
     @abstractmethod
+    async def count(self, phase: Phase) -> int:
+        """How many tables are in this phase."""
+
+    @abstractmethod
     async def expire(self, before: Mapping[Phase, int]) -> list[int]:
         """Delete some tables last active before their phase's time. Returns their ids."""
 

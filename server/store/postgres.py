@@ -162,6 +162,10 @@ class PostgresStore(Store):
         )
         return [listing for (listing,) in rows]
 
+    async def count(self, phase: Phase) -> int:
+        rows = await self._pool.read("SELECT count(*) FROM ladri.tables WHERE phase = $1", phase)
+        return int(rows[0][0])
+
     async def expire(self, before: Mapping[Phase, int]) -> list[int]:
         # Locking a row checks it again, so a table whose head has just moved is spared.
         rows = await self._pool.write(

@@ -155,6 +155,10 @@ class SqliteStore(Store):
         (joined,) = await self._run(lambda: self._db.execute(query, values).fetchone())
         return [bytes.fromhex(listing) for listing in joined.split(",")] if joined else []
 
+    async def count(self, phase: Phase) -> int:
+        query = "SELECT count(*) FROM tables WHERE phase = ?"
+        return int(await self._run(lambda: self._db.execute(query, (phase,)).fetchone()[0]))
+
     async def expire(self, before: Mapping[Phase, int]) -> list[int]:
         def work() -> list[int]:
             old = self._db.execute(

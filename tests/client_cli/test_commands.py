@@ -10,9 +10,10 @@ import pytest
 import trustme
 from click.testing import CliRunner
 
+from client_cli import Connection
 from client_cli.commands import main
-from client_cli.seats import OwnServer, saved_seats
-from tests.client_cli.people import Piped, ladri, own_home  # noqa: F401
+from client_cli.seats import OwnServer, SavedSeat, saved_seats
+from tests.client_cli.people import Piped, ladri, next_of, own_home  # noqa: F401
 from tests.programs import free_port
 
 ONES = "1\n" * 3000
@@ -63,7 +64,7 @@ async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
                     if "What now?" not in guest.text:
                         guest.feed("1\n", end=False)
                         answered += 1
-                await back.until("Your guests are still here")
+                await back.until("Your guests have not finished")
                 guest.feed("save\nquit\n")
                 assert (await guest.status(), await back.status()) == (0, 0)
     assert scores(guest.text) == scores(back.text)
@@ -72,6 +73,42 @@ async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
     [file] = Path().glob("ladri-*.json")
     assert "Verified" in (await ladri("replay", str(file), "--verify"))[1]
     assert (saved_seats(), databases()) == (([], []), [])
+
+
+async def test_a_game_outlives_a_host_who_leaves_and_closes_the_window():
+    async with Piped("host", "--seats", "2", "--port", "0", "--name", "Anna") as host:
+        await host.until("Waiting for one more player")
+        invite = "ws://127.0.0.1" + re.search(r":\d+/t/\w+", host.text)[0]
+        async with await Connection.join(invite, "Bruno") as bruno:
+            await host.until("The cards are dealt")
+            for again in (["resume"], ["resume", "--forget", bruno.invite.code]):
+                status, said = await ladri(*again)
+                assert (status, "open in another window" in said) == (1, True)
+            host.feed("leave\nyes\n", end=False)
+            await host.until("the server stays up")
+            host.process.terminate()
+            await next_of(bruno, "link", lambda link: not link["up"])
+            await host.status()
+            async with Piped("resume") as back:
+                await next_of(bruno, "link", lambda link: link["up"])
+                await bruno.send({"type": "leave"})
+                await next_of(bruno, "left")
+                await bruno.close()
+                assert await back.status() == 0
+    assert (saved_seats(), databases()) == (([], []), [])
+
+
+async def test_a_seat_is_kept_when_its_table_is_missing_and_follows_a_new_invite(
+    start_server, tmp_path
+):
+    server, other = await start_server(), await start_server(db=tmp_path / "other")
+    async with await Connection.create(server.url, "Anna", 3) as anna:
+        stale = f"{other.url}/t/{anna.invite.code}"
+        SavedSeat(stale, "Anna", anna.token).save()
+    status, said = await ladri("resume", "--lang", "it")
+    assert (status, '"ladri resume --lang it". Aggiungi "--forget"' in said) == (1, True)
+    assert (await ladri("resume", str(anna.invite)))[0] == 0
+    assert [seat.invite for seat in saved_seats()[0]] == [str(anna.invite)]
 
 
 async def test_a_public_table_behind_a_private_ca_is_made_listed_watched_and_fetched(start_server):

@@ -16,6 +16,7 @@ from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token, saved_se
 from protocol import MSGPACK, Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.relay import Relay
+from tests.wire import until
 
 
 @asynccontextmanager
@@ -131,7 +132,9 @@ async def test_leaving_for_good_must_be_confirmed(duel):
     await anna.type("leave", "for good?")
     await anna.type("1", "Your move")
     await anna.type("leave", "for good?")
-    await anna.type("2", "You have left")
+    await anna.type("No", "Your move")
+    await anna.type("leave", "for good?")
+    await anna.type("y", "You have left")
     await next_of(bruno, "roster", lambda roster: roster["players"][0]["bot"])
     assert saved_seats() == ([], [])
 
@@ -249,8 +252,23 @@ async def test_a_host_who_loses_their_seat_still_serves_the_others():
             await anna.until("the server stays up")
             await elsewhere.send({"type": "add_bot"})
             await next_of(elsewhere, "state")
+            await elsewhere.send({"type": "leave"})
+            await next_of(elsewhere, "left")
         await anna.task
     assert "Your seat was resumed somewhere else" in anna.text
+
+
+async def test_a_game_on_this_machine_never_expires(clock, monkeypatch):
+    monkeypatch.setattr("server.gateway.server.Clock", lambda: clock)
+    talk, anna = Conversation("en", plain=True), Person()
+    talk.terminal, seat = anna, SavedSeat("", "Anna", new_token(), NewTable(2, []))
+    async with anna.doing(play_at_home(talk, seat, OwnServer(shared=False), [0])):
+        await anna.until("At the table")
+        timers, clock.time = len(clock.timers), 10**8
+        clock.advance(0)
+        await until(lambda: len(clock.timers) >= timers)  # the sweep is over
+        async with await Connection.watch(seat.invite) as spectator:
+            assert spectator.roster["phase"] == "lobby"
 
 
 async def test_a_table_whose_making_was_cut_short_is_found_again(server):

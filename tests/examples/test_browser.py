@@ -161,6 +161,20 @@ def test_a_keyboard_plays_a_spectator_sees_no_hand_and_a_seat_can_change_tabs(de
     expect(other.locator("#link")).to_contain_text("another window")
 
 
+def test_a_seat_is_kept_while_another_server_answers_at_its_address(device, process, tmp_path):
+    page = visit(device(), f"ws://127.0.0.1:{process.port}/")
+    make_table(page, "Ada", bots="1")
+    expect(page.locator(".hand")).to_be_visible()
+    process.kill()
+    other = ServerProcess(tmp_path / "other")
+    other.port = process.port
+    with other:
+        expect(page.locator("#notice")).to_contain_text("no such table")
+    process.start()
+    press(page, "Return to your seat as Ada")
+    expect(page.locator(".hand")).to_be_visible()
+
+
 def test_a_friend_is_told_of_a_freed_seat_and_a_bot_can_stand_in_for_an_absent_one(device, process):
     phone = device()
     host = visit(phone, f"ws://127.0.0.1:{process.port}/")

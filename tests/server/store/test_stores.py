@@ -109,6 +109,7 @@ async def test_an_expired_table_takes_no_entry_and_its_id_is_not_used_again(stor
     moved, playing, idle = [await make(store, code) for code in "ABC"]
     await store.append(Row(moved, 2, b"join", 200))
     await store.append(Row(playing, 2, b"start", 100, "playing"))
+    assert [await store.count(phase) for phase in ("lobby", "playing", "over")] == [2, 1, 0]
     assert await store.expire({"lobby": 150, "playing": 50, "over": 999}) == [idle]
     assert not await store.append(Row(idle, 2, b"late", 200))
     assert (await store.find("C"), await store.read(idle, 0)) == (None, None)
