@@ -34,6 +34,7 @@ def bot(invite: str, level: str, name: str | None, ca: str | None) -> None:
     import ssl
 
     from client_cli import ConnectionFailed, Invite
+    from client_cli.commands.signals import run_until_signalled
     from client_cli.words import inert
     from protocol import Refused
 
@@ -51,7 +52,9 @@ def bot(invite: str, level: str, name: str | None, ca: str | None) -> None:
         except OSError:
             raise click.BadParameter(f"{ca} holds no PEM certificate", param_hint="--ca") from None
     try:
-        asyncio.run(_visit(table, level, name, trust))
+        run_until_signalled(lambda: _visit(table, level, name, trust))
+    except asyncio.CancelledError:
+        raise click.Abort from None
     except (ConnectionFailed, Refused) as problem:
         raise click.ClickException(inert(str(problem))) from None
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import getpass
-import signal
 import ssl
 import sys
 from collections.abc import Awaitable, Callable
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 import click
 from rich.text import Text
 
+from client_cli.commands.signals import run_until_signalled
 from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed, Dialling
 from client_cli.stored import Unreadable
@@ -40,7 +40,7 @@ class Conversation:
     def run(self, work: Callable[[], Awaitable[None]]) -> None:
         """Ctrl-C is a way to finish, not a failure."""
         try:
-            asyncio.run(self._until_signalled(work))
+            run_until_signalled(work)
         except (KeyboardInterrupt, asyncio.CancelledError):
             return
         except BrokenPipeError:
@@ -89,9 +89,3 @@ class Conversation:
         except OSError:
             raise Stop(self.words("start.bad_ca", path=ca)) from None
         return Dialling(ssl=context)
-
-    async def _until_signalled(self, work: Callable[[], Awaitable[None]]) -> None:
-        if sys.platform != "win32" and (task := asyncio.current_task()):
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        await work()

@@ -65,7 +65,8 @@ async def test_a_mistake_gets_a_plain_message(server, words, message):
 
 if sys.platform != "win32":
 
-    async def test_an_interrupted_bot_gives_up_its_seat(server):
+    @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+    async def test_an_interrupted_bot_gives_up_its_seat(server, how):
         async with await Connection.create(server.url, "Anna", 3) as table:
             words = [*LADRI, "bot", str(table.invite)]
             process = await asyncio.create_subprocess_exec(
@@ -75,7 +76,7 @@ if sys.platform != "win32":
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
             assert (await process.stdout.readline()).startswith(b"Seated at")
-            process.send_signal(signal.SIGINT)
+            process.send_signal(how)
             await process.wait()
             seated = []
             async for message in table:

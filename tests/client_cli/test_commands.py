@@ -162,6 +162,10 @@ def test_a_wrong_start_gets_one_helpful_line_and_leaves_nothing_behind(arguments
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+def test_a_delay_must_be_a_number():
+    assert "nan is not" in CliRunner().invoke(main, ["play", "--bot-delay", "nan"]).stderr
+
+
 def test_help_and_version_import_nothing_heavy():
     program = (
         "import sys; from client_cli.commands import main\n"
