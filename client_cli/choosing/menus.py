@@ -91,7 +91,8 @@ def _label(scene: Scene, view: View, picked: Choice) -> Text:
         return words("menu.move", verb=name if words.plain else name.ljust(8), about=about)
     parts = [name_value(scene, field, value), *implied]
     if detail := _detail(scene, view, picked, field):
-        parts[0] = Text.assemble(parts[0], ": " if words.plain else " ", detail)
+        gap = ": " if words.plain and not detail.plain.startswith("(") else " "
+        parts[0] = Text.assemble(parts[0], gap, detail)
     priced = field != "colour" or "safe" not in picked.settled  # else the safe's entry said it
     for money in ("pay", "coins") if priced else ():
         if money in after.actions[0] and money not in after.settled:

@@ -133,6 +133,8 @@ def _read(scene: Scene, choice: Choice, typed: list[str]) -> tuple[Any, int]:
         raise Mistake(scene.words("mistake.cube_count", n=len(values[0]), example=options[0]))
     if field == "cubes" and None in values[0] and sum(not cube for cube in found[0]) != 1:
         raise Mistake(scene.words("mistake.free_position", example=scene.spelt(values[0])))
+    if field == "cubes":
+        key = "cubes_lacking"
     raise Mistake(
         scene.words(f"mistake.{key}", typed=said, options=scene.words.series(options, "or"))
     )

@@ -13,6 +13,7 @@ _COMMANDS = {
     "watch": "watch",
     "tables": "tables",
     "replay": "replay",
+    "rules": "rules",
     "serve": "serve",
     "bot": "bot",
     "check-client": "check_client",

@@ -15,7 +15,7 @@ from server.bots.report import Report
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PLACES = ["first", "second", "third", "fourth"]
-_ENDINGS = {"full": "full safes", "quiet": "quiet", "dawn": "dawn"}
+_ENDINGS = {"full": "full safes", "quiet": "10 quiet rounds", "dawn": "dawn, at round 100"}
 
 
 @contextmanager

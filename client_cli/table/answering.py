@@ -16,6 +16,14 @@ from client_cli.words import LANGUAGES, fold, phrases
 
 # In a script, these wait for a menu like any answer. Other requests are followed at once.
 _ANSWERS = ("back", "rematch", "save")
+_SYNONYMS = {
+    "?": "help",
+    "cards": "card",
+    "carte": "card",
+    "chat": "say",
+    "exit": "quit",
+    "steal": "rob",
+}
 
 
 async def answer_lines(sitting: Sitting) -> None:
@@ -114,7 +122,8 @@ def _named_entry(sitting: Sitting, typed: list[str]) -> int | None:
 
 def _require_seen(sitting: Sitting, line: Line) -> None:
     if not sitting.picks:
-        raise Mistake(sitting.words("mistake.no_question"))
+        watching = sitting.scene.me is None
+        raise Mistake(sitting.words("mistake.no_move" if watching else "mistake.no_question"))
     if line.seen is not sitting.prompt:
         raise Mistake(sitting.words("mistake.typed_ahead"))
 
@@ -133,7 +142,7 @@ def _continue(sitting: Sitting, typed: list[str]) -> Choice | None:
 
 def _commands(sitting: Sitting, word: str, in_full: bool = False) -> list[str]:
     """The moves and requests that a line's first word may mean."""
-    word = {"?": "help", "chat": "say", "exit": "quit"}.get(word.lower(), word)
+    word = _SYNONYMS.get(word.lower(), word)
     names = [*dict.fromkeys([*MOVES, *_offered(sitting)]), *REQUESTS]
     for language in (sitting.words.language, *LANGUAGES):
         for name in names:

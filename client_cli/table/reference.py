@@ -34,21 +34,24 @@ def rules_lines(words: Words, typed: str) -> list[Text]:
 
 
 def card_lines(scene: Scene, typed: str) -> list[Text]:
-    """The cards that a name may mean; without a name, the whole deck in brief."""
+    """The cards that a name or a kind may mean; without a name, the whole deck in brief."""
     words = scene.words
     if not typed:
         counts = (scene.card(id_) + f" ×{card['copies']}" for id_, card in scene.cards.items())
         return [words("help.deck", cards=Text(", ").join(counts))]
-    if not (found := meanings(typed, card_spellings(scene))):
+    by_kind = {id_: words.phrases[f"kinds.{c['kind']}"].split() for id_, c in scene.cards.items()}
+    if not (found := meanings(typed, card_spellings(scene)) or meanings(typed, by_kind)):
         options = words.series(map(scene.card_name, scene.cards), "or")
         raise Mistake(words("mistake.no_card", typed=typed, options=options))
-    return [
-        words(
-            "help.card",
-            card=scene.card(id_),
-            n=scene.cards[id_]["copies"],
-            kind=words(f"kind.{scene.cards[id_]['kind']}"),
-            effect=scene.effect(id_, "effect") or "",
-        )
-        for id_ in found
-    ]
+    return [describe_card(scene, id_) for id_ in found]
+
+
+def describe_card(scene: Scene, id_: str) -> Text:
+    card = scene.cards[id_]
+    return scene.words(
+        "help.card",
+        card=scene.card(id_),
+        n=card["copies"],
+        kind=scene.words(f"kind.{card['kind']}"),
+        effect=scene.effect(id_, "effect") or "",
+    )

@@ -162,6 +162,12 @@ def test_a_wrong_start_gets_one_helpful_line_and_leaves_nothing_behind(arguments
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+def test_the_rules_can_be_read_without_a_game():
+    printed = CliRunner().invoke(main, ["rules", "--lang", "it"]).output
+    assert printed.startswith("Sei un ladro")
+    assert "Dinamite (1 nel mazzo)" in printed
+
+
 def test_a_delay_must_be_a_number():
     assert "nan is not" in CliRunner().invoke(main, ["play", "--bot-delay", "nan"]).stderr
 

@@ -79,6 +79,8 @@ async def test_lines_that_are_no_move_say_why_and_send_nothing(duel):
         ("t", '"t" could be "take", "train" or "table".'),
         ("s ring", '"s" could be'),  # not chat, although `say` is the only one that could be done
         ("rob bruno", 'You cannot "rob" now. You can type "take", "upgrade", "train" or "help".'),
+        ("steal", 'You cannot "rob" now.'),
+        ("card objects", "Ring 4 (30 in the deck)"),
         ("exa", 'You cannot "examine" now.'),
         ("sell ring", "Selling needs your turn, an Object"),
         ("hello", 'I do not know "hello"'),
@@ -208,6 +210,7 @@ async def test_a_spectator_is_told_that_chat_is_for_players(duel):
     async with spectator.doing(spectator.visit.watch(duel[0].invite)):
         await spectator.until("Waiting for Anna")
         await spectator.type("say hello", 'You are watching, and only players can "say".')
+        await spectator.type("take ring", "You are watching, so there is nothing to choose.")
 
 
 async def test_joining_again_returns_to_the_saved_seat_and_the_deal_is_still_checked(server):
