@@ -28,7 +28,7 @@ class OwnServer:
 
     shared: bool  # whether it listens beyond loopback
     port: Annotated[int, Field(ge=0, le=65535)] = 0
-    bot_delay: Annotated[float, Field(ge=0)] = 0.7
+    bot_delay: Annotated[float, Field(ge=0, le=60)] = 0.7
     game: Annotated[str, Field(pattern=r"^[0-9a-f]+$")] = field(
         default_factory=lambda: secrets.token_hex(8)
     )
