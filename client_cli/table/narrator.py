@@ -50,8 +50,8 @@ class Narrator:
         with suppress(ValueError):
             self._invite = Invite.parse(joined["invite"] or self._invite)
 
-    def company(self, roster: Roster) -> None:
-        if self.introduced:
+    def company(self, roster: Roster, quietly: bool) -> None:
+        if self.introduced and not quietly:
             self.terminal.say(*tell_changes(self.words, self.roster, roster, self.scene.me))
         self.roster = roster
         self.scene.names = {sitter["seat"]: sitter["name"] for sitter in roster["players"]}

@@ -118,7 +118,8 @@ class Sitting:
         if message["type"] == "joined":
             narrator.joined(message)
         elif message["type"] == "roster":
-            narrator.company(message)
+            # Those who go on to a rematch would seem to have given up on it.
+            narrator.company(message, quietly=self._rematch_offered)
             self._on_roster()
         elif message["type"] == "state":
             self._on_state(message)

@@ -116,6 +116,7 @@ async def test_a_rematch_takes_one_word_from_each_player(start_server):
         await asyncio.gather(anna.play_out(), bruno.play_out())
         await anna.type("rematch", "Waiting for one more player")
         await bruno.until("Anna wants a rematch")
+        assert "has left" not in bruno.text
         await bruno.type("rematch", "The cards are dealt")
         await anna.until("The cards are dealt")
 
