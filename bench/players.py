@@ -7,6 +7,7 @@ being measured, and weigh as little on the machine as the floor's players do.
 import asyncio
 import random
 import time
+from collections.abc import Iterable
 from itertools import count
 from typing import Any, Self
 
@@ -107,7 +108,7 @@ class Table:
         await _ask(socket, "state", type="watch", table=self._seats[0]["table"])
         self.spectators.append(socket)
 
-    async def resume(self, url: str, seats: range = range(SEATS)) -> None:
+    async def resume(self, url: str, seats: Iterable[int] = range(SEATS)) -> None:
         """Each of these seats comes back on a new socket, and must find the game as it was."""
 
         async def come_back(seat: int) -> None:

@@ -34,8 +34,8 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--runs", default=5)
-@click.option("--seconds", default=5.0)
+@click.option("--runs", default=60, help="Turns for each. Many short ones cancel drift.")
+@click.option("--seconds", default=0.5)
 @click.option("--tables", default=50)
 @click.option("--db", help="A postgresql:// URL to use instead of SQLite.")
 @click.option("--unpinned", is_flag=True, help="Do not keep server and players on one core.")
@@ -100,7 +100,7 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
 @click.option("--seconds", default=60.0)
 @click.option("--round", "round_", default=22, help="The round that counts as mid-game.")
 def crowd(players: int, seconds: float, round_: int) -> None:
-    """Memory and latency with many players mid-game, then all of them resuming after a kill."""
+    """Memory and latency with many players mid-game; as they reconnect; and after a kill."""
     games = scripts("normal")
 
     async def measure() -> None:
@@ -118,6 +118,10 @@ def crowd(players: int, seconds: float, round_: int) -> None:
             waits = await _paced(tables, 4.0, seconds)
             print(f"ladri, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
             print(f"share of a core: {(ladri.cpu_seconds() - cpu_before) / seconds:.0%}")
+            _report_latency(waits)
+
+            waits = await _paced(tables, 4.0, seconds, reconnect_to=ladri.url)
+            print(f"with turnover, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
             _report_latency(waits)
 
             ladri.restart()
@@ -221,8 +225,13 @@ async def _per_move(subject: Subject, tables: Tables, work: Awaitable[object]) -
     return (subject.cpu_seconds() - used) / (sum(table.moves for table in tables) - moves) * 1e6
 
 
-async def _paced(tables: Sequence[Table], period: float, seconds: float) -> list[float]:
-    """Each table moves on a schedule of its own, however slow the answers are."""
+async def _paced(
+    tables: Sequence[Table], period: float, seconds: float, reconnect_to: str | None = None
+) -> list[float]:
+    """Each table moves on a schedule of its own, however slow the answers are.
+
+    With `reconnect_to`, one player takes a new socket after every third move.
+    """
     began, waits = time.perf_counter(), []
 
     async def play(table: Table) -> None:
@@ -231,6 +240,8 @@ async def _paced(tables: Sequence[Table], period: float, seconds: float) -> list
             await asyncio.sleep(began + due - time.perf_counter())
             await table.move()
             waits.append(table.latency)
+            if reconnect_to and table.moves % 3 == 0:
+                await table.resume(reconnect_to, [random.randrange(SEATS)])
             due += period
 
     await asyncio.gather(*map(play, tables))
@@ -238,7 +249,8 @@ async def _paced(tables: Sequence[Table], period: float, seconds: float) -> list
 
 
 def _report(name: str, values: list[float]) -> None:
-    print(f"{name}: {median(values):.3g} ({min(values):.3g} to {max(values):.3g})")
+    low, _, high = quantiles(values, method="inclusive")
+    print(f"{name}: {median(values):.3g} (middle half {low:.3g} to {high:.3g})")
 
 
 def _report_latency(waits: list[float]) -> None:
