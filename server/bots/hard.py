@@ -12,7 +12,7 @@ from protocol.actions import Action
 from server.bots.candidates import candidates
 from server.bots.judge import chance
 from server.bots.normal import choose_by_habit
-from server.bots.outlook import par_value
+from server.bots.outlook import SLOTS, par_value
 from server.bots.sight import Sight
 from server.bots.worlds import Worlds
 from server.game.deck import Deck
@@ -24,7 +24,10 @@ from server.game.views import view
 WORK = 7000  # moves made and positions judged for one decision, at two seats
 TURNS = 2  # played out after the candidate
 HABIT = 0.003  # the chance of winning by which a move must beat the one that `normal` would make
-SLIGHT = 0.002  # a gain in that chance which is not worth more thought
+# With several rivals the judge is less sure, and robbing whoever leads can go on until dawn.
+CROWD_HABIT = 0.025
+CROWD_HASTE = 0.01  # the chance of winning that each level and stashed card counts for on top
+SLIGHT = 0.002  # a gain in the chance of winning which is not worth more thought
 _BATCH = 16  # the worlds between two looks at whether the choice is already clear
 
 
@@ -54,6 +57,8 @@ class _Search:
         self.par = par_value(sight.cards)
         self.results: list[list[float]] = [[] for _ in actions]
         self.work = 0
+        crowd = len(sight.view["players"]) > 2
+        self.habit, self.haste = (CROWD_HABIT, CROWD_HASTE) if crowd else (HABIT, 0.0)
 
     def try_in_a_world(self, alive: list[int]) -> None:
         """The same world and the same luck for each, so that only the move makes a difference."""
@@ -62,7 +67,8 @@ class _Search:
             game = world.copy()
             apply(game, self.actions[index])
             self._play_on(game, Random(luck), world.turns_played + 1 + TURNS)
-            self.results[index].append(chance(game, self.seat, self.par) + HABIT * (index == 0))
+            merit = chance(game, self.seat, self.par) + self.haste * _progress(game, self.seat)
+            self.results[index].append(merit + self.habit * (index == 0))
             self.work += 2
 
     def ranked(self, alive: list[int]) -> list[int]:
@@ -80,6 +86,13 @@ class _Search:
             sight = Sight(game.deck.cards, seat, view(game, seat), offers(game), [])
             apply(game, choose_by_habit(sight, rng))
             self.work += 1
+
+
+def _progress(game: Game, seat: int) -> int:
+    """Levels and stashed cards. A game that is over has none left to gain."""
+    if game.reason:
+        return 2 * SLOTS
+    return sum([safe.level + len(safe.cards) for safe in game.players[seat].safes])
 
 
 def _beaten(best: list[float], other: list[float]) -> bool:

@@ -23,6 +23,12 @@ def test_even_on_a_small_budget_it_beats_normal():
     assert wins >= 4
 
 
+def test_three_of_them_need_not_rob_each_other_until_dawn():
+    hard = partial(choose_by_search, work=60)
+    endings = ([*play(standard_deck(), [hard] * 3, seed)][-1].reason for seed in range(1, 5))
+    assert "full" in endings
+
+
 def test_the_same_seed_gives_the_same_move_at_the_full_budget():
     _, sight = next(islice(decisions(standard_deck(), [choose_by_habit] * 2, 1), 40, None))
     assert choose_by_search(sight, Random(1)) == choose_by_search(sight, Random(1))
