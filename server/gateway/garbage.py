@@ -10,7 +10,7 @@ import sys
 
 from websockets.server import ServerProtocol
 
-_BLOCKS_PER_CONNECTION = 500  # about twice what a player in mid-game needs
+_BLOCKS_PER_CONNECTION = 500  # at least twice what a player in mid-game needs
 _SLACK = 200_000
 
 
