@@ -98,7 +98,8 @@ class _Hosting:
                 say(words("left.guests_wait"))
                 return
         except (ConnectionFailed, Refused) as problem:
-            if not await self._is_needed():
+            had_left = isinstance(problem, Refused) and problem.code == "bad_token"
+            if not (had_left or await self._is_needed()):
                 raise
             say(explain(words, problem, invite.server))
         finally:

@@ -12,7 +12,9 @@ from click.testing import CliRunner
 
 from client_cli import Connection
 from client_cli.commands import main
-from client_cli.seats import OwnServer, SavedSeat, saved_seats
+from client_cli.seats import OwnServer, SavedSeat, new_token, saved_seats
+from server.gateway.server import running
+from server.gateway.settings import Settings
 from tests.client_cli.people import Piped, ladri, next_of, own_home  # noqa: F401
 from tests.programs import free_port
 
@@ -95,6 +97,17 @@ async def test_a_game_outlives_a_host_who_leaves_and_closes_the_window():
                 await next_of(bruno, "left")
                 await bruno.close()
                 assert await back.status() == 0
+    assert (saved_seats(), databases()) == (([], []), [])
+
+
+async def test_a_host_who_had_left_resumes_without_failing_when_no_guest_needs_the_server():
+    own = OwnServer(shared=True)
+    async with (
+        running(Settings(db=own.database, host="127.0.0.1", port=0)) as server,
+        await Connection.create(server.url, "Bruno", 2) as bruno,
+    ):
+        SavedSeat(str(bruno.invite), "Anna", new_token(), own_server=own).save()
+    assert await ladri("resume") == (0, "That seat is no longer yours.\n")
     assert (saved_seats(), databases()) == (([], []), [])
 
 
