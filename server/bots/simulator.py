@@ -10,7 +10,7 @@ from server.bots.match import play
 from server.bots.normal import choose_honestly
 from server.bots.report import Report, report
 from server.bots.tally import Tally
-from server.bots.workers import new_pool, starting_workers
+from server.bots.workers import Workers
 from server.game.deck import Deck
 
 BOTS = {**LEVELS, "honest": choose_honestly}
@@ -54,11 +54,9 @@ def _spread(
     if jobs == 1:
         yield from map(work, batches)
         return
-    pool = new_pool(jobs, in_background=False)
+    pool = Workers(jobs, in_background=False)
     try:
-        with starting_workers():
-            tallies = pool.map(work, batches)
-        yield from tallies
+        yield from pool.map(work, batches)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -4,30 +4,30 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
 from threading import Thread
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
-def new_pool(size: int, in_background: bool) -> ProcessPoolExecutor:
-    """Give it work inside `starting_workers`.
+class Workers(ProcessPoolExecutor):
+    """In the background, they yield to their parent and leave Ctrl-C to it.
 
-    In the background, workers yield to their parent and leave Ctrl-C to it. Otherwise Ctrl-C ends
-    them at once.
+    Otherwise Ctrl-C ends them at once.
     """
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(size, context, _prepare, (in_background,))
 
+    def __init__(self, size: int, in_background: bool) -> None:
+        super().__init__(size, multiprocessing.get_context("spawn"), _prepare, (in_background,))
 
-@contextmanager
-def starting_workers() -> Iterator[None]:
-    """Hold back Ctrl-C, which would get a traceback from a worker that is still importing."""
-    _hold_interrupts(True)
-    try:
-        yield
-    finally:
-        _hold_interrupts(False)
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        """This may start a worker, which Ctrl-C would give a traceback while it is importing."""
+        _hold_interrupts(True)
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            _hold_interrupts(False)
 
 
 def _hold_interrupts(held: bool) -> None:

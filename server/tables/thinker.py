@@ -2,13 +2,13 @@
 
 import asyncio
 import os
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from random import Random
 
 from protocol.actions import Action
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
-from server.bots.workers import new_pool, starting_workers
+from server.bots.workers import Workers
 from server.game.offers import offers
 from server.game.views import view
 from server.monitoring import Metrics, log, whereabouts
@@ -21,7 +21,7 @@ class Thinker:
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._workers = max(1, min(4, (os.cpu_count() or 1) - 1))
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Workers | None = None
         self._thoughts: list[Future[Action]] = []
         self._rng = Random()  # from the operating system: it owes nothing to any deal
 
@@ -47,9 +47,8 @@ class Thinker:
 
     async def _think(self, record: Record) -> Action | None:
         try:
-            self._pool = self._pool or new_pool(self._workers, in_background=True)
-            with starting_workers():
-                thought = self._pool.submit(LEVELS["hard"], _sight(record, history=True), Random())
+            self._pool = self._pool or Workers(self._workers, in_background=True)
+            thought = self._pool.submit(LEVELS["hard"], _sight(record, history=True), Random())
             self._thoughts.append(thought)
             result = asyncio.wrap_future(thought)
             await asyncio.wait([result], timeout=_PATIENCE)

@@ -5,15 +5,14 @@ import sys
 
 import pytest
 
-from server.bots.workers import new_pool, starting_workers
+from server.bots.workers import Workers
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_a_background_worker_is_deaf_to_ctrl_c_from_its_first_moment(capfd):
     others = set(multiprocessing.active_children())
-    with new_pool(1, in_background=True) as pool:
-        with starting_workers():
-            answer = pool.submit(abs, -7)
+    with Workers(1, in_background=True) as pool:
+        answer = pool.submit(abs, -7)
         (worker,) = set(multiprocessing.active_children()) - others
         os.kill(worker.pid, signal.SIGINT)
         assert answer.result() == 7
