@@ -11,11 +11,16 @@ from rich.text import Text
 
 from protocol.cards import Catalogue
 from server.bots.report import Report
+from server.game.state import LAST_ROUND, QUIET_ROUNDS
 
 _BAR = 24
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _PLACES = ["first", "second", "third", "fourth"]
-_ENDINGS = {"full": "full safes", "quiet": "10 quiet rounds", "dawn": "dawn, at round 100"}
+_ENDINGS = {
+    "full": "full safes",
+    "quiet": f"{QUIET_ROUNDS} quiet rounds",
+    "dawn": f"dawn, at round {LAST_ROUND}",
+}
 
 
 @contextmanager
