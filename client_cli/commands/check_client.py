@@ -2,6 +2,8 @@
 
 import click
 
+from client_cli.commands.seconds import Seconds
+
 
 @click.command("check-client", context_settings={"allow_interspersed_args": False})
 @click.option(
@@ -14,7 +16,7 @@ import click
 @click.option(
     "--patience",
     metavar="SECONDS",
-    type=click.FloatRange(0.1, 86_400),
+    type=Seconds(0.1, 86_400),
     default=10.0,
     show_default=True,
     help="How long the client may take to move, to come back, or to exit.",

@@ -1,10 +1,11 @@
 """The options that the commands for players share."""
 
-import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+
+from client_cli.commands.seconds import Seconds
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -34,18 +35,10 @@ def bot_options(command: Command) -> Command:
     delay = click.option(
         "--bot-delay",
         metavar="SECONDS",
-        type=click.FloatRange(0, 60),
-        callback=_refuse_nan,
+        type=Seconds(0, 60),
         help="The pause before a bot's move.  [default: 0.7; 0 if input is piped]",
     )
     return level(delay(command))
-
-
-def _refuse_nan(ctx: object, param: object, seconds: float | None) -> float | None:
-    """It passes any range."""
-    if seconds and math.isnan(seconds):
-        raise click.BadParameter("nan is not in the range 0<=x<=60.")
-    return seconds
 
 
 name_option = click.option("--name", help="Your name at the table.  [default: your login name]")

@@ -181,8 +181,9 @@ def test_the_rules_can_be_read_without_a_game():
     assert "Dinamite (1 nel mazzo)" in printed
 
 
-def test_a_delay_must_be_a_number():
-    assert "nan is not" in CliRunner().invoke(main, ["play", "--bot-delay", "nan"]).stderr
+@pytest.mark.parametrize("words", ["play --bot-delay nan", "check-client --patience nan true"])
+def test_seconds_must_be_a_number(words):
+    assert "nan is not" in CliRunner().invoke(main, words).stderr
 
 
 def test_help_and_version_import_nothing_heavy():
