@@ -249,7 +249,7 @@ async def _paced(
 
 
 def _report(name: str, values: list[float]) -> None:
-    low, _, high = quantiles(values, method="inclusive")
+    low, _, high = quantiles(values, method="inclusive") if len(values) > 1 else values * 3
     print(f"{name}: {median(values):.3g} (middle half {low:.3g} to {high:.3g})")
 
 
