@@ -62,7 +62,7 @@ def floor() -> Iterator[Subject]:
 def ladri(db: str | None = None) -> Iterator[Subject]:
     """With its default settings. Unless `db` is given, on a new SQLite file in TMPDIR."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "client_cli", "serve", "--log-level", "warning"]
+        command = [sys.executable, "-m", "ladri", "serve", "--log-level", "warning"]
         command += ["--host", "127.0.0.1", "--port", "0", "--db", db or f"{folder}/bench.sqlite"]
         with _running([*command, "--seed", str(SEED)]) as subject:
             yield subject

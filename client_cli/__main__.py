@@ -1,6 +1,6 @@
-"""`python -m client_cli` is the `ladri` command."""
+"""`python -m client_cli` runs the `ladri` command, as `python -m ladri` does."""
 
-from client_cli.commands import main
+import runpy
 
 if __name__ == "__main__":
-    main(prog_name="ladri")
+    runpy.run_module("ladri", run_name="__main__")

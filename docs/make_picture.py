@@ -71,7 +71,7 @@ async def play_until_a_theft(url: str) -> SavedSeat | None:
 def photograph() -> pyte.Screen:
     screen = pyte.Screen(COLUMNS, ROWS)
     stream = pyte.ByteStream(screen)
-    arguments = ["-m", "client_cli", "resume", "--lang", "en"]
+    arguments = ["-m", "ladri", "resume", "--lang", "en"]
     with pexpect.spawn(sys.executable, arguments, dimensions=(ROWS, COLUMNS)) as client:
         while "Your move" not in screen.display[screen.cursor.y]:
             stream.feed(client.read_nonblocking(65536, timeout=30))

@@ -62,15 +62,18 @@ class Stash(TypedDict):
 
 
 class Use(TypedDict):
-    """Play an Equipment card on a rival's safe."""
+    """Play an Equipment card on its `target`."""
 
     kind: Literal["use"]
     card: CardId
     """The Equipment, from your hand."""
-    seat: Rival
-    safe: RivalSafe
+    seat: Int
+    """The seat that it is aimed at: a rival's or your own."""
+    safe: Int
+    """Which of that player's safes, from 0; 0 if the card is aimed at none."""
     cubes: NotRequired[list[Colour | None]]
-    """For a skeleton key only: your guess, with null at the position that needs no cube."""
+    """For a skeleton key, your guess, with null at the position that needs no cube. For a
+    locksmith, the new combination."""
 
 
 class Examine(TypedDict):

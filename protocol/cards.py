@@ -1,6 +1,6 @@
 """Cards, cubes, and the small values that all messages share."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -27,8 +27,12 @@ class Card(TypedDict):
     copies: Int
     """How many the deck holds."""
     effect: str | None
-    """For Equipment `stethoscope`, `skeleton-key` or `dynamite`; for a Trap `alarm`, `gas` or
-    `dog`; otherwise null. Later versions may add effects."""
+    """The name of what Equipment or a Trap does; otherwise null. Later versions may add effects."""
+    target: NotRequired[str]
+    """For Equipment, what its `use` is aimed at: `rival_safe`, `rival` (the `safe` means nothing),
+    `own_safe` or `self` (nor does the `seat`). If left out, `rival_safe`."""
+    text: NotRequired[dict[str, str]]
+    """For Equipment and Traps, what the card does, by language: `en`, `it`."""
 
 
 Catalogue = dict[str, Card]

@@ -34,6 +34,9 @@ OwnToken = Annotated[
         "gives the same seat. Without it, the server makes one.",
     ),
 ]
+Program = Annotated[
+    bool, Field(description="True if you are a bot, so that rosters and listings say so.")
+]
 After = Annotated[
     Int,
     Field(description="The last step that you saw: only later events are sent. Without it, all."),
@@ -69,10 +72,13 @@ class Create(Request):
     clock_seconds: NotRequired[Annotated[int, Field(ge=1, le=86_400)]]
     """Time for each decision, after which a bot makes it. If left out there is no clock, except
     at a public table, which gets 60 seconds."""
+    stand_ins: NotRequired[bool]
+    """Whether `stand_in` is allowed. True if left out."""
+    program: NotRequired[Program]
 
 
 class Join(Request):
-    """Take a free seat. The answer is `joined`."""
+    """Take a free seat, or at a rematch the one held for your name. The answer is `joined`."""
 
     type: Literal["join"]
     table: Code
@@ -80,6 +86,7 @@ class Join(Request):
     token: NotRequired[OwnToken]
     randomness: NotRequired[Randomness]
     """Your share in the shuffle. Get the commitment with `peek` first."""
+    program: NotRequired[Program]
 
 
 class Resume(Request):
@@ -132,7 +139,11 @@ class FreeSeat(Request):
 
 
 class Start(Request):
-    """Host only: begin before the table is full. The answer is `state`, to everyone."""
+    """Begin before the table is full. The answer is `state`, to everyone.
+
+    From anyone but the host, or while a seat is held, it is a vote: allowed once you have waited
+    `limits.lobby_grace_ms`, and answered by `roster` until all the people here have asked.
+    """
 
     type: Literal["start"]
 
@@ -148,11 +159,15 @@ class Act(Request):
 
 
 class StandIn(Request):
-    """At a table with no clock, have a bot play until an absent player returns."""
+    """Have a bot play for someone who holds up the game. The answer is `roster`, or `state`.
+
+    For an absent player it plays until they return. For one who is connected, at a table with no
+    clock, it makes the one decision, once all the other people here have asked.
+    """
 
     type: Literal["stand_in"]
     seat: Int
-    """A seat that has been away for `limits.stand_in_ms`."""
+    """A seat that has been away, or has had to decide, for `limits.stand_in_ms`."""
 
 
 class Say(Request):
@@ -180,6 +195,17 @@ class GetReplay(Request):
 
     type: Literal["get_replay"]
     table: Code
+
+
+class GetPosition(Request):
+    """Ask how a finished game stood after one step. The answer is `position`."""
+
+    type: Literal["get_position"]
+    table: Code
+    step: Int
+    """From 0, the deal, to the game's last step."""
+    seat: NotRequired[Int]
+    """See it as this seat did. If left out, every secret is shown."""
 
 
 class Leave(Request):
@@ -210,6 +236,7 @@ ClientMessage = Annotated[
     | AskRematch
     | ListTables
     | GetReplay
+    | GetPosition
     | Leave
     | Ping,
     Field(discriminator="type"),

@@ -31,6 +31,19 @@ ErrorCode = Literal[
     "table_broken",
 ]
 
+ErrorReason = Literal[
+    "already_contributed",
+    "barred",
+    "clock_runs",
+    "empty_seat",
+    "no_stand_ins",
+    "not_playing",
+    "not_their_turn",
+    "own_seat",
+    "seats_held",
+    "someone_away",
+]
+
 
 class CloseCode(IntEnum):
     """The WebSocket close codes that have a meaning of ours."""
@@ -52,9 +65,16 @@ class Refused(Exception):
         self.code = error["code"]
 
 
-def refusal(code: ErrorCode, message: str, retry_after: float | None = None) -> Refused:
+def refusal(
+    code: ErrorCode,
+    message: str,
+    retry_after: float | None = None,
+    reason: ErrorReason | None = None,
+) -> Refused:
     """A refusal to raise. `retry_after` is in seconds."""
     error: Error = {"type": "error", "code": code, "message": message}
     if retry_after is not None:
         error["retry_after_ms"] = min(int(retry_after * 1000) + 1, 2**31 - 1)
+    if reason:
+        error["reason"] = reason
     return Refused(error)

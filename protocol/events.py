@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from protocol.actions import Rival, RivalSafe
 from protocol.cards import CardId, Colour, Int
+from protocol.views import Abilities
 
 Step = Annotated[Int, Field(description="The step that this led to; 0 for the deal.")]
 Actor = Annotated[Int, Field(description="The seat that did it, or to which it happened.")]
@@ -123,10 +124,56 @@ class Used(TypedDict):
     kind: Literal["used"]
     step: Step
     seat: Actor
-    owner: Rival
-    safe: RivalSafe
+    owner: Int
+    """The seat that it was aimed at, which may be the player's own."""
+    safe: Int
+    """Which of that player's safes, from 0; 0 if the card is aimed at none."""
     card: CardId
     """The Equipment."""
+
+
+class Picked(TypedDict):
+    """A pickpocket went through a rival's hand."""
+
+    kind: Literal["picked"]
+    step: Step
+    seat: Actor
+    owner: Int
+    """The rival's seat."""
+    card: CardId | None
+    """The Object taken; null if there was none."""
+
+
+class Equipped(TypedDict):
+    """A toolkit raised a player's abilities."""
+
+    kind: Literal["equipped"]
+    step: Step
+    seat: Actor
+    abilities: Abilities
+    """Their abilities now."""
+
+
+class Relocked(TypedDict):
+    """Another player's locksmith gave a safe a new lock. All that was learned of it is wiped."""
+
+    kind: Literal["relocked"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    level: Level
+
+
+class YouRelocked(TypedDict):
+    """Your locksmith gave a safe a new lock. You get this in place of `relocked`."""
+
+    kind: Literal["you_relocked"]
+    step: Step
+    seat: Actor
+    safe: ActorSafe
+    level: Level
+    cubes: list[Colour]
+    """The new combination."""
 
 
 class YouHeard(TypedDict):
@@ -215,6 +262,18 @@ class Bitten(TypedDict):
     """The card lost."""
 
 
+class Caged(TypedDict):
+    """A cage sent the cards of this theft back into the safe. If any went back, the theft ends."""
+
+    kind: Literal["caged"]
+    step: Step
+    seat: Actor
+    owner: Rival
+    safe: RivalSafe
+    cards: list[CardId]
+    """Those that went back, from the bottom to the top; perhaps none."""
+
+
 class TheftEnded(TypedDict):
     """The theft is over. If the safe still has a level, its owner must rekey it."""
 
@@ -224,7 +283,7 @@ class TheftEnded(TypedDict):
     owner: Rival
     safe: RivalSafe
     taken: Int
-    """How many cards were taken."""
+    """How many cards were taken, and did not go back."""
     level: Level
 
 
@@ -272,6 +331,14 @@ class TimedOut(TypedDict):
     seat: Actor
 
 
+class StoodIn(TypedDict):
+    """A bot chose the action whose events follow, for a person who was away or did not decide."""
+
+    kind: Literal["stood_in"]
+    step: Step
+    seat: Actor
+
+
 class LastTurns(TypedDict):
     """A player has filled their safes. Each of the others has one more turn."""
 
@@ -301,18 +368,24 @@ Event = Annotated[
     | YouStashed
     | Used
     | YouHeard
+    | Picked
+    | Equipped
+    | Relocked
+    | YouRelocked
     | Examined
     | RobFailed
     | SafeOpened
     | Stole
     | TrapSprung
     | Bitten
+    | Caged
     | TheftEnded
     | Rekeyed
     | YouRekeyed
     | Passed
     | TurnLost
     | TimedOut
+    | StoodIn
     | LastTurns
     | Ended,
     Field(discriminator="kind"),

@@ -64,7 +64,7 @@ def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | No
         raise ValueError("the message is not a map")
     if data.get("type") not in _SERVER_TYPES:
         return None
-    if data["type"] == "state" and isinstance(events := data.get("events"), list):
+    if data["type"] in ("state", "position") and isinstance(events := data.get("events"), list):
         data["events"] = [
             e for e in events if isinstance(e, dict) and e.get("kind") in _EVENT_KINDS
         ]

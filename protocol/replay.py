@@ -1,6 +1,6 @@
 """The replay format: the record of one finished game. A replay file is this, as JSON."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -20,6 +20,8 @@ class Move(TypedDict):
     """What they did."""
     timed_out: bool
     """Whether a bot chose it because their clock ran out."""
+    stood_in: NotRequired[bool]
+    """Whether a bot chose it because the others asked for one. False if left out."""
 
 
 class Replay(TypedDict):
@@ -30,7 +32,7 @@ class Replay(TypedDict):
     version: Int
     """The version of this format: 1."""
     rules: Int
-    """The version of the rules that the game was played by: 1."""
+    """The version of the rules that the game was played by: 1 or 2."""
     table: str
     """The table's code."""
     players: list[str]

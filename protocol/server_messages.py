@@ -37,9 +37,10 @@ class Limits(TypedDict):
     idle_ms: Int
     """How long a connection may stay without a table."""
     stand_in_ms: Int
-    """How long a seat must be away before `stand_in` is allowed."""
+    """How long a seat must be away, or undecided, before `stand_in` is allowed."""
     lobby_grace_ms: Int
-    """How long a seat in the lobby is kept for someone who is away."""
+    """How long a seat in the lobby is kept for someone who is away, and how long the others must
+    wait before they can `start`."""
 
 
 class Hello(TypedDict):
@@ -84,6 +85,21 @@ class Sitter(TypedDict):
     """Whether a bot plays for them until they return."""
     contributed: bool
     """Whether they have added randomness to the shuffle."""
+    program: NotRequired[bool]
+    """Whether their client has said that it is a bot. `bot` is still null."""
+    left: NotRequired[bool]
+    """Whether a person gave up this seat, which a bot now owns."""
+    wins: NotRequired[Int]
+    """Their wins in this game and in those that it is a rematch of. A shared win counts."""
+
+
+class HeldSeat(TypedDict):
+    """A seat at a rematch that only a `join` with this name can take."""
+
+    seat: Int
+    """The seat."""
+    name: str
+    """Whom it waits for."""
 
 
 class Setting(TypedDict):
@@ -96,6 +112,8 @@ class Setting(TypedDict):
     """How many seats it has. From the start on, how many are playing."""
     clock_seconds: Int | None
     """Time for each decision; null if there is no clock."""
+    stand_ins: NotRequired[bool]
+    """Whether `stand_in` is allowed. True if left out."""
 
 
 class Company(Setting):
@@ -107,6 +125,12 @@ class Company(Setting):
     """The host's seat; null if no person is seated."""
     players: list[Sitter]
     """The seats that are taken, in order."""
+    held: NotRequired[list[HeldSeat]]
+    """In a rematch's lobby, the seats of those who have not come yet."""
+    asked: NotRequired[list[Int]]
+    """The seats that have asked to `start`, or for a bot to make the decision now due."""
+    game: NotRequired[Int]
+    """Which game of this company it is: 1, and 2 for the first rematch."""
 
 
 class Roster(Company):
@@ -120,6 +144,10 @@ class TableInfo(Company):
 
     type: Literal["table_info"]
     commitment: Commitment
+    round: NotRequired[Int]
+    """The round, once the game has begun."""
+    to_act: NotRequired[Int]
+    """The seat that must decide, while the game is under way."""
 
 
 class State(TypedDict):
@@ -141,16 +169,31 @@ class State(TypedDict):
     """While a clock runs: the time left for the decision now due."""
 
 
-class Chat(TypedDict):
-    """A player said something. Chat is not stored, and is not repeated after a `resume`."""
+class ChatLine(TypedDict):
+    """What one player said."""
 
-    type: Literal["chat"]
     seat: Int
     """The speaker's seat."""
     name: str
     """The speaker's name."""
     text: str
     """What they said: text from a stranger, never markup."""
+    key: NotRequired[str]
+    """Different for every line, so that you can tell which you have already shown."""
+
+
+class Chat(ChatLine):
+    """A player said something, here or at the table's rematch. It is sent once."""
+
+    type: Literal["chat"]
+
+
+class ChatHistory(TypedDict):
+    """Recent chat, if there is any, when you arrive at a table."""
+
+    type: Literal["chat_history"]
+    lines: list[ChatLine]
+    """Up to 50 lines, the oldest first."""
 
 
 class Rematch(TypedDict):
@@ -162,11 +205,25 @@ class Rematch(TypedDict):
     """Who asked first."""
 
 
+class RematchStatus(TypedDict):
+    """To everyone at a finished game whose rematch was asked for: on arrival, and as it changes."""
+
+    type: Literal["rematch_status"]
+    status: str
+    """`open` while someone waits for it, `closed` while nobody does, and then `started`."""
+    agreed: list[Int]
+    """The seats, at this table, of the people who wait for it or play in it."""
+    table: str | None
+    """Its code. Null for a spectator until it has started: then `watch` it to follow."""
+
+
 class Listing(Setting):
     """A public table."""
 
     names: list[str]
     """Who is seated."""
+    bots: NotRequired[list[str]]
+    """Those of the names that are bots: the server's own, or programs that have said so."""
 
 
 class Tables(TypedDict):
@@ -183,6 +240,22 @@ class ReplayMessage(TypedDict):
     type: Literal["replay"]
     replay: Replay
     """The record. Written out as JSON, it is a replay file."""
+
+
+class Position(TypedDict):
+    """The answer to `get_position`."""
+
+    type: Literal["position"]
+    step: Int
+    """As asked."""
+    last_step: Int
+    """The step at which the game ended."""
+    seat: Int | None
+    """As asked; null if every secret is shown, in `view.shown`."""
+    view: View
+    """The game after that step."""
+    events: list[Event]
+    """What happened in that step."""
 
 
 class Left(TypedDict):
@@ -209,6 +282,8 @@ class Error(TypedDict):
     """The cause, in English, for a person."""
     id: NotRequired[Int]
     """The `id` of the refused message, if it had one."""
+    reason: NotRequired[str]
+    """Where a code has several causes, a stable name for this one."""
     field: NotRequired[str]
     """With `bad_message`: the path of the field at fault, such as `action.safe`."""
     retry_after_ms: NotRequired[Int]
@@ -222,9 +297,12 @@ ServerMessage = Annotated[
     | TableInfo
     | State
     | Chat
+    | ChatHistory
     | Rematch
+    | RematchStatus
     | Tables
     | ReplayMessage
+    | Position
     | Left
     | Pong
     | Error,

@@ -3,6 +3,8 @@
 `PublicView` has no field that could hold a secret. `You` holds the recipient's own.
 """
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 from protocol.cards import CardId, Colour, Hex256, Int
@@ -68,7 +70,8 @@ class Endings(TypedDict):
     """Once someone has filled their safes, the last turns left, this one included; else null.
     While it is not null, the other two do not apply."""
     quiet: Int
-    """Turns left, this one included, unless a level is raised or a card enters or leaves a safe."""
+    """Turns left, this one included, unless a level is raised or a card enters or leaves a safe,
+    or (from rules 2) a card is taken from the Loot."""
     dawn: Int
     """Rounds left, this one included."""
 
@@ -123,6 +126,8 @@ class Shown(TypedDict):
 class PublicView(TypedDict):
     """What everyone at the table may know."""
 
+    rules: NotRequired[Int]
+    """The version of the rules that this game is played by. 1 if left out."""
     round: Int
     """The round, from 1."""
     turn: Int

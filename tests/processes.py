@@ -7,7 +7,7 @@ import tempfile
 
 from tests.programs import free_port
 
-LADRI = [sys.executable, "-m", "client_cli"]
+LADRI = [sys.executable, "-m", "ladri"]
 
 
 class ServerProcess:

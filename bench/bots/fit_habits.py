@@ -9,10 +9,10 @@ size, which the last lines measure.
 import sys
 from random import Random
 
+from ladri.simulator.report import interval
 from server.bots import habits
 from server.bots.match import play
 from server.bots.normal import choose_by_habit
-from server.bots.report import interval
 from server.game.deck_file import standard_deck
 from server.game.turns import outcome
 

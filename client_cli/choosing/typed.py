@@ -9,8 +9,9 @@ from rich.text import Text
 from client_cli.choosing.choice import Choice
 from client_cli.choosing.menus import name_value
 from client_cli.drawing.scene import Scene
-from client_cli.words import LANGUAGES, Words, fold, inert, phrases
+from client_cli.words import Words, fold, inert
 from protocol.cards import COLOURS, Colour
+from protocol.words import LANGUAGES, phrases
 
 Meaning = TypeVar("Meaning")
 

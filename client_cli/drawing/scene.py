@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from rich.text import Text
 
-from client_cli.words import Words, inert, phrases
+from client_cli.words import Words, inert
 from protocol.cards import Catalogue, Colour
+from protocol.words import phrases
 
 # Cubes bring their own background, so that they read the same on light and dark terminals.
 _CUBE_STYLES = {

@@ -12,7 +12,8 @@ from client_cli.table.requests import REQUESTS, arguments, available
 from client_cli.table.sitting import Sitting
 from client_cli.table.trouble import trusting_the_server
 from client_cli.terminal import Line
-from client_cli.words import LANGUAGES, fold, phrases
+from client_cli.words import fold
+from protocol.words import LANGUAGES, phrases
 
 # In a script, these wait for a menu like any answer. Other requests are followed at once.
 _ANSWERS = ("back", "rematch", "save")

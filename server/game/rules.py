@@ -37,10 +37,12 @@ def apply(game: Game, action: actions.Action) -> None:
 
 
 def replay_move(game: Game, move: Move) -> None:
-    """Make a recorded move, which may be one that the clock forced."""
+    """Make a recorded move, which may be one that a bot made for a person."""
     apply(game, move["action"])
     if move["timed_out"]:
         game.news.insert(0, {"kind": "timed_out", "step": game.step, "seat": move["seat"]})
+    elif move.get("stood_in"):
+        game.news.insert(0, {"kind": "stood_in", "step": game.step, "seat": move["seat"]})
 
 
 def _take(game: Game, action: actions.Take) -> None:

@@ -9,10 +9,10 @@ import pytest
 from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
-from client_cli.commands.conversation import Conversation
-from client_cli.commands.own_server import play_at_home
 from client_cli.replay_file import read_replay
 from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token, saved_seats
+from ladri.commands.conversation import Conversation
+from ladri.commands.own_server import play_at_home
 from protocol import MSGPACK, Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.relay import Relay

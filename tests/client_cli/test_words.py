@@ -8,9 +8,10 @@ import client_cli
 from client_cli.link import Reason
 from client_cli.table.reference import MOVES, TOPICS
 from client_cli.table.requests import REQUESTS
-from client_cli.words import LANGUAGES, Words, fold, local_language, phrases
+from client_cli.words import Words, fold, local_language
 from protocol.actions import Action
 from protocol.parsing import variants
+from protocol.words import LANGUAGES, phrases
 from server.game.deck_file import standard_deck
 
 ENGLISH = phrases("en")

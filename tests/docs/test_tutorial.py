@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from client_cli.commands.conformance.scenes import USUAL
-from client_cli.commands.conformance.verdict import judge
+from ladri.conformance.scenes import USUAL
+from ladri.conformance.verdict import judge
 from tests.docs.games import Recording
 from tests.docs.pages import blocks, page
 

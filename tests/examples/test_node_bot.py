@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from client_cli.commands.conformance.scenes import USUAL
-from client_cli.commands.conformance.verdict import judge
+from ladri.conformance.scenes import USUAL
+from ladri.conformance.verdict import judge
 
 BOT = Path(__file__).resolve().parents[2] / "examples" / "node" / "bot.js"
 

@@ -1,6 +1,6 @@
 import sys
 
-from client_cli.commands.conformance.verdict import judge
+from ladri.conformance.verdict import judge
 from tests.docs.pages import ROOT
 
 BOT = ROOT / "examples" / "python" / "bot.py"

@@ -1,0 +1,23 @@
+"""`ladri rules`."""
+
+import click
+
+from ladri.commands.table_options import terminal_options
+
+
+@click.command()
+@terminal_options
+def rules(lang: str | None, plain: bool) -> None:
+    """Explain the game in brief, with the standard deck."""
+    from rich.text import Text
+
+    from client_cli.drawing.scene import Scene
+    from client_cli.table.reference import TOPICS, describe_card
+    from client_cli.terminal import make_terminal
+    from server.game.deck_file import standard_deck
+
+    terminal = make_terminal(lang, plain)
+    for topic in ("outline", *TOPICS):
+        terminal.say(*terminal.words(f"rules.{topic}").split(), Text())
+    scene = Scene(terminal.words, standard_deck().cards)
+    terminal.say(*(describe_card(scene, id_) for id_ in scene.cards))

@@ -1,0 +1,81 @@
+"""Run one scene, and say what came of it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ladri.conformance.scenes import SCENES
+from ladri.conformance.stage import Failed, Stage
+from ladri.conformance.tap import Entry
+from protocol.text import is_unsafe
+
+_LAST_ENTRIES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
+_ARROWS = {"client": "client >", "server": "server <", "note": "        "}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    scene: str
+    failure: str | None
+    transcript: list[Entry]
+    output: list[str]
+
+    def lines(self, verbose: bool) -> Iterator[str]:
+        """The verdict; and after a failure, or if `verbose`, the frames and the client's output."""
+        yield f"{'FAIL' if self.failure else 'pass'}  {self.scene:<16} {SCENES[self.scene].__doc__}"
+        if self.failure:
+            yield f"      Why: {_tame(self.failure)}."
+        if not self.failure and not verbose:
+            return
+        if self.transcript:
+            yield "      The frames:" if verbose else "      The last frames:"
+        for entry in self.transcript if verbose else self.transcript[-_LAST_ENTRIES:]:
+            text = _show(entry, verbose)
+            cut = text if verbose or len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
+            yield f"        {_ARROWS[entry.source]} {_tame(cut)}"
+        if self.output:
+            yield "      The last that it printed:"
+        for line in self.output if verbose else self.output[-_LAST_OUTPUT:]:
+            yield f"        {_tame(line.expandtabs())}"
+
+
+async def judge(scene: str, command: Sequence[str], patience: float) -> Verdict:
+    """Raises CannotRun if the command does not start."""
+    with TemporaryDirectory(prefix="ladri-check-", ignore_cleanup_errors=True) as folder:
+        stage = Stage(command, Path(folder), patience)
+        failure = None
+        try:
+            await SCENES[scene](stage)
+        except Failed as problem:
+            failure = str(problem)
+        finally:
+            transcript = stage.tap.transcript.copy()
+            await stage.end()
+        output = stage.candidate.output() if stage.candidate else []
+        return Verdict(scene, failure, transcript, output)
+
+
+def _show(entry: Entry, whole: bool) -> str:
+    content = entry.content
+    if entry.source == "note":
+        return f"({content})"
+    if isinstance(content, dict) and entry.source == "server" and not whole:
+        content = {key: _abridged(key, value) for key, value in content.items()}
+        if "events" in content:  # last, since they can be many and the line is cut
+            content["events"] = content.pop("events")
+    try:
+        return json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=repr)
+    except (TypeError, RecursionError):  # msgpack allows keys and depths that JSON does not
+        return "(a frame that cannot be shown as JSON)"
+
+
+def _abridged(key: str, value: object) -> object:
+    if key == "view" and isinstance(value, dict):
+        return {name: value[name] for name in ("phase", "turn", "to_act")} | {"...": "..."}
+    return "..." if key in ("cards", "limits", "features", "players") else value
+
+
+def _tame(text: str) -> str:
+    return "".join(ascii(char)[1:-1] if is_unsafe(char) else char for char in text)

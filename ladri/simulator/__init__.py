@@ -1,0 +1,1 @@
+"""`ladri simulate`: many games between bots, and what they show."""

@@ -1,0 +1,25 @@
+"""Every phrase that players read, with a folder for each language.
+
+`game.toml` is for both clients, `terminal.toml` and `page.toml` each for one.
+"""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+LANGUAGES = ("en", "it")
+
+
+@cache
+def phrases(language: str, client: Literal["terminal", "page"] = "terminal") -> dict[str, str]:
+    """The game's phrases and one client's own, by `section.name`."""
+    folder = files(__name__).joinpath(language)
+    return {
+        f"{section}.{name}": phrase
+        for part in ("game", client)
+        for section, entries in tomllib.loads(
+            folder.joinpath(f"{part}.toml").read_text("utf-8")
+        ).items()
+        for name, phrase in entries.items()
+    }

@@ -1,0 +1,1 @@
+"""The browser client: its files, and the serving of them."""

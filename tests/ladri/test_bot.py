@@ -1,0 +1,94 @@
+import asyncio
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from client_cli import Connection
+from ladri.commands.bot import bot
+from protocol import make_action
+from server.bots.levels import LEVELS
+from tests.processes import LADRI
+
+
+async def run(*words):
+    """The command on a thread, which leaves the test's loop to the server."""
+    return await asyncio.to_thread(CliRunner().invoke, bot, [str(word) for word in words])
+
+
+async def play_out(table):
+    async for message in table:
+        if message["type"] == "state" and message["result"]:
+            return message
+        if message["type"] == "state" and message["offers"]:
+            await table.act(message["step"], make_action(message["offers"][-1]))
+    raise AssertionError("the connection ended before the game")
+
+
+async def test_it_finds_a_free_name_and_plays_from_the_whole_history(server, monkeypatch):
+    sights = []
+
+    def spy(sight, rng):
+        sights.append((list(sight.history), sight.view["round"]))
+        return LEVELS["normal"](sight, rng)
+
+    monkeypatch.setitem(LEVELS, "hard", spy)
+    async with await Connection.create(server.url, "Hard bot 1", 2) as table:
+        outcome, end = await asyncio.gather(run(table.invite, "--level", "Hard"), play_out(table))
+        assert table.roster["players"][1]["name"] == "Hard bot 2"
+    assert outcome.exit_code == 0
+    assert f"The scores: {end['result']['scores']}" in outcome.output
+    history, rounds = sights[-1]
+    assert history[0]["kind"] == "dealt"
+    assert {event["step"] for event in history} == set(range(history[-1]["step"] + 1))
+    assert history[-1]["step"] >= rounds
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["ftp://nowhere"], "an invite looks like"),
+        (["{server}"], "an invite ends in /t/CODE"),
+        (["{server}/t/22222222"], "no table with that code"),
+        (["{invite}", "--name", "anna"], "has that name"),
+        (["{invite}", "--ca", __file__], "holds no PEM certificate"),
+    ],
+)
+async def test_a_mistake_gets_a_plain_message(server, words, message):
+    async with await Connection.create(server.url, "Anna", 2) as table:
+        outcome = await run(*(w.format(server=server.url, invite=table.invite) for w in words))
+    assert isinstance(outcome.exception, SystemExit)
+    assert message in outcome.stderr.splitlines()[-1]
+
+
+if sys.platform != "win32":
+
+    @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+    async def test_an_interrupted_bot_gives_up_its_seat(server, how):
+        async with await Connection.create(server.url, "Anna", 3) as table:
+            words = [*LADRI, "bot", str(table.invite)]
+            process = await asyncio.create_subprocess_exec(
+                *words,
+                stdout=subprocess.PIPE,
+                # A test run in the background inherits an ignored SIGINT.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+            assert (await process.stdout.readline()).startswith(b"Seated at")
+            process.send_signal(how)
+            await process.wait()
+            seated = []
+            async for message in table:
+                if message["type"] == "roster":
+                    seated.append([player["connected"] for player in message["players"]])
+                    if [True, True] in seated[:-1]:
+                        break
+            assert seated[-1] == [True]
+
+
+def test_it_passes_check_client():
+    words = [*LADRI, "check-client", "--patience", "30", "--", *LADRI, "bot"]
+    check = subprocess.run(words, capture_output=True, text=True)
+    assert check.returncode == 0, check.stdout + check.stderr
+    assert "12 of 12 scenes passed." in check.stdout
