@@ -1,6 +1,7 @@
 """Every phrase that players read, with a folder for each language.
 
-`game.toml` is for both clients, `terminal.toml` and `page.toml` each for one.
+`game.toml` and `cards.toml` are for both clients, `terminal.toml` and `page.toml` each for one.
+A section may span files.
 """
 
 import tomllib
@@ -17,7 +18,7 @@ def phrases(language: str, client: Literal["terminal", "page"] = "terminal") -> 
     folder = files(__name__).joinpath(language)
     return {
         f"{section}.{name}": phrase
-        for part in ("game", client)
+        for part in ("game", "cards", client)
         for section, entries in tomllib.loads(
             folder.joinpath(f"{part}.toml").read_text("utf-8")
         ).items()
