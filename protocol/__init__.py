@@ -6,6 +6,7 @@ from protocol.client_messages import ClientMessage
 from protocol.codec import JSON, MSGPACK
 from protocol.errors import Refused
 from protocol.events import Event
+from protocol.offers import KnownOffer, known_offers
 from protocol.replay import Replay
 from protocol.server_messages import ServerMessage, State
 from protocol.views import Result, View
@@ -19,6 +20,7 @@ __all__ = [
     "ClientMessage",
     "Colour",
     "Event",
+    "KnownOffer",
     "Offer",
     "Refused",
     "Replay",
@@ -27,5 +29,6 @@ __all__ = [
     "State",
     "View",
     "all_actions",
+    "known_offers",
     "make_action",
 ]

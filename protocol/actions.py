@@ -1,11 +1,11 @@
 """What a player can do, and the offers that list it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Annotated, Any, Literal, NotRequired, cast
 
 from pydantic import Field
-from typing_extensions import TypedDict
+from typing_extensions import ReadOnly, TypedDict
 
 from protocol.cards import CardId, Colour, Int
 
@@ -139,13 +139,20 @@ class Offer(TypedDict):
     """For each other field of the action, the values that it may have. No list is empty."""
 
 
-def make_action(offer: Offer, choices: Mapping[str, Any] | None = None) -> Action:
+class AnyOffer(TypedDict):
+    """An `Offer` or a `KnownOffer`."""
+
+    kind: ReadOnly[str]
+    options: ReadOnly[Mapping[str, Any]]
+
+
+def make_action(offer: AnyOffer, choices: Mapping[str, Any] | None = None) -> Action:
     """The offer's action with these values, and the first option for each field left out."""
     first = {field: values[0] for field, values in offer["options"].items()}
     return cast(Action, {"kind": offer["kind"], **first, **(choices or {})})
 
 
-def all_actions(offers: list[Offer]) -> Iterator[Action]:
+def all_actions(offers: Iterable[AnyOffer]) -> Iterator[Action]:
     """Every action that the offers allow."""
     for offer in offers:
         options = offer["options"]

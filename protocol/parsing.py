@@ -28,7 +28,7 @@ def variants(union: Any) -> dict[str, Any]:
 
 CLIENT_TYPES = tuple(variants(ClientMessage))
 _SERVER_TYPES = tuple(variants(ServerMessage))
-_ACTION_KINDS = tuple(variants(Action))
+ACTION_KINDS = tuple(variants(Action))
 _EVENT_KINDS = tuple(variants(Event))
 
 
@@ -50,11 +50,8 @@ def parse_client_message(codec: Codec, frame: str | bytes) -> ClientMessage:
         raise refusal("bad_message", str(problem)) from None
     try:
         return _client_messages().validate_python(data)
-    except ValidationError as problems:
-        refused = _explain(data, problems)
-    if isinstance(data, dict) and type(id_ := data.get("id")) is int and -(2**31) <= id_ < 2**31:
-        refused.error["id"] = id_
-    raise refused
+    except ValidationError:
+        return _parse_slowly(data)
 
 
 def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | None:
@@ -74,31 +71,62 @@ def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | No
         raise ValueError(f"`{_path(problems.errors()[0])}` is missing or wrong") from None
 
 
-def _explain(data: object, problems: ValidationError) -> Refused:
+def _parse_slowly(data: object) -> ClientMessage:
+    """For what failed the strict check: accept it if it only writes 1 as 1.0, or else say why."""
     if not isinstance(data, dict):
-        return refusal("bad_message", "a message must be a map with a `type`")
+        raise refusal("bad_message", "a message must be a map with a `type`")
     if _deeper_than(MAX_NESTING, data):
-        return refusal("bad_message", f"the message is nested more than {MAX_NESTING} deep")
-    details = problems.errors(include_url=False, include_input=False)
+        refused = refusal("bad_message", f"the message is nested more than {MAX_NESTING} deep")
+    else:
+        try:
+            return _client_messages().validate_python(_with_integers(data))
+        except ValidationError as problems:
+            refused = _explain(problems)
+    id_: Any = data.get("id")
+    if type(id_) in (int, float) and -(2**31) <= id_ < 2**31 and id_ == int(id_):
+        refused.error["id"] = int(id_)
+    raise refused
+
+
+def _with_integers(value: object) -> object:
+    """JSON Schema counts 1.0 as an integer, and Gson sends it. No list in a request has numbers."""
+    if isinstance(value, dict):
+        return {key: _with_integers(child) for key, child in value.items()}
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _explain(problems: ValidationError) -> Refused:
+    details = problems.errors(include_url=False)
     # A misspelt field is both unknown and missing. Its wrong name is the more useful half.
     detail = next((d for d in details if d["type"] == "extra_forbidden"), details[0])
     path = _path(detail)
     match detail["type"]:
         case "union_tag_invalid" | "union_tag_not_found":
-            path, tags = (f"{path}.kind", _ACTION_KINDS) if path else ("type", CLIENT_TYPES)
+            path, tags = (f"{path}.kind", ACTION_KINDS) if path else ("type", CLIENT_TYPES)
             text = f"`{path}` must be one of: {', '.join(tags)}"
         case "extra_forbidden":
-            text = f"unknown field `{path}`"
+            text = f"unknown field `{path}`" + (": leave it out" if detail["input"] is None else "")
         case "missing":
             text = f"the field `{path}` is missing"
         case "value_error":
             text = f"`{path}` {detail['ctx']['error']}"
+        case _ if detail["input"] is None and _is_optional(detail):
+            text = f"`{path}` is null: leave it out instead"
         case _:
             text = f"`{path or 'message'}`: {detail['msg']}"
     refused = refusal("bad_message", text)
     if path:
         refused.error["field"] = path
     return refused
+
+
+def _is_optional(detail: ErrorDetails) -> bool:
+    match detail["loc"]:
+        case str(tag), field:
+            return field in variants(ClientMessage)[tag].__optional_keys__
+        case _, "action", str(tag), field:
+            return field in variants(Action)[tag].__optional_keys__
+    return False
 
 
 def _path(detail: ErrorDetails) -> str:

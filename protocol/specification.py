@@ -4,16 +4,13 @@ import json
 from functools import cache
 from typing import Any
 
-from pydantic import ConfigDict, TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
-
 from protocol.client_messages import ClientMessage
 from protocol.codec import CODECS
+from protocol.json_schema import DIALECT, Schema, definitions, reference
+from protocol.offers import KnownOffer
 from protocol.parsing import variants
 from protocol.server_messages import ServerMessage
-
-Schema = dict[str, Any]
+from protocol.typescript import declarations
 
 _UNIONS: dict[str, Any] = {"client": ClientMessage, "server": ServerMessage}
 _SUMMARIES = {
@@ -21,52 +18,37 @@ _SUMMARIES = {
     "server": "What a server sends. Version 1 only grows: ignore the message types, event kinds "
     "and fields that you do not know.",
 }
-_TAGS = {"type": "Which message this is.", "kind": "Which kind this is."}
 
 
 @cache
 def documents() -> dict[str, str]:
-    """The JSON text of each document, by file name."""
+    """The text of each document, by file name."""
     schemas = {sender: _schema(sender) for sender in _UNIONS}
     files = {f"{sender}-message.json": schema for sender, schema in schemas.items()}
     files["asyncapi.json"] = _asyncapi(schemas)
-    return {name: json.dumps(document, indent=2) + "\n" for name, document in files.items()}
+    files["closed.json"] = closed = _closed()
+    texts = {name: json.dumps(document, indent=2) + "\n" for name, document in files.items()}
+    return texts | {"ladri.d.ts": declarations(closed["$defs"])}
 
 
-class _Generator(GenerateJsonSchema):
-    """Plain JSON Schema, which AsyncAPI accepts too, with a description on every field."""
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
-        return value
-
-    def handle_ref_overrides(self, json_schema: JsonSchemaValue) -> JsonSchemaValue:
-        # pydantic would drop a field's description where it equals that of the field's type.
-        return json_schema
-
-    def typed_dict_schema(self, schema: core_schema.TypedDictSchema) -> JsonSchemaValue:
-        result = super().typed_dict_schema(schema)
-        result["description"] = " ".join(result.get("description", "").split())
-        for name, field in result["properties"].items():
-            text = field.get("description") or _inherited(schema["cls"], name)
-            if not text and "const" in field:
-                text = _TAGS.get(name)
-            if text:
-                field["description"] = " ".join(text.split())
-        return {key: result.pop(key) for key in ("title", "description")} | result
-
-    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
-        # `discriminator` is OpenAPI's keyword, and an error in AsyncAPI.
-        members = super().tagged_union_schema(schema)["oneOf"]
-        if self._config.extra == "allow":
-            members.append(_later(str(schema["discriminator"]), list(schema["choices"])))
-        return {"oneOf": members}
+def _schema(sender: str) -> Schema:
+    """For checking one side's messages. The server's admits whatever a later server may add."""
+    title, grows = f"{sender.title()}Message", sender == "server"
+    found = definitions(title, _UNIONS[sender])
+    for definition in found.values():
+        if "properties" in definition:
+            definition["additionalProperties"] = grows
+        elif "oneOf" in definition and grows:
+            members = [found[ref["$ref"].rpartition("/")[2]] for ref in definition["oneOf"]]
+            definition["oneOf"].append(_later(members))
+    root = found.pop(title) | {"description": _SUMMARIES[sender]}
+    return {"$schema": DIALECT, **root, "$defs": found}
 
 
-def _later(tag: str, known: list[Any]) -> Schema:
+def _later(members: list[Schema]) -> Schema:
     """Any member that a later server adds. A known one that is malformed still does not fit."""
+    tag = "type" if "type" in members[0]["properties"] else "kind"
+    known = [member["properties"][tag]["const"] for member in members]
     unknown = {"type": "string", "not": {"enum": known}, "description": "None of those above."}
     return {
         "type": "object",
@@ -76,45 +58,35 @@ def _later(tag: str, known: list[Any]) -> Schema:
     }
 
 
-def _inherited(cls: Any, name: str) -> str | None:
-    """pydantic reads the docstrings of a TypedDict's own fields only, so ask its bases."""
-    for base in cls.__orig_bases__:
-        if name in getattr(base, "__annotations__", ()):
-            return _descriptions(base)[name]
-    return None
-
-
-@cache
-def _descriptions(cls: Any) -> dict[str, str | None]:
-    fields = _generate(list[cls], "server")["$defs"][cls.__name__]["properties"]
-    return {name: field.get("description") for name, field in fields.items()}
-
-
-def _generate(type_: Any, sender: str) -> Schema:
-    config = ConfigDict(
-        use_attribute_docstrings=True, extra="forbid" if sender == "client" else "allow"
-    )
-    return TypeAdapter(type_, config=config).json_schema(schema_generator=_Generator)
-
-
-def _schema(sender: str) -> Schema:
+def _closed() -> Schema:
+    """For code generators: both sides in one file, so that they share types, and no catch-all."""
+    found: Schema = {}
+    for sender, union in _UNIONS.items():
+        title = f"{sender.title()}Message"
+        found |= definitions(title, union)
+        found[title]["description"] = _SUMMARIES[sender]
+    loose = found.pop("Offer")
+    found |= definitions("Offer", KnownOffer)
+    found["Offer"]["description"] = loose["description"]
     return {
-        "$schema": _Generator.schema_dialect,
-        "title": f"{sender.title()}Message",
-        "description": _SUMMARIES[sender],
-        **_generate(_UNIONS[sender], sender),
+        "$schema": DIALECT,
+        "title": "Message",
+        "description": "The messages of this release, for code generators. Before you parse what "
+        "a later server sends, drop the messages, events and offers of kinds not listed here.",
+        "anyOf": [reference("ClientMessage"), reference("ServerMessage")],
+        "$defs": found,
     }
 
 
 def _asyncapi(schemas: dict[str, Schema]) -> Schema:
     """Self-contained, so that it can be read from any address, or pasted into a tool."""
-    definitions: Schema = {}
+    components: Schema = {}
     messages: Schema = {}
     operations: Schema = {}
     for sender, schema in schemas.items():
         home = f"#/components/schemas/{sender}."
         moved = json.loads(json.dumps(schema["$defs"]).replace("#/$defs/", home))
-        definitions |= {f"{sender}.{name}": definition for name, definition in moved.items()}
+        components |= {f"{sender}.{name}": definition for name, definition in moved.items()}
         own = {
             f"{sender}.{tag}": {
                 "name": tag,
@@ -131,7 +103,8 @@ def _asyncapi(schemas: dict[str, Schema]) -> Schema:
             "messages": [{"$ref": f"#/channels/connection/messages/{name}"} for name in own],
         }
     return {
-        "asyncapi": "3.1.0",
+        # Modelina makes no models from a later version.
+        "asyncapi": "3.0.0",
         "info": {
             "title": "ladri",
             "version": "1",
@@ -148,5 +121,5 @@ def _asyncapi(schemas: dict[str, Schema]) -> Schema:
             }
         },
         "operations": operations,
-        "components": {"schemas": definitions},
+        "components": {"schemas": components},
     }
