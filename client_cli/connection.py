@@ -87,15 +87,22 @@ class Connection:
         *,
         public: bool = False,
         clock_seconds: int | None = None,
+        stand_ins: bool = True,
+        program: bool = False,
         token: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Make a table and sit at it as its host."""
+        """Make a table and sit at it as its host. A `program` is shown to others as a bot."""
         token = token or secrets.token_urlsafe(32)
         self = cls(Invite.parse(server).at(""), token, options)
         create = Create(type="create", name=name, seats=seats, token=token, public=public)
         if clock_seconds is not None:
             create["clock_seconds"] = clock_seconds
+        # A 1.0.0 server refuses fields that it does not know, so defaults are left out.
+        if not stand_ins:
+            create["stand_ins"] = False
+        if program:
+            create["program"] = True
         self.randomness = secrets.token_hex(32)
         return await self._begin(lambda: self._link.send(create))
 
@@ -105,6 +112,7 @@ class Connection:
         invite: str | Invite,
         name: str,
         *,
+        program: bool = False,
         token: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
@@ -124,6 +132,8 @@ class Connection:
                     self.randomness = secrets.token_hex(32)
             if share := self._share():
                 join["randomness"] = share
+            if program:
+                join["program"] = True
             await self._link.send(join)
 
         return await self._begin(request)

@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
+from math import ceil
 
 from rich.text import Text
 
@@ -55,6 +56,17 @@ class Words:
             return Text().join(texts)
         word = self.phrases[f"word.{conjunction}"]
         return Text.assemble(Text(", ").join(texts[:-1]), f" {word} ", texts[-1])
+
+    def time(self, seconds: float) -> Text:
+        """A length of time in its two largest units."""
+        minutes, rest = divmod(ceil(seconds), 60)
+        units = zip(("hours", "minutes", "seconds"), (*divmod(minutes, 60), rest), strict=True)
+        parts = [self(f"time.{unit}", n=n) for unit, n in units if n]
+        return self.series(parts[:2]) or self("time.seconds", n=0)
+
+    def stir(self, rules: int) -> Text:
+        """What breaks the quiet under this version of the rules."""
+        return self("word.stir_v1" if rules == 1 else "word.stir")
 
 
 def local_language() -> str:

@@ -156,7 +156,8 @@ def _warnings(scene: Scene, view: View) -> Iterator[Text]:
                 key = "warning.nearly_you" if seat == scene.me else "warning.nearly"
                 found.append(words(key, name=scene.name(seat)))
         if endings["quiet"] <= _NEAR_ROUNDS * len(players):
-            found.append(words("warning.quiet", n=endings["quiet"]))
+            stir = words.stir(view.get("rules", 1))
+            found.append(words("warning.quiet", n=endings["quiet"], stir=stir))
         if endings["dawn"] <= _NEAR_ROUNDS:
             found.append(words("warning.dawn", n=endings["dawn"]))
     if found:

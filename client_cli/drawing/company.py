@@ -16,7 +16,7 @@ def list_company(words: Words, roster: Roster) -> Text:
         people.append(words(f"company.{key}", name=sitter["name"], level=_level(words, sitter)))
     text = words("company.seated", people=words.series(people))
     if roster["clock_seconds"]:
-        text += Text(" ") + words("company.clock", seconds=roster["clock_seconds"])
+        text += Text(" ") + words("company.clock", time=words.time(roster["clock_seconds"]))
     return text
 
 

@@ -70,6 +70,8 @@ def _sentence(scene: Scene, event: Mapping[str, Any]) -> Text:
 
 def _variant(scene: Scene, event: Mapping[str, Any]) -> str:
     kind: str = event["kind"]
+    if kind == "used":
+        return "used_rival_safe"
     if kind == "examined":
         return "examined_right" if event["right"] else "examined_wrong"
     if kind == "theft_ended" and not event["taken"]:

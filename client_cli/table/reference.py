@@ -30,7 +30,7 @@ def rules_lines(words: Words, typed: str) -> list[Text]:
     found = keywords(words, "topic", TOPICS, typed)
     if len(found) != 1:
         raise Mistake(more)
-    return list(words(f"rules.{found[0]}").split())
+    return list(words(f"rules.{found[0]}", stir=words.stir(2)).split())
 
 
 def card_lines(scene: Scene, typed: str) -> list[Text]:

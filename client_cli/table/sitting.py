@@ -293,7 +293,7 @@ class Sitting:
             self.ended.set()
         elif not self._rematch_offered:
             self._rematch_offered = True
-            self.terminal.say(self.words("company.rematch", name=self.scene.name(seat)))
+            self.terminal.say(self.words("rematch.open", n=1, names=self.scene.name(seat)))
 
     def _keep(self, replay: Replay) -> None:
         path = free_path(replay)

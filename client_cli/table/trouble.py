@@ -28,4 +28,4 @@ def explain(words: Words, problem: ConnectionFailed | Refused | Unreadable, wher
         return words(f"link.{problem.reason}", where=where, detail=problem)
     key = f"refused.{problem.code}"
     seconds = ceil(problem.error.get("retry_after_ms", 1000) / 1000)
-    return words(key if key in words.phrases else "refused.other", detail=problem, seconds=seconds)
+    return words(key if key in words.phrases else "refused.other", detail=problem, time=seconds)

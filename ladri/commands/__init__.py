@@ -15,6 +15,7 @@ _COMMANDS = {
     "replay": "replay",
     "rules": "rules",
     "serve": "serve",
+    "backup": "backup",
     "bot": "bot",
     "check-client": "check_client",
     "simulate": "simulate",

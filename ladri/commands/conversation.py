@@ -2,7 +2,6 @@
 
 import asyncio
 import getpass
-import ssl
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 import click
 from rich.text import Text
 
+from client_cli.authority import load_ca
 from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed, Dialling
 from client_cli.stored import Unreadable
@@ -18,7 +18,7 @@ from client_cli.table.trouble import explain
 from client_cli.terminal import Terminal, make_terminal
 from client_cli.terminal.base import encodable
 from client_cli.words import Words
-from ladri.commands.signals import run_until_signalled
+from ladri.signals import run_until_signalled
 from protocol.errors import Refused
 from protocol.text import MAX_NAME, clean, is_code, normal_code
 
@@ -83,9 +83,7 @@ class Conversation:
     def dialling(self, ca: str | None) -> Dialling:
         if ca is None:
             return Dialling()
-        context = ssl.create_default_context()
         try:
-            context.load_verify_locations(ca)
+            return Dialling(ssl=load_ca(ca))
         except OSError:
             raise Stop(self.words("start.bad_ca", path=ca)) from None
-        return Dialling(ssl=context)

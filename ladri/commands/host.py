@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ladri.commands.deck_option import deck_option
-from ladri.commands.table_options import bot_options, ca_option, name_option, terminal_options
+from ladri.options import bot_options, ca_option, name_option, terminal_options
 
 if TYPE_CHECKING:
     from protocol.client_messages import BotLevel

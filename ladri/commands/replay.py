@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ladri.commands.table_options import ca_option, terminal_options
+from ladri.options import ca_option, terminal_options
 
 
 @click.command()

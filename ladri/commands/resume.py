@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ladri.commands.table_options import terminal_options
+from ladri.options import terminal_options
 
 if TYPE_CHECKING:
     from client_cli.invite import Invite

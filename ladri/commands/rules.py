@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.commands.table_options import terminal_options
+from ladri.options import terminal_options
 
 
 @click.command()
@@ -18,6 +18,6 @@ def rules(lang: str | None, plain: bool) -> None:
 
     terminal = make_terminal(lang, plain)
     for topic in ("outline", *TOPICS):
-        terminal.say(*terminal.words(f"rules.{topic}").split(), Text())
+        terminal.say(*terminal.words(f"rules.{topic}", stir=terminal.words.stir(2)).split(), Text())
     scene = Scene(terminal.words, standard_deck().cards)
     terminal.say(*(describe_card(scene, id_) for id_ in scene.cards))

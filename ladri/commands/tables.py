@@ -4,7 +4,7 @@ import shlex
 
 import click
 
-from ladri.commands.table_options import ca_option, terminal_options
+from ladri.options import ca_option, terminal_options
 
 
 @click.command()

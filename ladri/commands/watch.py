@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.commands.table_options import ca_option, terminal_options
+from ladri.options import ca_option, terminal_options
 
 
 @click.command()
