@@ -2,16 +2,19 @@
 
 import click
 
+from ladri.commands.deck_option import BUILT_IN
+
 
 @click.command()
-def deck() -> None:
-    """Print the standard deck, as a file to edit.
+@click.argument("name", type=click.Choice(BUILT_IN), default="standard")
+def deck(name: str) -> None:
+    """Print the standard deck, or the classic one, as a file to edit.
 
     \b
     ladri deck > mine.toml
     ladri simulate --deck mine.toml
     ladri play --deck mine.toml
     """
-    from server.game.deck_file import standard_file
+    from server.game.deck_file import built_in_file
 
-    click.echo(standard_file().decode(), nl=False)
+    click.echo(built_in_file(name).decode(), nl=False)

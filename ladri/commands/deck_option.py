@@ -8,11 +8,13 @@ import click
 if TYPE_CHECKING:
     from server.game.deck import Deck
 
+BUILT_IN = ("standard", "classic")
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def deck_option(envvar: str | None = None) -> Callable[[Command], Command]:
-    """Pass the command `deck`: the parsed file, or None if there is none."""
+    """Pass the command `deck`: the file's or the built-in one, or None if none is named."""
     return click.option(
         "--deck",
         metavar="FILE",
@@ -20,7 +22,7 @@ def deck_option(envvar: str | None = None) -> Callable[[Command], Command]:
         envvar=envvar,
         show_envvar=envvar is not None,
         callback=_load,
-        help="Use this TOML deck. `ladri deck` prints the standard one to start from.",
+        help="Use this TOML deck, or `classic`. `ladri deck` prints one to start from.",
     )
 
 
@@ -29,8 +31,10 @@ def _load(ctx: click.Context, param: click.Parameter, path: str | None) -> "Deck
         return None
     from pathlib import Path
 
-    from server.game.deck_file import MAX_BYTES, DeckError, parse_deck
+    from server.game.deck_file import MAX_BYTES, DeckError, built_in_deck, parse_deck
 
+    if path in BUILT_IN and not Path(path).is_file():
+        return built_in_deck(path)
     name = click.format_filename(path)
     try:
         with Path(path).open("rb") as file:

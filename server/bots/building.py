@@ -109,7 +109,9 @@ def stashes(outlook: Outlook, options: Options) -> list[Rated]:
         here = merit + bonus - habits.EXPOSURE * risk + habits.HEAP * len(held)
         rated.append((here, {"kind": "stash", "card": best, "safe": index}))
         if outlook.traps and not hurried and not (held and cards[held[-1]]["kind"] == "trap"):
-            guard, trap = max([(_PROTECTION[cards[t]["effect"] or ""], t) for t in outlook.traps])
+            guard, trap = max(
+                [(_PROTECTION.get(cards[t]["effect"] or "", 0.5), t) for t in outlook.traps]
+            )
             under = sum([cards[id_]["value"] for id_ in held]) / outlook.par
             here = 0.3 + habits.COVER * guard * under * (1 + risk) + habits.BAIT * risk
             rated.append((here, {"kind": "stash", "card": trap, "safe": index}))

@@ -3,8 +3,8 @@
 from random import Random
 
 from protocol.actions import Action, make_action
-from server.bots.hard import choose_by_search
-from server.bots.normal import choose_by_habit
+from protocol.client_messages import BotLevel
+from server.bots.normal import choose_normally
 from server.bots.sight import Bot, Sight
 
 
@@ -13,8 +13,8 @@ def choose_randomly(sight: Sight, rng: Random) -> Action:
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
 
 
-LEVELS: dict[str, Bot] = {
+LEVELS: dict[BotLevel, Bot] = {
     "random": choose_randomly,
-    "normal": choose_by_habit,
-    "hard": choose_by_search,
+    "normal": choose_normally,
+    "hard": choose_normally,
 }

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from protocol.cards import COLOURS, Colour
 from protocol.views import Abilities, PublicSafe, You
-from server.game.offers import key_guesses
+from server.game.effects.skeleton_key import _key_guesses as key_guesses
 from server.game.state import MAX_LEVEL
 
 Cubes = tuple[int, int, int]  # a player's abilities, in the order of COLOURS

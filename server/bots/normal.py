@@ -12,7 +12,7 @@ from server.bots.sight import Sight
 _IDLE = ["pass", "examine", "train", "rob", "use"]
 
 
-def choose_by_habit(sight: Sight, rng: Random) -> Action:
+def choose_normally(sight: Sight, rng: Random) -> Action:
     return max(rate(sight, rng), key=itemgetter(0))[1]
 
 
@@ -35,6 +35,11 @@ def rate(sight: Sight, rng: Random, steals: bool = True) -> list[Rated]:
             rated += building.takes(outlook, options, steals)
         elif kind == "upgrade":
             rated += building.upgrades(outlook, options, rng)
+        elif kind == "use" and options["safe"][0] == 0 and steals:
+            if sight.cards[options["card"][0]]["effect"] in ("toolkit", "locksmith", "pickpocket"):
+                rated.append(
+                    (1.5, make_action(offer, {f: rng.choice(options[f]) for f in options}))
+                )
         elif kind == "sell":
             rated += building.sales(outlook, options)
         elif kind == "stash":

@@ -38,7 +38,7 @@ def draw_or_stop(outlook: Outlook) -> list[Rated]:
     for id_, odds in outlook.stashed_odds(outlook.unseen()).items():
         card = cards[id_]
         if card["kind"] == "trap":
-            merit -= odds * costs[card["effect"] or ""]
+            merit -= odds * costs.get(card["effect"] or "", 1.0)
         else:
             merit += odds * (harm + point * card["value"])
     return [(merit, {"kind": "draw"}), (0.0, {"kind": "stop"})]
@@ -96,6 +96,8 @@ class _Target:
     def by_tool(self, card: str, rng: Random) -> list[Rated]:
         outlook, effect = self.outlook, self.outlook.cards[card]["effect"]
         use: Use = {"kind": "use", "card": card, "seat": self.seat, "safe": self.index}
+        if effect not in ("dynamite", "stethoscope", "skeleton-key"):
+            return []
         later = outlook.horizon > habits.LAST_CHANCE
         backfire = (habits.RETURN + habits.BACKFIRE * outlook.lead) * outlook.scarcity
         if effect == "dynamite":

@@ -9,7 +9,7 @@ from server.bots.memory import Memory
 from server.bots.outlook import par_value, stash_appeal
 from server.bots.sight import Sight
 from server.game.deck import Deck
-from server.game.state import QUIET_ROUNDS, Game, Player, Safe, Theft
+from server.game.state import QUIET_ROUNDS, Game, Player, Safe, TheftState
 
 
 class Worlds:
@@ -43,7 +43,7 @@ class Worlds:
         )
         if theft := view["theft"]:
             game.phase = "rekey" if view["phase"] == "rekey" else "theft"
-            game.theft = Theft(theft["owner"], theft["safe"], theft["equipment"], theft["taken"])
+            game.theft = TheftState(theft["owner"], theft["safe"], None, theft["equipment"])
             game.break_quiet()
         return game
 

@@ -1,4 +1,4 @@
-"""A deck: its catalogue, and the look-ups that the rules need from it."""
+"""A deck: its cards, and the look-ups that the rules need from it."""
 
 from protocol.cards import Catalogue
 from protocol.shuffle import starting_coin
@@ -8,7 +8,11 @@ class Deck:
     """Never changed once made, so tables share one, and caches use it as a key."""
 
     def __init__(self, cards: Catalogue) -> None:
-        self.cards = cards
+        # Without a catalogue's `target` and `text`, which logs and replays do not keep.
+        self.cards: Catalogue = {id_: card.copy() for id_, card in cards.items()}
+        for card in self.cards.values():
+            card.pop("target", None)
+            card.pop("text", None)
         self.value = {id_: card["value"] for id_, card in cards.items()}
         self.effect = {id_: card["effect"] for id_, card in cards.items() if card["effect"]}
         self.coins, self.objects, self.equipment, self.traps = (

@@ -20,7 +20,7 @@ from server.game.deck_limits import (
     unknown,
 )
 
-__all__ = ["MAX_BYTES", "DeckError", "check_cards", "parse_deck", "standard_deck", "standard_file"]
+__all__ = ["DeckError", "check_cards"]
 
 DECK_VERSION = 1
 MAX_BYTES = 50_000
@@ -49,13 +49,21 @@ def parse_deck(data: bytes) -> Deck:
     return Deck(cards)
 
 
-def standard_file() -> bytes:
-    return files("server.game").joinpath("standard.toml").read_bytes()
+def built_in_file(name: str) -> bytes:
+    return files("server.game").joinpath("decks", f"{name}.toml").read_bytes()
 
 
 @cache
+def built_in_deck(name: str) -> Deck:
+    return parse_deck(built_in_file(name))
+
+
+def standard_file() -> bytes:
+    return built_in_file("standard")
+
+
 def standard_deck() -> Deck:
-    return parse_deck(standard_file())
+    return built_in_deck("standard")
 
 
 def _text(data: bytes) -> str:

@@ -8,8 +8,7 @@ from difflib import get_close_matches
 from protocol.cards import Card, Catalogue
 from protocol.shuffle import STARTING_COINS
 from protocol.text import clean
-from server.game.equipment import EQUIPMENT
-from server.game.traps import TRAPS
+from server.game.effects import EQUIPMENT, TRAPS
 
 MAX_CARDS = 200
 MAX_VALUE = 50

@@ -17,7 +17,7 @@ _NEEDS = {
     "train": "an ability below level 3, and Coins in hand worth its new level",
     "sell": "an Object in hand, and a Coin at the Fence worth no more than it",
     "stash": "a card in hand, and a safe with fewer cards than its level",
-    "use": "Equipment in hand, and a rival's safe that it can work on",
+    "use": "Equipment in hand, and something that it can work on",
     "examine": "an ability cube, and a rival's safe with a position that is not revealed",
     "rob": "a rival's safe that holds a card, and as many ability cubes as it has levels",
     "draw": "a theft of yours under way",

@@ -5,15 +5,23 @@ Offers share cached lists: do not edit them.
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import product
-from typing import Any
 
 from protocol.actions import Offer
 from protocol.cards import COLOURS, Colour
 from server.game.coins import payments, proceeds
+from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, Game, Player
-
-Options = dict[str, list[Any]]
+from server.game.targets import (
+    Options,
+    above_zero,
+    alike,
+    combinations,
+    cubes_held,
+    guesses,
+    levels,
+    levels_to_rob,
+    rivals,
+)
 
 _ANY_COLOUR = list(COLOURS)
 
@@ -33,7 +41,7 @@ def offers(game: Game) -> list[Offer]:
     if game.phase == "theft":
         return [_plain("draw"), _plain("stop")]
     level = game.players[game.theft.owner].safes[game.theft.safe].level
-    return [{"kind": "rekey", "options": {"cubes": guesses(level, level, level, level)}}]
+    return [{"kind": "rekey", "options": {"cubes": combinations(level)}}]
 
 
 def offers_of_kind(game: Game, kind: str) -> list[Offer]:
@@ -43,28 +51,6 @@ def offers_of_kind(game: Game, kind: str) -> list[Offer]:
     return [{"kind": kind, "options": way} for way in _TURN[kind](game, game.players[game.turn])]
 
 
-@cache
-def guesses(level: int, red: int, green: int, yellow: int) -> list[list[Colour]]:
-    """The combinations of this length that these cubes can make (2.8)."""
-    return [
-        list(cubes)
-        for cubes in product(COLOURS, repeat=level)
-        if cubes.count("red") <= red
-        and cubes.count("green") <= green
-        and cubes.count("yellow") <= yellow
-    ]
-
-
-@cache
-def key_guesses(level: int, red: int, green: int, yellow: int) -> list[list[Colour | None]]:
-    """The same with a skeleton key: one position needs no cube."""
-    return [
-        [*cubes[:free], None, *cubes[free:]]
-        for free in range(level)
-        for cubes in guesses(level - 1, red, green, yellow)
-    ]
-
-
 def _take(game: Game, player: Player) -> Iterator[Options]:
     if game.loot:
         yield {"card": [*dict.fromkeys(game.loot)]}
@@ -72,14 +58,14 @@ def _take(game: Game, player: Player) -> Iterator[Options]:
 
 def _upgrade(game: Game, player: Player) -> Iterator[Options]:
     if purse := _purse(game, player):
-        for level, safes in _alike(*_levels(player)):
+        for level, safes in alike(*levels(player)):
             if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
                 yield {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}
 
 
 def _train(game: Game, player: Player) -> Iterator[Options]:
     if purse := _purse(game, player):
-        for level, abilities in _alike(*_cubes(player)):
+        for level, abilities in alike(*cubes_held(player)):
             if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
                 yield {"colour": [COLOURS[ability] for ability in abilities], "pay": pay}
 
@@ -99,32 +85,24 @@ def _stash(game: Game, player: Player) -> Iterator[Options]:
 
 def _use(game: Game, player: Player) -> Iterator[Options]:
     for card in sorted(game.deck.equipment.intersection(player.hand)):
-        effect = game.deck.effect[card]
-        for seat in _rivals(game.turn, len(game.players)):
-            rival = game.players[seat]
-            levels = _levels(rival) if effect == "stethoscope" else _levels_to_rob(rival)
-            if effect == "skeleton-key":
-                for level, safes in _alike(*levels):
-                    if keys := key_guesses(level, *_cubes(player)):
-                        yield {"card": [card], "seat": [seat], "safe": safes, "cubes": keys}
-            elif safes := _above_zero(*levels):
-                yield {"card": [card], "seat": [seat], "safe": safes}
+        for options in EQUIPMENT[game.deck.effect[card]].offers(game):
+            yield {"card": [card], **options}
 
 
 def _examine(game: Game, player: Player) -> Iterator[Options]:
-    if colours := _colours(*_cubes(player)):
-        for seat in _rivals(game.turn, len(game.players)):
+    if colours := _colours(*cubes_held(player)):
+        for seat in rivals(game.turn, len(game.players)):
             one, two, three = game.players[seat].safes
             hidden = _hidden(*one.revealed), _hidden(*two.revealed), _hidden(*three.revealed)
-            for places, safes in _alike(*hidden):
+            for places, safes in alike(*hidden):
                 if places:
                     yield {"seat": [seat], "safe": safes, "position": [*places], "colour": colours}
 
 
 def _rob(game: Game, player: Player) -> Iterator[Options]:
-    if any(cubes := _cubes(player)):
-        for seat in _rivals(game.turn, len(game.players)):
-            for level, safes in _alike(*_levels_to_rob(game.players[seat])):
+    if any(cubes := cubes_held(player)):
+        for seat in rivals(game.turn, len(game.players)):
+            for level, safes in alike(*levels_to_rob(game.players[seat])):
                 if level and (tries := guesses(level, *cubes)):
                     yield {"seat": [seat], "safe": safes, "cubes": tries}
 
@@ -149,43 +127,9 @@ def _purse(game: Game, player: Player) -> tuple[str, ...]:
     return tuple(filter(game.deck.coins.__contains__, player.hand))
 
 
-def _cubes(player: Player) -> tuple[int, int, int]:
-    abilities = player.abilities
-    return abilities["red"], abilities["green"], abilities["yellow"]
-
-
-def _levels(player: Player) -> tuple[int, int, int]:
-    one, two, three = player.safes
-    return len(one.combination), len(two.combination), len(three.combination)
-
-
-def _levels_to_rob(player: Player) -> list[int]:
-    """With 0 for an empty safe, which cannot be robbed (2.8)."""
-    return [len(safe.combination) if safe.cards else 0 for safe in player.safes]
-
-
-@cache
-def _rivals(seat: int, seats: int) -> list[int]:
-    return [other for other in range(seats) if other != seat]
-
-
-@cache
-def _alike(*traits: Any) -> list[tuple[Any, list[int]]]:
-    """Each trait, the least first, with the indices that have it. Those can share one offer."""
-    return [
-        (trait, [index for index, other in enumerate(traits) if other == trait])
-        for trait in sorted(set(traits))
-    ]
-
-
-@cache
-def _above_zero(*levels: int) -> list[int]:
-    return [index for index, level in enumerate(levels) if level]
-
-
 @cache
 def _colours(*cubes: int) -> list[Colour]:
-    return [COLOURS[ability] for ability in _above_zero(*cubes)]
+    return [COLOURS[ability] for ability in above_zero(*cubes)]
 
 
 @cache

@@ -27,7 +27,7 @@ def play_back(replay: Replay) -> Iterator[Game]:
     deal = replay["deal"]
     if deal["commitment"] not in (None, commit(deal["secret"])):
         raise Discrepancy("the secret does not match the commitment")
-    game = new_game(Deck(replay["cards"]), deal)
+    game = new_game(Deck(replay["cards"]), deal, replay["rules"])
     yield game
     for number, move in enumerate(replay["moves"], 1):
         action = canonical(move["action"])

@@ -17,8 +17,8 @@ from protocol.events import (
 )
 from protocol.replay import Move
 from server.game import theft
-from server.game.equipment import EQUIPMENT
-from server.game.state import Game, Secret, Theft
+from server.game.effects import EQUIPMENT
+from server.game.state import Game, Secret, TheftState
 from server.game.turns import end_turn
 
 
@@ -49,6 +49,8 @@ def _take(game: Game, action: actions.Take) -> None:
     card = action["card"]
     game.loot.remove(card)
     insort(game.players[game.turn].hand, card)
+    if game.rules >= 2:
+        game.break_quiet()
     game.news.append({"kind": "took", "step": game.step, "seat": game.turn, "card": card})
     end_turn(game)
 
@@ -105,7 +107,12 @@ def _use(game: Game, action: actions.Use) -> None:
     game.news.append(
         Used(kind="used", step=game.step, seat=game.turn, owner=owner, safe=safe, card=card)
     )
-    EQUIPMENT[game.deck.effect[card]](game, action)
+    if begun := EQUIPMENT[game.deck.effect[card]].use(game, action):
+        begun.equipment = card
+        theft.begin(game, begun)
+    else:
+        game.pile.append(card)
+        end_turn(game)
 
 
 def _examine(game: Game, action: actions.Examine) -> None:
@@ -134,7 +141,7 @@ def _examine(game: Game, action: actions.Examine) -> None:
 
 
 def _rob(game: Game, action: actions.Rob) -> None:
-    theft.attempt(game, Theft(action["seat"], action["safe"]), action["cubes"])
+    theft.begin(game, TheftState(action["seat"], action["safe"], action["cubes"]))
 
 
 def _pass(game: Game, action: actions.Pass) -> None:

@@ -1,6 +1,7 @@
 """Everything that is true of a game at one moment, secrets included."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from protocol.events import Event
 from protocol.views import Abilities, Heard
 from server.game.deck import Deck
 
-RULES_VERSION = 1
+RULES_VERSION = 2  # for new games. In rules 1, a take does not break the quiet (4.4).
 SAFES = 3
 MAX_LEVEL = 3
 QUIET_ROUNDS = 10
@@ -48,13 +49,17 @@ class Player:
     heard: list[Heard] = field(default_factory=list)
     gassed: bool = False
 
+    def forget(self, owner: int, safe: int) -> None:
+        self.heard = [one for one in self.heard if (one["owner"], one["safe"]) != (owner, safe)]
+
 
 @dataclass(slots=True)
-class Theft:
+class TheftState:
     owner: int
     safe: int
+    guess: Sequence[Colour | None] | None = None  # None if the safe is opened without cubes
     equipment: str | None = None
-    taken: int = 0
+    taken: list[str] = field(default_factory=list)  # in the order drawn
     cut_short: bool = False  # no further card may be drawn
 
 
@@ -78,13 +83,14 @@ class Game:
     loot: list[str] = field(default_factory=list)
     fence: list[str] = field(default_factory=list)  # sorted
     phase: Literal["turn", "theft", "rekey", "over"] = "turn"
-    theft: Theft | None = None
+    theft: TheftState | None = None
     step: int = 0
     turns_played: int = 0
     quiet_since: int = 0  # `turns_played` as it stood after the last turn that was not quiet
     last_turns: int | None = None
     reason: Literal["full", "quiet", "dawn"] | None = None
     news: News = field(default_factory=list)  # what the latest step brought
+    rules: int = RULES_VERSION
 
     @property
     def to_act(self) -> int | None:
@@ -112,7 +118,7 @@ class Game:
             players=players,
             loot=self.loot.copy(),
             fence=self.fence.copy(),
-            theft=self.theft and replace(self.theft),
+            theft=self.theft and replace(self.theft, taken=self.theft.taken.copy()),
         )
 
     def score(self, seat: int) -> int:
@@ -120,6 +126,12 @@ class Game:
         one, two, three = self.players[seat].safes
         return self.deck.worth(one.cards + two.cards + three.cards)
 
+    def relock(self, owner: int, safe: int, combination: list[Colour]) -> None:
+        """Set a combination, and wipe all that anyone had learned of that safe."""
+        self.players[owner].safes[safe].lock(combination)
+        for player in self.players:
+            player.forget(owner, safe)
+
     def break_quiet(self) -> None:
-        """4.4: in this turn a level was raised, or a card entered or left a safe."""
+        """4.4: this turn was not a quiet one."""
         self.quiet_since = self.turns_played + 1

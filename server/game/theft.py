@@ -1,7 +1,6 @@
 """A theft, from the guess (2.8) to the rekey (3)."""
 
 from bisect import insort
-from collections.abc import Sequence
 
 from protocol.cards import Colour
 from protocol.events import (
@@ -13,14 +12,17 @@ from protocol.events import (
     TrapSprung,
     YouRekeyed,
 )
-from server.game.state import Game, Secret, Theft
-from server.game.traps import TRAPS
+from server.game.effects import TRAPS
+from server.game.state import Game, Secret, TheftState
 from server.game.turns import end_turn
 
 
-def attempt(game: Game, theft: Theft, cubes: Sequence[Colour | None]) -> None:
-    """2.8. None in `cubes` matches any colour."""
-    safe, guess = game.players[theft.owner].safes[theft.safe], list(cubes)
+def begin(game: Game, theft: TheftState) -> None:
+    """2.8. None in a guess matches any colour."""
+    if theft.guess is None:
+        draw(game, theft)
+        return
+    safe, guess = game.players[theft.owner].safes[theft.safe], list(theft.guess)
     step, seat = game.step, game.turn
     if all(cube in (None, true) for cube, true in zip(guess, safe.combination, strict=True)):
         safe.revealed = list(safe.combination)
@@ -48,7 +50,7 @@ def attempt(game: Game, theft: Theft, cubes: Sequence[Colour | None]) -> None:
     end_turn(game)
 
 
-def draw(game: Game, theft: Theft) -> None:
+def draw(game: Game, theft: TheftState) -> None:
     """3.1 and 3.2: reveal the top card of an open safe."""
     step, seat, owner, index = game.step, game.turn, theft.owner, theft.safe
     safe = game.players[owner].safes[index]
@@ -59,28 +61,22 @@ def draw(game: Game, theft: Theft) -> None:
         game.news.append(
             TrapSprung(kind="trap_sprung", step=step, seat=seat, owner=owner, safe=index, card=card)
         )
-        TRAPS[game.deck.effect[card]](game, theft)
+        TRAPS[game.deck.effect[card]].spring(game, theft)
         game.pile.append(card)
     else:
         game.news.append(
             Stole(kind="stole", step=step, seat=seat, owner=owner, safe=index, card=card)
         )
         insort(game.players[seat].hand, card)
-        theft.taken += 1
+        theft.taken.append(card)
     if theft.cut_short or not safe.cards:
         stop(game, theft)
 
 
-def stop(game: Game, theft: Theft) -> None:
+def stop(game: Game, theft: TheftState) -> None:
     """3.3 and 3.6: the safe loses levels, and all that was learned of it is wiped."""
     safe = game.players[theft.owner].safes[theft.safe]
-    safe.lock(safe.combination[: safe.level - theft.taken])
-    for player in game.players:
-        player.heard = [
-            heard
-            for heard in player.heard
-            if (heard["owner"], heard["safe"]) != (theft.owner, theft.safe)
-        ]
+    game.relock(theft.owner, theft.safe, safe.combination[: safe.level - len(theft.taken)])
     _spend_equipment(game, theft)
     game.news.append(
         TheftEnded(
@@ -89,7 +85,7 @@ def stop(game: Game, theft: Theft) -> None:
             seat=game.turn,
             owner=theft.owner,
             safe=theft.safe,
-            taken=theft.taken,
+            taken=len(theft.taken),
             level=safe.level,
         )
     )
@@ -99,7 +95,7 @@ def stop(game: Game, theft: Theft) -> None:
         end_turn(game)
 
 
-def rekey(game: Game, theft: Theft, cubes: list[Colour]) -> None:
+def rekey(game: Game, theft: TheftState, cubes: list[Colour]) -> None:
     """3.4 and 3.5: the owner decides, and then the thief's turn ends."""
     step, seat, safe = game.step, theft.owner, theft.safe
     game.players[seat].safes[safe].lock(cubes)
@@ -113,7 +109,7 @@ def rekey(game: Game, theft: Theft, cubes: list[Colour]) -> None:
     end_turn(game)
 
 
-def _spend_equipment(game: Game, theft: Theft) -> None:
+def _spend_equipment(game: Game, theft: TheftState) -> None:
     """6: Equipment goes under the deck last, after its theft."""
     if theft.equipment:
         game.pile.append(theft.equipment)

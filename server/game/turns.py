@@ -6,14 +6,14 @@ from collections import deque
 from protocol.shuffle import STARTING_COINS, shuffle
 from protocol.views import Deal, Outcome
 from server.game.deck import Deck
-from server.game.state import LAST_ROUND, MAX_LEVEL, QUIET_ROUNDS, Game, Player
+from server.game.state import LAST_ROUND, MAX_LEVEL, QUIET_ROUNDS, RULES_VERSION, Game, Player
 
 
-def new_game(deck: Deck, deal: Deal) -> Game:
+def new_game(deck: Deck, deal: Deal, rules: int = RULES_VERSION) -> Game:
     """A game with one seat for each entry of the deal's `randomness`."""
     pile, first = shuffle(deal, deck.cards)
     players = [Player([deck.starting_coin] * STARTING_COINS) for _ in deal["randomness"]]
-    game = Game(deck, deque(pile), players, turn=first)
+    game = Game(deck, deque(pile), players, turn=first, rules=rules)
     game.news.append({"kind": "dealt", "step": 0, "first": first})
     _refill(game)
     return game

@@ -18,6 +18,7 @@ def view_around(game: Game, players: list[PublicPlayer], you: You | None) -> Vie
     round_ = game.round
     quiet_turns = max(game.turns_played - game.quiet_since, 0)
     return {
+        "rules": game.rules,
         "round": round_,
         "turn": game.turn,
         "to_act": game.to_act,
@@ -97,6 +98,6 @@ def _theft(game: Game) -> Theft | None:
     return {
         "owner": theft.owner,
         "safe": theft.safe,
-        "taken": theft.taken,
+        "taken": len(theft.taken),
         "equipment": theft.equipment,
     }

@@ -1,0 +1,63 @@
+"""Whom and what a player can aim at, and with which cubes: the parts that offers are made of.
+
+The results are cached and shared: do not edit them.
+"""
+
+from functools import cache
+from itertools import product
+from typing import Any
+
+from protocol.cards import COLOURS, Colour
+from server.game.state import Player
+
+Options = dict[str, list[Any]]
+
+
+@cache
+def rivals(seat: int, seats: int) -> list[int]:
+    return [other for other in range(seats) if other != seat]
+
+
+@cache
+def guesses(level: int, red: int, green: int, yellow: int) -> list[list[Colour]]:
+    """The combinations of this length that these cubes can make (2.8)."""
+    return [
+        list(cubes)
+        for cubes in product(COLOURS, repeat=level)
+        if cubes.count("red") <= red
+        and cubes.count("green") <= green
+        and cubes.count("yellow") <= yellow
+    ]
+
+
+def combinations(level: int) -> list[list[Colour]]:
+    return guesses(level, level, level, level)
+
+
+def cubes_held(player: Player) -> tuple[int, int, int]:
+    abilities = player.abilities
+    return abilities["red"], abilities["green"], abilities["yellow"]
+
+
+def levels(player: Player) -> tuple[int, int, int]:
+    one, two, three = player.safes
+    return len(one.combination), len(two.combination), len(three.combination)
+
+
+def levels_to_rob(player: Player) -> list[int]:
+    """With 0 for an empty safe, which cannot be robbed (2.8)."""
+    return [len(safe.combination) if safe.cards else 0 for safe in player.safes]
+
+
+@cache
+def alike(*traits: Any) -> list[tuple[Any, list[int]]]:
+    """Each trait, the least first, with the indices that have it. Those can share one offer."""
+    return [
+        (trait, [index for index, other in enumerate(traits) if other == trait])
+        for trait in sorted(set(traits))
+    ]
+
+
+@cache
+def above_zero(*numbers: int) -> list[int]:
+    return [index for index, number in enumerate(numbers) if number]
