@@ -1,4 +1,4 @@
-"""What every store promises, and the group commit that they share.
+"""What every store promises.
 
 StoreError
     Unavailable   it failed, and certainly changed nothing
@@ -14,16 +14,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from server.store.group_commit import GroupCommit
 from server.store.peers import Peers
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+MAX_CHAT_LINES = 50
 MAX_LISTINGS = 100
 MAX_EXPIRED = 50  # in one call, so that moves get their turn between calls
 
-_MAX_BATCH = 256
 _TRIES_TO_FIND_OUT, _PAUSE = 12, 0.25
 
-Phase = Literal["lobby", "playing", "over"]
+# A lobby that everyone has left is "deserted": it counts against no quota, and expires as a lobby.
+Phase = Literal["lobby", "deserted", "playing", "over"]
 
 
 class StoreError(Exception):
@@ -74,6 +76,12 @@ class NewTable(NamedTuple):
     body: bytes
     at: int
     listing: bytes | None
+    chat_from: int | None = None  # the table whose chat it starts with a copy of
+
+
+class ChatRow(NamedTuple):
+    table: int
+    line: bytes
 
 
 class Quota(NamedTuple):
@@ -101,8 +109,8 @@ class Store(ABC):
     peers: Peers | None = None  # None if no other node can share this store
 
     def __init__(self) -> None:
-        self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._entries: GroupCommit[Row, bool] = GroupCommit(lambda rows: self._write(rows))
+        self._chat: GroupCommit[ChatRow, None] = GroupCommit(self._write_chat)
 
     @abstractmethod
     async def create(self, table: NewTable, quota: Quota) -> str:
@@ -128,8 +136,8 @@ class Store(ABC):
         """How many tables are in this phase."""
 
     @abstractmethod
-    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
-        """Delete some tables last active before their phase's time. Returns their ids."""
+    async def chat(self, table: int) -> list[bytes]:
+        """A table's latest lines of chat, oldest first."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -137,6 +145,30 @@ class Store(ABC):
     @abstractmethod
     async def _write(self, rows: list[Row]) -> bool:
         """Commit each row that comes next in its log. True if they all did."""
+
+    @abstractmethod
+    async def _write_chat(self, rows: list[ChatRow]) -> None: ...
+
+    @abstractmethod
+    async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
+        """Take a few tables whose `swept_at` is before this time; None if there is none.
+
+        Those last active before it are deleted, and their ids returned. In the others, `swept_at`
+        becomes `active_at`. An index on `active_at` itself would be rewritten by every move.
+        """
+
+    async def add_chat(self, table: int, line: bytes) -> None:
+        """Keep a line, unless the table is gone. It does not put off the table's expiry."""
+        await self._chat.add(ChatRow(table, line))
+
+    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
+        """Delete some tables last active before their phase's time. Returns their ids."""
+        lobbies: dict[Phase, int] = {"deserted": before["lobby"]}
+        for phase, time in {**lobbies, **before}.items():
+            while (deleted := await self._sweep(phase, time)) is not None:
+                if deleted:
+                    return deleted
+        return []
 
     async def append(self, row: Row) -> bool:
         """True once the row is durable; False if its number is taken or its table is gone.
@@ -147,7 +179,7 @@ class Store(ABC):
         for _ in range(_TRIES_TO_FIND_OUT):
             try:
                 # Writing again is safe, and settles the race with a first try still in flight.
-                if await self._enqueue(row):
+                if await self._entries.add(row):
                     return True
                 in_doubt = True
                 return (await self.read(row.table, row.number - 1) or [])[:1] == [row.body]
@@ -158,28 +190,3 @@ class Store(ABC):
                 in_doubt = True
             await asyncio.sleep(_PAUSE)
         raise Uncertain("the store did not say whether it saved an entry")
-
-    def _enqueue(self, row: Row) -> asyncio.Future[bool]:
-        loop = asyncio.get_running_loop()
-        written: asyncio.Future[bool] = loop.create_future()
-        self._waiting.append((row, written))
-        self._writer = self._writer or loop.create_task(self._write_all())
-        return written
-
-    async def _write_all(self) -> None:
-        """Rows that arrive during one commit share the next."""
-        while batch := self._waiting[:_MAX_BATCH]:
-            del self._waiting[:_MAX_BATCH]
-            failure, all_won = None, False
-            try:
-                all_won = await self._write([row for row, _ in batch])
-            except Exception as problem:
-                failure = problem
-            for _, written in batch:
-                if written.cancelled():
-                    continue
-                if failure:
-                    written.set_exception(failure)
-                else:
-                    written.set_result(all_won)
-        self._writer = None

@@ -1,14 +1,14 @@
 """The store for many nodes: PostgreSQL."""
 
 import asyncio
-from collections.abc import Mapping
 from typing import Self
 
 from server.store.base import (
+    MAX_CHAT_LINES,
     MAX_EXPIRED,
     MAX_LISTINGS,
-    SCHEMA_VERSION,
     CannotOpen,
+    ChatRow,
     Damaged,
     NewTable,
     Phase,
@@ -20,43 +20,7 @@ from server.store.base import (
 )
 from server.store.postgres_peers import ALIVE, PostgresPeers
 from server.store.postgres_pool import FAILURES, Pool, connect, describe
-
-# One message, so one transaction. The lock makes nodes that start together take turns.
-_SCHEMA = f"""
-SELECT pg_advisory_xact_lock(hashtext('ladri schema'));
-DO $$ BEGIN
-IF NOT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'ladri' AND tablename = 'version') THEN
-    CREATE SCHEMA IF NOT EXISTS ladri;
-    CREATE TABLE ladri.version AS SELECT {SCHEMA_VERSION} AS version;
-    CREATE TABLE ladri.tables (
-        id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-        code text NOT NULL UNIQUE,
-        creator bytea NOT NULL UNIQUE,
-        origin text,
-        phase text NOT NULL,
-        listing bytea,
-        head integer NOT NULL,
-        active_at bigint NOT NULL
-    ) WITH (fillfactor = 70);
-    CREATE INDEX unfinished ON ladri.tables (origin) WHERE phase != 'over';
-    CREATE INDEX listed ON ladri.tables (phase) WHERE listing IS NOT NULL;
-    CREATE TABLE ladri.entries (
-        table_id bigint REFERENCES ladri.tables ON DELETE CASCADE,
-        number integer,
-        body bytea NOT NULL,
-        PRIMARY KEY (table_id, number)
-    );
-    CREATE TABLE ladri.nodes (id text PRIMARY KEY, beat_at timestamptz NOT NULL);
-    CREATE TABLE ladri.claims (
-        table_id bigint REFERENCES ladri.tables ON DELETE CASCADE,
-        member integer,
-        ticket bigint NOT NULL,
-        node text,
-        PRIMARY KEY (table_id, member)
-    );
-END IF;
-END $$;
-"""
+from server.store.postgres_schema import MIGRATE
 
 # Rows are locked in the order of their ids, so two batches cannot deadlock.
 _APPEND = """
@@ -76,6 +40,54 @@ WITH batch AS (
 INSERT INTO ladri.entries SELECT id, number, body FROM next RETURNING table_id
 """
 
+_BEFORE_CREATE = """
+SELECT (SELECT code FROM ladri.tables WHERE creator = $1),
+    (SELECT count(*) FROM ladri.tables WHERE phase IN ('lobby', 'playing') AND origin = $2),
+    (SELECT coalesce(sum(tables), 0) FROM ladri.counts WHERE phase IN ('lobby', 'playing'))
+"""
+
+_CREATE = """
+WITH made AS (
+    INSERT INTO ladri.tables VALUES (DEFAULT, $1, $2, $3, 'lobby', $6, 1, $5, $5)
+    ON CONFLICT DO NOTHING RETURNING id
+), copied AS (
+    INSERT INTO ladri.chat SELECT id, number, line FROM made, ladri.chat WHERE table_id = $7
+)
+INSERT INTO ladri.entries SELECT id, 1, $4 FROM made RETURNING table_id
+"""
+
+# The DELETE does not see the lines that are being added, so it leaves room for them.
+_ADD_CHAT = """
+WITH batch AS (
+    SELECT *, count(*) OVER (PARTITION BY id ORDER BY place DESC) AS age
+    FROM unnest($1::bigint[], $2::bytea[]) WITH ORDINALITY AS batch (id, line, place)
+), dropped AS (
+    DELETE FROM ladri.chat WHERE ctid = ANY(ARRAY(
+        SELECT old.ctid FROM (SELECT id, count(*) FROM batch GROUP BY id) AS added, LATERAL (
+            SELECT ctid FROM ladri.chat WHERE table_id = id
+            ORDER BY number DESC OFFSET greatest($3 - count, 0)
+        ) AS old
+    ))
+)
+INSERT INTO ladri.chat (table_id, line) SELECT id, line FROM batch
+WHERE age <= $3 AND id = ANY(ARRAY(SELECT id FROM ladri.tables WHERE id = ANY($1) FOR KEY SHARE))
+ORDER BY place
+"""
+
+# Locking a row reads it again, so a table whose head has just moved is spared.
+_SWEEP = """
+WITH due AS MATERIALIZED (
+    SELECT id, active_at < $2 AS idle FROM ladri.tables WHERE phase = $1 AND swept_at < $2
+    ORDER BY swept_at LIMIT $3 FOR UPDATE SKIP LOCKED
+), spared AS (
+    UPDATE ladri.tables SET swept_at = active_at
+    WHERE id = ANY(ARRAY(SELECT id FROM due WHERE NOT idle))
+), deleted AS (
+    DELETE FROM ladri.tables WHERE id = ANY(ARRAY(SELECT id FROM due WHERE idle))
+)
+SELECT id, idle FROM due
+"""
+
 
 class PostgresStore(Store):
     peers: PostgresPeers
@@ -91,7 +103,7 @@ class PostgresStore(Store):
         try:
             connection = await connect(url)
             try:
-                await connection.execute(_SCHEMA)
+                await connection.execute(MIGRATE)
                 version = await connection.fetchval("SELECT version FROM ladri.version")
             finally:
                 connection.terminate()
@@ -110,22 +122,12 @@ class PostgresStore(Store):
         async with self._creating:
             for _ in range(2):
                 ((made, from_origin, in_all),) = await self._pool.read(
-                    """SELECT (SELECT code FROM ladri.tables WHERE creator = $1),
-                        (SELECT count(*) FROM ladri.tables WHERE phase != 'over' AND origin = $2),
-                        (SELECT count(*) FROM ladri.tables WHERE phase != 'over')""",
-                    table.creator,
-                    table.origin,
+                    _BEFORE_CREATE, table.creator, table.origin
                 )
                 if made:
                     return str(made)
                 quota.check(from_origin, in_all)
-                if await self._pool.write(
-                    """WITH made AS (
-                        INSERT INTO ladri.tables VALUES (DEFAULT, $1, $2, $3, 'lobby', $6, 1, $5)
-                        ON CONFLICT DO NOTHING RETURNING id
-                    ) INSERT INTO ladri.entries SELECT id, 1, $4 FROM made RETURNING table_id""",
-                    *table,
-                ):
+                if await self._pool.write(_CREATE, *table):
                     return table.code
         raise Unavailable("that code is taken")
 
@@ -163,23 +165,19 @@ class PostgresStore(Store):
         return [listing for (listing,) in rows]
 
     async def count(self, phase: Phase) -> int:
-        rows = await self._pool.read("SELECT count(*) FROM ladri.tables WHERE phase = $1", phase)
-        return int(rows[0][0])
+        rows = await self._pool.read("SELECT tables FROM ladri.counts WHERE phase = $1", phase)
+        return sum(tables for (tables,) in rows)
 
-    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
-        # Locking a row checks it again, so a table whose head has just moved is spared.
-        rows = await self._pool.write(
-            """DELETE FROM ladri.tables WHERE id = ANY(ARRAY(
-                SELECT id FROM ladri.tables WHERE active_at < CASE phase
-                    WHEN 'lobby' THEN $1::bigint WHEN 'over' THEN $2::bigint ELSE $3::bigint END
-                LIMIT $4 FOR UPDATE SKIP LOCKED
-            )) RETURNING id""",
-            before["lobby"],
-            before["over"],
-            before["playing"],
-            MAX_EXPIRED,
-        )
-        return [id_ for (id_,) in rows]
+    async def chat(self, table: int) -> list[bytes]:
+        query = "SELECT line FROM ladri.chat WHERE table_id = $1 ORDER BY number DESC LIMIT $2"
+        return [line for (line,) in reversed(await self._pool.read(query, table, MAX_CHAT_LINES))]
+
+    async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
+        due = await self._pool.write(_SWEEP, phase, before, MAX_EXPIRED)
+        return [id_ for id_, idle in due if idle] if due else None
+
+    async def _write_chat(self, rows: list[ChatRow]) -> None:
+        await self._pool.write(_ADD_CHAT, *zip(*rows, strict=True), MAX_CHAT_LINES)
 
     async def _write(self, rows: list[Row]) -> bool:
         return len(await self._pool.write(_APPEND, *zip(*rows, strict=True))) == len(rows)

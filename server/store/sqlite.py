@@ -3,7 +3,7 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import chain
@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from server.store.base import (
+    MAX_CHAT_LINES,
     MAX_EXPIRED,
     MAX_LISTINGS,
-    SCHEMA_VERSION,
     CannotOpen,
+    ChatRow,
     Damaged,
     InUse,
     NewTable,
@@ -24,42 +25,16 @@ from server.store.base import (
     Store,
     Unavailable,
     Uncertain,
-    check_version,
 )
+from server.store.sqlite_schema import migrate, read_version
 
 T = TypeVar("T")
 
-_APPLICATION_ID = int.from_bytes(b"Ladr")
 _ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE tables (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    code TEXT NOT NULL UNIQUE,
-    creator BLOB NOT NULL UNIQUE,
-    origin TEXT,
-    phase TEXT NOT NULL,
-    listing BLOB,
-    head INTEGER NOT NULL,
-    active_at INTEGER NOT NULL
-);
-CREATE INDEX unfinished ON tables (origin) WHERE phase != 'over';
-CREATE INDEX listed ON tables (phase) WHERE listing IS NOT NULL;
-CREATE TABLE entries (
-    table_id INTEGER NOT NULL,
-    number INTEGER NOT NULL,
-    body BLOB NOT NULL,
-    PRIMARY KEY (table_id, number)
-) WITHOUT ROWID;
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
-"""
 
 # Each call into SQLite gives up the GIL, and must win it back from a busy event loop. These let
 # one statement write a whole batch. They belong to the connection, not to the file.
-_TRIGGERS = """
+_TRIGGERS = f"""
 CREATE TEMP VIEW appends (id, number, body, at, phase, listing) AS SELECT 0, 0, 0, 0, 0, 0;
 CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends
 WHEN (SELECT head FROM tables WHERE id = new.id) = new.number - 1
@@ -69,9 +44,14 @@ BEGIN
     UPDATE tables SET phase = new.phase, listing = new.listing
     WHERE new.phase IS NOT NULL AND id = new.id;
 END;
-CREATE TEMP TRIGGER expire AFTER DELETE ON tables
+CREATE TEMP VIEW new_chat (id, line) AS SELECT 0, 0;
+CREATE TEMP TRIGGER add_chat INSTEAD OF INSERT ON new_chat
+WHEN EXISTS (SELECT * FROM tables WHERE id = new.id)
 BEGIN
-    DELETE FROM entries WHERE table_id = old.id;
+    INSERT INTO chat
+    SELECT new.id, coalesce(max(number), 0) + 1, new.line FROM chat WHERE table_id = new.id;
+    DELETE FROM chat WHERE table_id = new.id
+    AND number <= (SELECT max(number) FROM chat WHERE table_id = new.id) - {MAX_CHAT_LINES};
 END;
 """
 
@@ -102,8 +82,9 @@ class SqliteStore(Store):
         def work() -> str:
             made, from_origin, in_all = self._db.execute(
                 """SELECT (SELECT code FROM tables WHERE creator = ?),
-                    (SELECT count(*) FROM tables WHERE phase != 'over' AND origin = ?),
-                    (SELECT count(*) FROM tables WHERE phase != 'over')""",
+                    (SELECT count(*) FROM tables INDEXED BY quota
+                        WHERE phase IN ('lobby', 'playing') AND origin = ?),
+                    (SELECT total(tables) FROM counts WHERE phase IN ('lobby', 'playing'))""",
                 (table.creator, table.origin),
             ).fetchone()
             if made:
@@ -112,10 +93,14 @@ class SqliteStore(Store):
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")
                 id_ = self._db.execute(
-                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 'lobby', ?, 1, ?)",
-                    (table.code, table.creator, table.origin, table.listing, table.at),
+                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 'lobby', ?, 1, ?, ?)",
+                    (table.code, table.creator, table.origin, table.listing, table.at, table.at),
                 ).lastrowid
                 self._db.execute("INSERT INTO entries VALUES (?, 1, ?)", (id_, table.body))
+                self._db.execute(
+                    "INSERT INTO chat SELECT ?, number, line FROM chat WHERE table_id = ?",
+                    (id_, table.chat_from),
+                )
             return table.code
 
         return await self._run(work)
@@ -138,7 +123,7 @@ class SqliteStore(Store):
             if found is None:
                 return None
             head, joined = found
-            bodies = [bytes.fromhex(body) for body in joined.split(",")] if joined else []
+            bodies = _split(joined)
             if after + len(bodies) != head:
                 raise Damaged(f"the log does not have the {head} entries that it should")
             return bodies
@@ -147,51 +132,68 @@ class SqliteStore(Store):
 
     async def listings(self, attended: list[int]) -> list[bytes]:
         query = """SELECT group_concat(hex(listing)) FROM (
-            SELECT listing FROM tables
+            SELECT listing FROM tables NOT INDEXED
             WHERE listing IS NOT NULL AND id IN (SELECT value FROM json_each(?))
             ORDER BY phase != 'lobby', active_at DESC LIMIT ?
         )"""
         values = (json.dumps(attended), MAX_LISTINGS)
         (joined,) = await self._run(lambda: self._db.execute(query, values).fetchone())
-        return [bytes.fromhex(listing) for listing in joined.split(",")] if joined else []
+        return _split(joined)
 
     async def count(self, phase: Phase) -> int:
-        query = "SELECT count(*) FROM tables WHERE phase = ?"
+        query = "SELECT total(tables) FROM counts WHERE phase = ?"
         return int(await self._run(lambda: self._db.execute(query, (phase,)).fetchone()[0]))
 
-    async def expire(self, before: Mapping[Phase, int]) -> list[int]:
-        def work() -> list[int]:
-            old = self._db.execute(
-                """SELECT id FROM tables WHERE active_at <
-                    CASE phase WHEN 'lobby' THEN :lobby WHEN 'over' THEN :over ELSE :playing END
-                LIMIT :most""",
-                {"most": MAX_EXPIRED} | {str(phase): time for phase, time in before.items()},
-            )
-            ids = [id_ for (id_,) in old]
-            if ids:
-                self._db.execute(f"DELETE FROM tables WHERE id IN ({_marks('?', ids)})", ids)
-            return ids
+    async def chat(self, table: int) -> list[bytes]:
+        query = """SELECT group_concat(hex(line)) FROM (
+            SELECT line FROM chat WHERE table_id = ? ORDER BY number
+        )"""
+        return _split(await self._run(lambda: self._db.execute(query, (table,)).fetchone()[0]))
+
+    async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
+        def work() -> list[int] | None:
+            due = self._db.execute(
+                "SELECT id, active_at FROM tables WHERE phase = ? AND swept_at < ? LIMIT ?",
+                (phase, before, MAX_EXPIRED),
+            ).fetchall()
+            if not due:
+                return None
+            idle = [id_ for id_, active_at in due if active_at < before]
+            active = [id_ for id_, active_at in due if active_at >= before]
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                self._db.execute(f"DELETE FROM tables WHERE id IN ({_marks('?', idle)})", idle)
+                self._db.execute(
+                    f"UPDATE tables SET swept_at = active_at WHERE id IN ({_marks('?', active)})",
+                    active,
+                )
+            return idle
 
         return await self._run(work)
 
     async def _write(self, rows: list[Row]) -> bool:
-        def insert(rows: list[Row]) -> None:
-            statement = f"INSERT INTO appends VALUES {_marks('(?,?,?,?,?,?)', rows)}"
-            self._db.execute(statement, list(chain.from_iterable(rows)))
-
         def work() -> bool:
             before = self._db.total_changes
-            if len(rows) <= _ROWS_PER_STATEMENT:
-                insert(rows)
-            else:
-                with self._db:
-                    self._db.execute("BEGIN IMMEDIATE")
-                    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-                        insert(rows[start : start + _ROWS_PER_STATEMENT])
-            # The trigger changes two rows for each that it accepts, and a third for a new phase.
-            return self._db.total_changes - before == sum(3 if row.phase else 2 for row in rows)
+            self._insert("appends", rows)
+            # An entry changes its own row and its table's. A phase adds that row again, and two
+            # of the counts.
+            return self._db.total_changes - before == sum(5 if row.phase else 2 for row in rows)
 
         return await self._run(work)
+
+    async def _write_chat(self, rows: list[ChatRow]) -> None:
+        await self._run(lambda: self._insert("new_chat", rows))
+
+    def _insert(self, view: str, rows: Sequence[Row | ChatRow]) -> None:
+        """In one commit."""
+        if len(rows) <= _ROWS_PER_STATEMENT:
+            marks = _marks(f"({_marks('?', rows[0])})", rows)
+            self._db.execute(f"INSERT INTO {view} VALUES {marks}", list(chain.from_iterable(rows)))
+            return
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+                self._insert(view, rows[start : start + _ROWS_PER_STATEMENT])
 
     async def _run(self, work: Callable[[], T], corrupt: type[Exception] = Unavailable) -> T:
         try:
@@ -212,18 +214,13 @@ class SqliteStore(Store):
                 path.touch(0o600)  # it holds the secrets of games under way
             self._db = sqlite3.connect(path, timeout=1, isolation_level=None)
             self._opened.callback(self._db.close)
-            owner, version, objects = self._db.execute(
-                """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
-                FROM pragma_application_id, pragma_user_version"""
-            ).fetchone()
-            if objects and owner != _APPLICATION_ID:
-                raise CannotOpen(f"{path} is another program's database, and was left untouched")
-            check_version(version, str(path))
+            version = read_version(self._db, path)
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             self._db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
+            migrate(self._db, version)
             self._db.execute("PRAGMA temp_store = MEMORY")
-            self._db.executescript(_TRIGGERS if objects else _SCHEMA + _TRIGGERS)
+            self._db.executescript(_TRIGGERS)
         except (
             OSError,
             sqlite3.Error,
@@ -247,8 +244,12 @@ class SqliteStore(Store):
         self._opened.callback(_remove, lock_path)
 
 
-def _marks(mark: str, items: list[T]) -> str:
+def _marks(mark: str, items: Sequence[object]) -> str:
     return ",".join([mark] * len(items))
+
+
+def _split(joined: str | None) -> list[bytes]:
+    return [] if joined is None else [bytes.fromhex(each) for each in joined.split(",")]
 
 
 def _remove(path: Path) -> None:

@@ -5,28 +5,8 @@ import asyncio
 import pytest
 
 from server.store.base import Full, NewTable, Quota, Row, Uncertain
-from server.store.opening import open_store
-
-ROOMY = Quota(1000, 1000)
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def db(request, tmp_path):
-    if request.param == "sqlite":
-        return tmp_path / "store.sqlite"
-    return request.getfixturevalue("postgres").new_database()
-
-
-@pytest.fixture
-async def store(db):
-    opened = await open_store(db)
-    yield opened
-    await opened.close()
-
-
-async def make(store, code, origin=None, quota=ROOMY, at=100, listing=None):
-    await store.create(NewTable(code, code.encode(), origin, b"made", at, listing), quota)
-    return await store.find(code)
+from server.store.factory import open_store
+from tests.server.store.databases import ROOMY, make
 
 
 async def test_a_log_reads_back_in_order_after_the_store_is_opened_again(db):
@@ -114,3 +94,40 @@ async def test_an_expired_table_takes_no_entry_and_its_id_is_not_used_again(stor
     assert not await store.append(Row(idle, 2, b"late", 200))
     assert (await store.find("C"), await store.read(idle, 0)) == (None, None)
     assert await make(store, "C") > idle
+
+
+async def test_the_latest_fifty_lines_of_chat_are_kept_in_order(store):
+    table, other = await make(store, "A"), await make(store, "B")
+    lines = [b"%d,\0" % n for n in range(130)]
+    await store.add_chat(other, b"elsewhere")
+    for start, end in [(0, 1), (1, 70), (70, 71), (71, 90), (90, 130)]:
+        await asyncio.gather(*(store.add_chat(table, line) for line in lines[start:end]))
+        assert await store.chat(table) == lines[:end][-50:]
+    assert await store.chat(other) == [b"elsewhere"]
+
+
+async def test_a_table_can_start_with_a_copy_of_the_chat_of_another(store):
+    old = await make(store, "A")
+    await store.add_chat(old, b"again?")
+    await store.create(NewTable("B", b"B", None, b"made", 200, None, chat_from=old), ROOMY)
+    new = await store.find("B")
+    await store.add_chat(new, b"yes")
+    await store.add_chat(old, b"bye")
+    assert await store.chat(old) == [b"again?", b"bye"]
+    assert await store.expire({"lobby": 150, "playing": 0, "over": 0}) == [old]
+    await store.add_chat(old, b"late")
+    assert (await store.chat(old), await store.chat(new)) == ([], [b"again?", b"yes"])
+
+
+async def test_a_deserted_lobby_counts_against_no_quota_and_expires_as_a_lobby(store):
+    quota = Quota(1, 1)
+    first = await make(store, "A", "here", quota)
+    await store.append(Row(first, 2, b"leave", 100, "deserted"))
+    second = await make(store, "B", "here", quota)
+    await store.append(Row(second, 2, b"leave", 200, "deserted"))
+    await store.append(Row(second, 3, b"join", 200, "lobby"))
+    for origin in ("here", "there"):
+        with pytest.raises(Full):
+            await make(store, "C", origin, quota)
+    assert await store.expire({"lobby": 150, "playing": 0, "over": 0}) == [first]
+    assert [await store.count(phase) for phase in ("lobby", "deserted")] == [1, 0]

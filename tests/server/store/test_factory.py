@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 
 from server.store.base import CannotOpen, InUse, NewTable, Quota, Row, Unavailable
-from server.store.opening import open_store
+from server.store.factory import open_store
 from tests.programs import free_port
 from tests.relay import Relay
 
@@ -29,7 +29,7 @@ async def test_a_file_is_private_durable_and_for_one_server_at_a_time(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("user_version = 2", "newer ladri"), ("application_id = 5", "another program's")],
+    [("user_version = 3", "newer ladri"), ("application_id = 5", "another program's")],
 )
 async def test_a_newer_or_foreign_file_is_refused_untouched(tmp_path, change, cause):
     path = tmp_path / "ladri.sqlite"
@@ -64,7 +64,7 @@ async def test_nodes_that_start_together_make_one_schema_and_refuse_a_newer(post
     for store in await asyncio.gather(*(open_store(url) for _ in range(6))):
         await store.close()
     admin = await asyncpg.connect(url)
-    assert await admin.execute("UPDATE ladri.version SET version = 2") == "UPDATE 1"
+    assert await admin.execute("UPDATE ladri.version SET version = 3") == "UPDATE 1"
     await admin.close()
     with pytest.raises(CannotOpen, match="newer ladri"):
         await open_store(url)
