@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.commands.seconds import Seconds
+from ladri.options import Seconds
 
 
 @click.command("check-client", context_settings={"allow_interspersed_args": False})
@@ -38,9 +38,9 @@ def check_client(
     import asyncio
     import signal
 
-    from ladri.conformance.candidate import CannotRun
+    from ladri.client_process import CannotRun
     from ladri.conformance.scenes import SCENES, USUAL
-    from ladri.conformance.verdict import judge
+    from ladri.conformance.verdict import run_scene
     from server.gateway.server import CannotStart
 
     names = [name.strip().lower().replace("_", "-") for name in scenes] or USUAL
@@ -58,7 +58,7 @@ def check_client(
     failed = []
     for name in names:
         try:
-            verdict = asyncio.run(judge(name, command, patience))
+            verdict = asyncio.run(run_scene(name, command, patience))
         except (CannotRun, CannotStart, OSError) as problem:
             raise click.UsageError(str(problem)) from None
         click.echo("\n".join(verdict.lines(verbose)))

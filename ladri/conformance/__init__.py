@@ -1,1 +1,1 @@
-"""What `ladri check-client` runs: somebody's client, a tap on its link, and a real server."""
+"""What `ladri check-client` runs: somebody's client, a proxy on its link, and a real server."""

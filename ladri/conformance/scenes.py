@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ladri.conformance.stage import CLIENT, RIVAL, Failed, Stage
-from ladri.conformance.tap import Edit, Message, unchanged
+from ladri.conformance.harness import CLIENT, RIVAL, Harness, SceneFailed
+from ladri.conformance.proxy import Edit, Message, unchanged
 from protocol.actions import Action, Offer, all_actions
 from protocol.errors import CloseCode, refusal
 
@@ -16,17 +16,17 @@ _RETRY_SECONDS = 0.4
 _NOVELTY = {"added_later": {"text": "città", "list": [1, None, True]}}
 
 
-async def game(stage: Stage) -> None:
+async def game(harness: Harness) -> None:
     """Plays a whole game, then exits with status 0."""
-    await stage.begin()
-    while not stage.state["result"]:
-        await stage.play(1)
-    await stage.until(lambda: stage.status is not None, "exit after the result")
-    if stage.status:
-        raise Failed(f"it exited with status {stage.status} after the result")
+    await harness.begin()
+    while not harness.state["result"]:
+        await harness.play(1)
+    await harness.until(lambda: harness.status is not None, "exit after the result")
+    if harness.status:
+        raise SceneFailed(f"it exited with status {harness.status} after the result")
 
 
-async def rekey(stage: Stage) -> None:
+async def rekey(harness: Harness) -> None:
     """Sets a new combination when robbed, out of turn."""
     held: list[Message] = []
 
@@ -36,13 +36,13 @@ async def rekey(stage: Stage) -> None:
         held.append(message)
         if message["view"]["phase"] != "rekey":
             return []
-        stage.tap.to_client = unchanged
+        harness.proxy.to_client = unchanged
         return [{**message, "events": [event for state in held for event in state["events"]]}]
 
     # No client can be relied on to leave itself open to a theft, so we play its opening.
-    stage.tap.to_client = hold
-    await stage.begin()
-    stage.tap.note("the opening is played for the client, which gets it as one state")
+    harness.proxy.to_client = hold
+    await harness.begin()
+    harness.proxy.note("the opening is played for the client, which gets it as one state")
     plans: dict[int | None, list[Message]] = {
         CLIENT: [
             {"kind": "upgrade", "safe": 0, "colour": "red"},
@@ -53,71 +53,71 @@ async def rekey(stage: Stage) -> None:
         RIVAL: [
             {"kind": "train", "colour": "red"},
             {"kind": "train", "colour": "green"},
-            *[{"kind": "take"}] * (2 if stage.state["view"]["to_act"] == RIVAL else 1),
+            *[{"kind": "take"}] * (2 if harness.state["view"]["to_act"] == RIVAL else 1),
             {"kind": "rob", "cubes": ["red", "green"]},
         ],
     }
     while plans[RIVAL]:
-        step, seat = stage.state["step"], stage.state["view"]["to_act"]
+        step, seat = harness.state["step"], harness.state["view"]["to_act"]
         if seat == RIVAL:
-            await stage.rival_acts(_like(plans[seat].pop(0), stage.state["offers"]))
+            await harness.rival_acts(_like(plans[seat].pop(0), harness.state["offers"]))
             continue
-        await stage.until(lambda: held and held[-1]["offers"], "wait for its first state")
+        await harness.until(lambda: held and held[-1]["offers"], "wait for its first state")
         action = _like(plans[seat].pop(0), held[-1]["offers"])
-        assert stage.tap.seated
-        await stage.tap.tell_server(
-            stage.tap.seated, {"type": "act", "step": step, "action": action}
+        assert harness.proxy.seated
+        await harness.proxy.tell_server(
+            harness.proxy.seated, {"type": "act", "step": step, "action": action}
         )
-        await stage.step_passes(step, "wait for its first state")
-        await stage.until(lambda: held[-1]["step"] == stage.state["step"], "stay connected")
-    await stage.until(lambda: stage.state["view"]["phase"] != "rekey", "rekey out of turn")
-    await stage.play(1)
+        await harness.step_passes(step, "wait for its first state")
+        await harness.until(lambda: held[-1]["step"] == harness.state["step"], "stay connected")
+    await harness.until(lambda: harness.state["view"]["phase"] != "rekey", "rekey out of turn")
+    await harness.play(1)
 
 
-async def dropped_link(stage: Stage) -> None:
+async def dropped_link(harness: Harness) -> None:
     """Resumes when its link is cut."""
-    await _warm_up(stage)
-    stage.tap.cut()
-    await stage.rival_plays()
-    await _returns(stage)
+    await _warm_up(harness)
+    harness.proxy.cut()
+    await harness.rival_plays()
+    await _returns(harness)
 
 
-async def lost_joined(stage: Stage) -> None:
+async def lost_joined(harness: Harness) -> None:
     """Gets its seat when the answer to its join was lost."""
-    stage.tap.to_client = _cut_at(
-        stage, lambda message: message["type"] == "joined", "it is seated, but `joined` is lost"
+    harness.proxy.to_client = _cut_at(
+        harness, lambda message: message["type"] == "joined", "it is seated, but `joined` is lost"
     )
-    await _warm_up(stage)
+    await _warm_up(harness)
 
 
-async def lost_move(stage: Stage) -> None:
+async def lost_move(harness: Harness) -> None:
     """Moves again when its move never reached the server."""
-    await _warm_up(stage)
-    stage.tap.to_server = _cut_at(
-        stage, lambda message: message.get("type") == "act", "that move never reaches the server"
+    await _warm_up(harness)
+    harness.proxy.to_server = _cut_at(
+        harness, lambda message: message.get("type") == "act", "that move never reaches the server"
     )
-    await _moves_and_returns(stage)
+    await _moves_and_returns(harness)
 
 
-async def lost_answer(stage: Stage) -> None:
+async def lost_answer(harness: Harness) -> None:
     """Carries on when its move was made, but the answer was lost."""
-    await _warm_up(stage)
-    stage.tap.to_client = _cut_at(
-        stage,
+    await _warm_up(harness)
+    harness.proxy.to_client = _cut_at(
+        harness,
         lambda message: message["type"] == "state" and not message["offers"],
         "that move is made, but the state that says so is lost",
     )
-    await _moves_and_returns(stage)
+    await _moves_and_returns(harness)
 
 
-async def restart(stage: Stage) -> None:
+async def restart(harness: Harness) -> None:
     """Keeps trying while the server restarts."""
-    await _warm_up(stage)
-    await stage.restart(_OUTAGE_SECONDS)
-    await _returns(stage)
+    await _warm_up(harness)
+    await harness.restart(_OUTAGE_SECONDS)
+    await _returns(harness)
 
 
-async def retry(stage: Stage) -> None:
+async def retry(harness: Harness) -> None:
     """Waits, and moves again, when told to retry."""
     refused: list[Message] = []
     times: list[float] = []
@@ -131,38 +131,40 @@ async def retry(stage: Stage) -> None:
         refused.append(message)
         return []
 
-    await _warm_up(stage)
-    stage.tap.to_server = intercept
-    await stage.rival_plays()
-    await stage.until(lambda: refused and stage.tap.seated, "make a move")
+    await _warm_up(harness)
+    harness.proxy.to_server = intercept
+    await harness.rival_plays()
+    await harness.until(lambda: refused and harness.proxy.seated, "make a move")
     error = refusal("unavailable", "the store is down; try again", _RETRY_SECONDS).error
-    assert stage.tap.seated
+    assert harness.proxy.seated
     echo = {"id": refused[0]["id"]} if "id" in refused[0] else {}
-    await stage.tap.tell_client(stage.tap.seated, {**error, **echo})
-    await stage.until(lambda: len(times) > 1, "send its move again")
+    await harness.proxy.tell_client(harness.proxy.seated, {**error, **echo})
+    await harness.until(lambda: len(times) > 1, "send its move again")
     if times[1] - times[0] < _RETRY_SECONDS * 0.9:
-        raise Failed("it sent its move again without waiting for retry_after_ms")
-    await stage.play(2)
+        raise SceneFailed("it sent its move again without waiting for retry_after_ms")
+    await harness.play(2)
 
 
-async def replaced(stage: Stage) -> None:
+async def replaced(harness: Harness) -> None:
     """Stays away when its seat is resumed elsewhere."""
-    await _warm_up(stage)
-    line, stage.tap.seated = stage.tap.seated, None
-    assert line
-    stage.tap.note(f"the server closes the connection with code {CloseCode.REPLACED:d}")
-    await line.client.close(CloseCode.REPLACED)
-    await stage.within(_STAY_AWAY_SECONDS, lambda: stage.tap.seated or stage.status is not None)
-    if stage.tap.seated:
-        raise Failed("it took its seat back: two such clients would fight over it for ever")
+    await _warm_up(harness)
+    sockets, harness.proxy.seated = harness.proxy.seated, None
+    assert sockets
+    harness.proxy.note(f"the server closes the connection with code {CloseCode.REPLACED:d}")
+    await sockets.client.close(CloseCode.REPLACED)
+    await harness.within(
+        _STAY_AWAY_SECONDS, lambda: harness.proxy.seated or harness.status is not None
+    )
+    if harness.proxy.seated:
+        raise SceneFailed("it took its seat back: two such clients would fight over it for ever")
 
 
-async def unknown_field(stage: Stage) -> None:
+async def unknown_field(harness: Harness) -> None:
     """Ignores fields that it does not know."""
-    await _play_with(stage, lambda message: [_with_novelty(message)])
+    await _play_with(harness, lambda message: [_with_novelty(message)])
 
 
-async def unknown_event(stage: Stage) -> None:
+async def unknown_event(harness: Harness) -> None:
     """Ignores events that it does not know."""
 
     def add(message: Message) -> list[Message]:
@@ -171,23 +173,23 @@ async def unknown_event(stage: Stage) -> None:
         event = {"kind": "added_later", "step": message["step"]}
         return [{**message, "events": [event, *message["events"], event]}]
 
-    await _play_with(stage, add)
+    await _play_with(harness, add)
 
 
-async def unknown_message(stage: Stage) -> None:
+async def unknown_message(harness: Harness) -> None:
     """Ignores messages that it does not know."""
-    await _play_with(stage, lambda message: [message, {"type": "added_later"}])
+    await _play_with(harness, lambda message: [message, {"type": "added_later"}])
 
 
-async def silent_link(stage: Stage) -> None:
+async def silent_link(harness: Harness) -> None:
     """Notices that its link has gone silent, and resumes."""
-    await _warm_up(stage)
-    stage.tap.silence()
-    await stage.rival_plays()
-    await _returns(stage, max(stage.patience, _NOTICE_SECONDS))
+    await _warm_up(harness)
+    harness.proxy.silence()
+    await harness.rival_plays()
+    await _returns(harness, max(harness.patience, _NOTICE_SECONDS))
 
 
-SCENES: dict[str, Callable[[Stage], Awaitable[None]]] = {
+SCENES: dict[str, Callable[[Harness], Awaitable[None]]] = {
     scene.__name__.replace("_", "-"): scene
     for scene in (
         game,
@@ -209,40 +211,40 @@ SCENES: dict[str, Callable[[Stage], Awaitable[None]]] = {
 USUAL = [name for name in SCENES if name != "silent-link"]
 
 
-async def _warm_up(stage: Stage) -> None:
+async def _warm_up(harness: Harness) -> None:
     """A fault comes after the client has moved, so that it has a step to resume from."""
-    await stage.begin()
-    await stage.play(1)
+    await harness.begin()
+    await harness.play(1)
 
 
-def _cut_at(stage: Stage, doomed: Callable[[Message], bool], note: str) -> Edit:
+def _cut_at(harness: Harness, doomed: Callable[[Message], bool], note: str) -> Edit:
     def lose(message: Message) -> list[Message]:
         if not doomed(message):
             return [message]
-        stage.tap.to_client = stage.tap.to_server = unchanged
-        stage.tap.note(note)
-        stage.tap.cut()
+        harness.proxy.to_client = harness.proxy.to_server = unchanged
+        harness.proxy.note(note)
+        harness.proxy.cut()
         return []
 
     return lose
 
 
-async def _moves_and_returns(stage: Stage) -> None:
-    line = stage.tap.seated
-    await stage.rival_plays()
-    await stage.until(lambda: stage.tap.seated is not line, "make a move")
-    await _returns(stage)
+async def _moves_and_returns(harness: Harness) -> None:
+    sockets = harness.proxy.seated
+    await harness.rival_plays()
+    await harness.until(lambda: harness.proxy.seated is not sockets, "make a move")
+    await _returns(harness)
 
 
-async def _returns(stage: Stage, seconds: float = 0) -> None:
-    await stage.until(lambda: stage.tap.seated, "reconnect and resume", seconds)
-    await stage.play(3)
+async def _returns(harness: Harness, seconds: float = 0) -> None:
+    await harness.until(lambda: harness.proxy.seated, "reconnect and resume", seconds)
+    await harness.play(3)
 
 
-async def _play_with(stage: Stage, edit: Edit) -> None:
-    stage.tap.to_client = edit
-    await stage.begin()
-    await stage.play(5)
+async def _play_with(harness: Harness, edit: Edit) -> None:
+    harness.proxy.to_client = edit
+    await harness.begin()
+    await harness.play(5)
 
 
 def _like(wanted: Message, offers: list[Offer]) -> Action:

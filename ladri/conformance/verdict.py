@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ladri.conformance.harness import Harness, SceneFailed
+from ladri.conformance.proxy import TranscriptLine
 from ladri.conformance.scenes import SCENES
-from ladri.conformance.stage import Failed, Stage
-from ladri.conformance.tap import Entry
 from protocol.text import is_unsafe
 
-_LAST_ENTRIES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
+_LAST_FRAMES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
 _ARROWS = {"client": "client >", "server": "server <", "note": "        "}
 
 
@@ -19,7 +19,7 @@ _ARROWS = {"client": "client >", "server": "server <", "note": "        "}
 class Verdict:
     scene: str
     failure: str | None
-    transcript: list[Entry]
+    transcript: list[TranscriptLine]
     output: list[str]
 
     def lines(self, verbose: bool) -> Iterator[str]:
@@ -31,37 +31,37 @@ class Verdict:
             return
         if self.transcript:
             yield "      The frames:" if verbose else "      The last frames:"
-        for entry in self.transcript if verbose else self.transcript[-_LAST_ENTRIES:]:
-            text = _show(entry, verbose)
+        for item in self.transcript if verbose else self.transcript[-_LAST_FRAMES:]:
+            text = _show(item, verbose)
             cut = text if verbose or len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
-            yield f"        {_ARROWS[entry.source]} {_tame(cut)}"
+            yield f"        {_ARROWS[item.source]} {_tame(cut)}"
         if self.output:
             yield "      The last that it printed:"
         for line in self.output if verbose else self.output[-_LAST_OUTPUT:]:
             yield f"        {_tame(line.expandtabs())}"
 
 
-async def judge(scene: str, command: Sequence[str], patience: float) -> Verdict:
+async def run_scene(scene: str, command: Sequence[str], patience: float) -> Verdict:
     """Raises CannotRun if the command does not start."""
     with TemporaryDirectory(prefix="ladri-check-", ignore_cleanup_errors=True) as folder:
-        stage = Stage(command, Path(folder), patience)
+        harness = Harness(command, Path(folder), patience)
         failure = None
         try:
-            await SCENES[scene](stage)
-        except Failed as problem:
+            await SCENES[scene](harness)
+        except SceneFailed as problem:
             failure = str(problem)
         finally:
-            transcript = stage.tap.transcript.copy()
-            await stage.end()
-        output = stage.candidate.output() if stage.candidate else []
+            transcript = harness.proxy.transcript.copy()
+            await harness.end()
+        output = harness.client.output() if harness.client else []
         return Verdict(scene, failure, transcript, output)
 
 
-def _show(entry: Entry, whole: bool) -> str:
-    content = entry.content
-    if entry.source == "note":
+def _show(item: TranscriptLine, whole: bool) -> str:
+    content = item.content
+    if item.source == "note":
         return f"({content})"
-    if isinstance(content, dict) and entry.source == "server" and not whole:
+    if isinstance(content, dict) and item.source == "server" and not whole:
         content = {key: _abridged(key, value) for key, value in content.items()}
         if "events" in content:  # last, since they can be many and the line is cut
             content["events"] = content.pop("events")

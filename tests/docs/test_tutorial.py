@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from ladri.conformance.scenes import USUAL
-from ladri.conformance.verdict import judge
+from ladri.conformance.verdict import run_scene
 from tests.docs.games import Recording
 from tests.docs.pages import blocks, page
 
@@ -15,7 +15,7 @@ IMPORTS = FIRST[: FIRST.index("def choose")]
 
 async def verdict_on(tmp_path, code, scene):
     (tmp_path / "bot.py").write_text(code, encoding="utf-8")
-    return await judge(scene, [sys.executable, str(tmp_path / "bot.py")], patience=30)
+    return await run_scene(scene, [sys.executable, str(tmp_path / "bot.py")], patience=30)
 
 
 async def test_the_lines_to_type_begin_a_game_and_make_a_move(server):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ladri.conformance.scenes import USUAL
-from ladri.conformance.verdict import judge
+from ladri.conformance.verdict import run_scene
 
 BOT = Path(__file__).resolve().parents[2] / "examples" / "node" / "bot.js"
 
@@ -18,4 +18,4 @@ async def test_the_node_bot_passes(name: str) -> None:
     if not (BOT.parent / "node_modules").is_dir():
         pytest.skip("run `npm install --ignore-scripts --no-package-lock` in examples/node")
 
-    assert (await judge(name, ["node", str(BOT)], patience=30)).failure is None
+    assert (await run_scene(name, ["node", str(BOT)], patience=30)).failure is None

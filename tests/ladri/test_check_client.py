@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ladri.conformance.scenes import SCENES, USUAL
-from ladri.conformance.verdict import judge
+from ladri.conformance.verdict import run_scene
 from tests.docs.pages import page, rows, section
 from tests.processes import LADRI
 
@@ -34,13 +34,13 @@ def check_client(*words):
 
 @pytest.mark.parametrize("scene", SCENES)
 async def test_a_scene_passes_a_client_that_has_every_flaw_but_its_own(scene):
-    verdict = await judge(scene, [*FLAWED, *SCENES.keys() - {scene}], patience=20)
+    verdict = await run_scene(scene, [*FLAWED, *SCENES.keys() - {scene}], patience=20)
     assert verdict.failure is None, "\n".join(verdict.lines(verbose=False))
 
 
 @pytest.mark.parametrize("scene", USUAL)
 async def test_a_scene_fails_a_client_that_has_only_its_flaw(scene):
-    verdict = await judge(scene, [*FLAWED, scene], patience=1.5 if scene == "rekey" else 20)
+    verdict = await run_scene(scene, [*FLAWED, scene], patience=1.5 if scene == "rekey" else 20)
     assert verdict.failure.startswith(WHY[scene])
 
 
@@ -55,7 +55,7 @@ def test_a_failure_is_explained_by_its_frames_and_sets_the_exit_status():
 
 
 async def test_what_a_client_prints_is_shown_as_text():
-    verdict = await judge("game", [sys.executable, "-c", r"print('\x1b[2Jboom')"], patience=20)
+    verdict = await run_scene("game", [sys.executable, "-c", r"print('\x1b[2Jboom')"], patience=20)
     assert verdict.failure == "it exited with status 0, when it was to join the table"
     assert list(verdict.lines(verbose=False))[-1].strip() == r"\x1b[2Jboom"
 

@@ -19,12 +19,12 @@ from protocol.errors import CloseCode
 Message = dict[str, Any]
 Edit = Callable[[Message], list[Message]]
 
-_SILENT = logging.Logger("ladri.tap", logging.CRITICAL + 1)
+_SILENT = logging.Logger("ladri.proxy", logging.CRITICAL + 1)
 # Errors that a correct client can meet through no fault of its own.
 _INNOCENT = ("already_applied", "stale_step", "already_started", "rate_limited")
 
 
-class Entry(NamedTuple):
+class TranscriptLine(NamedTuple):
     """A line of the transcript: a frame as the client sent or got it, or a note."""
 
     source: Literal["client", "server", "note"]
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(eq=False)
-class Line:
+class SocketPair:
     """One connection of the client's, and ours to the server on its behalf."""
 
     client: ServerConnection
@@ -45,7 +45,7 @@ def unchanged(message: Message) -> list[Message]:
     return [message]
 
 
-class Tap:
+class Proxy:
     """A scene sets `to_client`, which gives what is delivered in a frame's place, and `to_server`,
     which can only pass a frame or lose it.
     """
@@ -55,12 +55,12 @@ class Tap:
         self.port = 0
         self.to_client: Edit = unchanged
         self.to_server: Edit = unchanged
-        self.transcript: list[Entry] = []
+        self.transcript: list[TranscriptLine] = []
         self.complaint: str | None = None  # the first thing that the client did wrong
-        self.seated: Line | None = None
+        self.seated: SocketPair | None = None
         self.state: Message | None = None  # the latest that the client was given
         self._on_change = on_change
-        self._lines: set[Line] = set()
+        self._open: set[SocketPair] = set()
         self._listener: Server | None = None
 
     async def open(self, upstream: str) -> None:
@@ -93,35 +93,35 @@ class Tap:
         """Drop the client's connections with no close frame, as a failing network does."""
         self.note("the link is cut")
         self.seated = None
-        for line in self._lines:
-            line.dead = True
-            line.client.transport.abort()
+        for sockets in self._open:
+            sockets.dead = True
+            sockets.client.transport.abort()
 
     def silence(self) -> None:
         """Leave the client's connections open, but carry nothing and answer no ping."""
         self.note("the link goes silent")
         self.seated = None
-        for line in self._lines:
-            line.dead = True
-            line.client.transport.pause_reading()
+        for sockets in self._open:
+            sockets.dead = True
+            sockets.client.transport.pause_reading()
 
-    async def tell_client(self, line: Line, message: Message) -> None:
+    async def tell_client(self, sockets: SocketPair, message: Message) -> None:
         if message["type"] == "joined" and message["seat"] is not None:
-            self.seated = line
+            self.seated = sockets
         elif message["type"] == "state":
             self.state = message
         elif message["type"] == "left":
             self._complain("it gave up its seat", unless=bool(self.state and self.state["result"]))
         self._record("server", message)
         with suppress(ConnectionClosed):
-            await line.client.send(line.codec.encode(message), text=line.codec.text)
+            await sockets.client.send(sockets.codec.encode(message), text=sockets.codec.text)
 
-    async def tell_server(self, line: Line, message: Message) -> None:
+    async def tell_server(self, sockets: SocketPair, message: Message) -> None:
         with suppress(ConnectionClosed):
-            await line.server.send(line.codec.encode(message), text=line.codec.text)
+            await sockets.server.send(sockets.codec.encode(message), text=sockets.codec.text)
 
     def _record(self, source: Literal["client", "server", "note"], content: object) -> None:
-        self.transcript.append(Entry(source, content))
+        self.transcript.append(TranscriptLine(source, content))
         self._on_change()
 
     def _complain(self, text: str, unless: bool = False) -> None:
@@ -152,46 +152,46 @@ class Tap:
         except (OSError, WebSocketException):
             await client.close(CloseCode.RESUME)
             return
-        line = Line(client, server, codec)
-        self._lines.add(line)
+        sockets = SocketPair(client, server, codec)
+        self._open.add(sockets)
         try:
-            await asyncio.gather(self._from_client(line), self._from_server(line))
+            await asyncio.gather(self._from_client(sockets), self._from_server(sockets))
         finally:
-            self._lines.discard(line)
+            self._open.discard(sockets)
 
-    async def _from_client(self, line: Line) -> None:
+    async def _from_client(self, sockets: SocketPair) -> None:
         with suppress(ConnectionClosed):
-            async for frame in line.client:
-                if line.dead:
+            async for frame in sockets.client:
+                if sockets.dead:
                     continue
                 try:
-                    message = line.codec.decode(frame)
+                    message = sockets.codec.decode(frame)
                 except ValueError:
                     message = frame
                 self._record("client", message)
-                # The very bytes go on, so that the server is the judge of them.
+                # The very bytes go on, so that the server checks them.
                 if not isinstance(message, dict) or self.to_server(message):
-                    await line.server.send(frame)
-        await line.server.close()
+                    await sockets.server.send(frame)
+        await sockets.server.close()
 
-    async def _from_server(self, line: Line) -> None:
+    async def _from_server(self, sockets: SocketPair) -> None:
         with suppress(ConnectionClosed):
-            async for frame in line.server:
-                if line.dead:
+            async for frame in sockets.server:
+                if sockets.dead:
                     continue
-                message = cast(Message, line.codec.decode(frame))
+                message = cast(Message, sockets.codec.decode(frame))
                 for each in self.to_client(message):
-                    await self.tell_client(line, each)
+                    await self.tell_client(sockets, each)
                 self._on_change()  # a scene may have kept the frame back
                 if message["type"] == "error":
                     text = f"the server refused it with {message['code']}: {message['message']}"
                     self._complain(text, unless=message["code"] in _INNOCENT)
-        if line.dead:
-            await line.client.wait_closed()
-        elif line.client.close_code is None:
-            code = line.server.close_code or 0
+        if sockets.dead:
+            await sockets.client.wait_closed()
+        elif sockets.client.close_code is None:
+            code = sockets.server.close_code or 0
             code = code if code in EXTERNAL_CLOSE_CODES or code >= 4000 else CloseCode.BROKEN
             self.note(f"the server closes the connection with code {code}")
-            await line.client.close(code)
+            await sockets.client.close(code)
         else:
             self.note("the connection is closed")

@@ -1,4 +1,4 @@
-"""The client under test, as a process."""
+"""Somebody's client, in any language, as a process that is given an invite."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ class CannotRun(Exception):
     """The command could not be started at all."""
 
 
-class Candidate:
+class ClientProcess:
     """Started and ended with no `await`, so that Ctrl-C cannot leave it running."""
 
     def __init__(self, command: Sequence[str], invite: str, log: Path) -> None:
@@ -43,7 +43,7 @@ class Candidate:
         """The last lines that it printed."""
         with self._log.open("rb") as log:
             log.seek(max(self._log.stat().st_size - _TAIL_BYTES, 0))
-            return log.read(_TAIL_BYTES).decode(errors="replace").splitlines()
+            return log.read(_TAIL_BYTES).decode(errors="backslashreplace").splitlines()
 
     def end(self) -> None:
         """End it and its children: a shell or a build tool often starts the client itself."""
