@@ -15,6 +15,12 @@ from server.gateway.settings import DEFAULT_PORT, Settings
 Command = Callable[..., None]
 
 
+def default_db() -> str:
+    from platformdirs import user_data_path
+
+    return str(user_data_path("ladri", appauthor=False) / "server.sqlite")
+
+
 def _option(name: str, *more: str, **details: Any) -> Callable[[Command], Command]:
     variable = "LADRI_" + name.removeprefix("--").replace("-", "_").upper()
     return click.option(name, *more, envvar=variable, show_envvar=True, **details)
@@ -128,8 +134,6 @@ def serve(db: str | None, log_level: str, **settings: Any) -> None:
     """Run a standing server, for many tables at once."""
     import logging
 
-    from platformdirs import user_data_path
-
     from server.gateway.listening import CannotStart
     from server.gateway.process import run
     from server.monitoring import log
@@ -140,7 +144,7 @@ def serve(db: str | None, log_level: str, **settings: Any) -> None:
     log.setLevel(log_level.upper())
     if settings["seed"] is not None:
         click.echo("Warning: with --seed, whoever knows the seed knows every deal.", err=True)
-    db = db or str(user_data_path("ladri", appauthor=False) / "server.sqlite")
+    db = db or default_db()
 
     def announce(url: str) -> None:
         click.echo(f"Listening on {url}")

@@ -109,8 +109,10 @@ class Store(ABC):
     peers: Peers | None = None  # None if no other node can share this store
 
     def __init__(self) -> None:
-        self._entries: GroupCommit[Row, bool] = GroupCommit(lambda rows: self._write(rows))
-        self._chat: GroupCommit[ChatRow, None] = GroupCommit(self._write_chat)
+        self._entries: GroupCommit[Row, bool] = GroupCommit(
+            lambda rows: self._write(rows), Unavailable
+        )
+        self._chat: GroupCommit[ChatRow, None] = GroupCommit(self._write_chat, Unavailable)
 
     @abstractmethod
     async def create(self, table: NewTable, quota: Quota) -> str:
@@ -122,7 +124,10 @@ class Store(ABC):
 
     @abstractmethod
     async def read(self, table: int, after: int) -> list[bytes] | None:
-        """The bodies numbered above `after`, in order; None if the table is gone."""
+        """The bodies numbered above `after`, in order; None if the table is gone.
+
+        Catching up is part of a move, so it does not queue behind those who read from 0.
+        """
 
     @abstractmethod
     async def listings(self, attended: list[int]) -> list[bytes]:
@@ -140,7 +145,7 @@ class Store(ABC):
         """A table's latest lines of chat, oldest first."""
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def _close(self) -> None: ...
 
     @abstractmethod
     async def _write(self, rows: list[Row]) -> bool:
@@ -156,6 +161,10 @@ class Store(ABC):
         Those last active before it are deleted, and their ids returned. In the others, `swept_at`
         becomes `active_at`. An index on `active_at` itself would be rewritten by every move.
         """
+
+    async def close(self) -> None:
+        await self._chat.drain()
+        await self._close()
 
     async def add_chat(self, table: int, line: bytes) -> None:
         """Keep a line, unless the table is gone. It does not put off the table's expiry."""

@@ -14,5 +14,7 @@ async def open_store(db: str | Path) -> Store:
     try:
         from server.store.postgres import PostgresStore
     except ImportError:
-        raise CannotOpen("PostgreSQL needs the extra: pip install 'ladri[postgres]'") from None
+        raise CannotOpen(
+            "PostgreSQL needs asyncpg: run `pip install asyncpg` in ladri's environment"
+        ) from None
     return await PostgresStore.open(str(db))

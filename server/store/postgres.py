@@ -1,6 +1,5 @@
 """The store for many nodes: PostgreSQL."""
 
-import asyncio
 from typing import Self
 
 from server.store.base import (
@@ -18,9 +17,12 @@ from server.store.base import (
     Unavailable,
     check_version,
 )
+from server.store.call_queue import CallQueue
+from server.store.postgres_connector import FAILURES, Connector, describe
 from server.store.postgres_peers import ALIVE, PostgresPeers
-from server.store.postgres_pool import FAILURES, Pool, connect, describe
+from server.store.postgres_pool import Pool
 from server.store.postgres_schema import MIGRATE
+from server.store.postgres_url import parse_url
 
 # Rows are locked in the order of their ids, so two batches cannot deadlock.
 _APPEND = """
@@ -74,69 +76,89 @@ WHERE age <= $3 AND id = ANY(ARRAY(SELECT id FROM ladri.tables WHERE id = ANY($1
 ORDER BY place
 """
 
-# Locking a row reads it again, so a table whose head has just moved is spared.
-_SWEEP = """
-WITH due AS MATERIALIZED (
-    SELECT id, active_at < $2 AS idle FROM ladri.tables WHERE phase = $1 AND swept_at < $2
-    ORDER BY swept_at LIMIT $3 FOR UPDATE SKIP LOCKED
-), spared AS (
-    UPDATE ladri.tables SET swept_at = active_at
-    WHERE id = ANY(ARRAY(SELECT id FROM due WHERE NOT idle))
-), deleted AS (
-    DELETE FROM ladri.tables WHERE id = ANY(ARRAY(SELECT id FROM due WHERE idle))
+# This starts from the connected players: the planner would rather go through every public table.
+_LISTINGS = f"""
+WITH attended AS MATERIALIZED (
+    SELECT listing, phase, active_at FROM ladri.tables WHERE id = ANY($1::bigint[] || ARRAY(
+        SELECT table_id FROM ladri.claims
+        WHERE node = ANY(ARRAY(SELECT id FROM ladri.nodes WHERE id != $2 AND {ALIVE}))
+    ))
 )
-SELECT id, idle FROM due
+SELECT listing FROM attended WHERE listing IS NOT NULL
+ORDER BY phase != 'lobby', active_at DESC LIMIT $3
+"""
+
+_DUE = "SELECT id FROM ladri.tables WHERE phase = $1 AND swept_at < $2 ORDER BY swept_at LIMIT $3"
+
+# Locking a row checks it again, so a table whose head has just moved is spared.
+_EXPIRE = f"""
+DELETE FROM ladri.tables WHERE id = ANY(ARRAY(
+    SELECT id FROM ladri.tables WHERE id = ANY(ARRAY({_DUE})) AND active_at < $2
+    FOR UPDATE SKIP LOCKED
+)) RETURNING id
+"""
+
+# A statement of its own, so that a table in use is not locked while others are deleted.
+_SPARE = f"""
+UPDATE ladri.tables SET swept_at = active_at WHERE id = ANY(ARRAY(
+    SELECT id FROM ladri.tables WHERE id = ANY(ARRAY({_DUE})) AND active_at >= $2
+    FOR NO KEY UPDATE SKIP LOCKED
+)) RETURNING id
 """
 
 
 class PostgresStore(Store):
     peers: PostgresPeers
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, connector: Connector) -> None:
         super().__init__()
-        self._pool = Pool(url)
-        self._creating = asyncio.Lock()
-        self.peers = PostgresPeers(self._pool)
+        # Each kind of work has connections of its own, so that a flood of it delays no other.
+        self._moves = Pool(connector, 1)
+        self._pool = Pool(connector, 3)  # what carries a move to the other nodes
+        self._reads = Pool(connector, 2)
+        self._other_writes = Pool(connector, 1)
+        self._creating = CallQueue(1)
+        self.peers = PostgresPeers(connector, self._pool)
 
     @classmethod
     async def open(cls, url: str) -> Self:
+        connector = Connector(parse_url(url))
         try:
-            connection = await connect(url)
+            connection = await connector.connect()
             try:
                 await connection.execute(MIGRATE)
                 version = await connection.fetchval("SELECT version FROM ladri.version")
             finally:
                 connection.terminate()
-        except ValueError:  # its text could quote a password
-            raise CannotOpen("that is not a valid PostgreSQL URL") from None
-        except FAILURES as problem:
+        except (Unavailable, *FAILURES) as problem:
             raise CannotOpen(f"cannot use the PostgreSQL database: {describe(problem)}") from None
         check_version(version, "the PostgreSQL database")
-        return cls(url)
+        return cls(connector)
 
-    async def close(self) -> None:
-        self._pool.close()
+    async def _close(self) -> None:
+        for pool in (self._moves, self._pool, self._reads, self._other_writes):
+            pool.close()
 
     async def create(self, table: NewTable, quota: Quota) -> str:
         # One at a time on a node, so a quota is overshot by at most one table for each other node.
         async with self._creating:
             for _ in range(2):
-                ((made, from_origin, in_all),) = await self._pool.read(
+                ((made, from_origin, in_all),) = await self._other_writes.read(
                     _BEFORE_CREATE, table.creator, table.origin
                 )
                 if made:
                     return str(made)
                 quota.check(from_origin, in_all)
-                if await self._pool.write(_CREATE, *table):
+                if await self._other_writes.write(_CREATE, *table):
                     return table.code
         raise Unavailable("that code is taken")
 
     async def find(self, code: str) -> int | None:
-        found = await self._pool.read("SELECT id FROM ladri.tables WHERE code = $1", code)
+        found = await self._reads.read("SELECT id FROM ladri.tables WHERE code = $1", code)
         return found[0][0] if found else None
 
     async def read(self, table: int, after: int) -> list[bytes] | None:
-        found = await self._pool.read(
+        found = await (self._pool if after else self._reads).read(
             """SELECT head, ARRAY(
                 SELECT body FROM ladri.entries WHERE table_id = $1 AND number > $2 ORDER BY number
             ) FROM ladri.tables WHERE id = $1""",
@@ -151,33 +173,24 @@ class PostgresStore(Store):
         return list(bodies)
 
     async def listings(self, attended: list[int]) -> list[bytes]:
-        rows = await self._pool.read(
-            f"""SELECT listing FROM ladri.tables WHERE listing IS NOT NULL AND (
-                id = ANY($1) OR EXISTS (
-                    SELECT FROM ladri.claims JOIN ladri.nodes ON nodes.id = node
-                    WHERE table_id = tables.id AND node != $2 AND {ALIVE}
-                )
-            ) ORDER BY phase != 'lobby', active_at DESC LIMIT $3""",
-            attended,
-            self.peers.node,
-            MAX_LISTINGS,
-        )
+        rows = await self._reads.read(_LISTINGS, attended, self.peers.node, MAX_LISTINGS)
         return [listing for (listing,) in rows]
 
     async def count(self, phase: Phase) -> int:
-        rows = await self._pool.read("SELECT tables FROM ladri.counts WHERE phase = $1", phase)
+        rows = await self._reads.read("SELECT tables FROM ladri.counts WHERE phase = $1", phase)
         return sum(tables for (tables,) in rows)
 
     async def chat(self, table: int) -> list[bytes]:
         query = "SELECT line FROM ladri.chat WHERE table_id = $1 ORDER BY number DESC LIMIT $2"
-        return [line for (line,) in reversed(await self._pool.read(query, table, MAX_CHAT_LINES))]
+        return [line for (line,) in reversed(await self._reads.read(query, table, MAX_CHAT_LINES))]
 
     async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
-        due = await self._pool.write(_SWEEP, phase, before, MAX_EXPIRED)
-        return [id_ for id_, idle in due if idle] if due else None
+        if deleted := await self._other_writes.write(_EXPIRE, phase, before, MAX_EXPIRED):
+            return [id_ for (id_,) in deleted]
+        return [] if await self._other_writes.write(_SPARE, phase, before, MAX_EXPIRED) else None
 
     async def _write_chat(self, rows: list[ChatRow]) -> None:
-        await self._pool.write(_ADD_CHAT, *zip(*rows, strict=True), MAX_CHAT_LINES)
+        await self._other_writes.write(_ADD_CHAT, *zip(*rows, strict=True), MAX_CHAT_LINES)
 
     async def _write(self, rows: list[Row]) -> bool:
-        return len(await self._pool.write(_APPEND, *zip(*rows, strict=True))) == len(rows)
+        return len(await self._moves.write(_APPEND, *zip(*rows, strict=True))) == len(rows)

@@ -11,7 +11,8 @@ from itertools import islice
 from protocol.server_messages import Chat
 from server.store.base import Unavailable
 from server.store.peers import Claim, Peers, Status
-from server.store.postgres_pool import FAILURES, TIMEOUT, Pool, connect
+from server.store.postgres_connector import FAILURES, TIMEOUT, Connector
+from server.store.postgres_pool import Pool
 
 _BEAT = 1.0
 _HINTS_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes
@@ -50,8 +51,8 @@ INSERT INTO ladri.nodes VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET beat_a
 
 
 class PostgresPeers(Peers):
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, connector: Connector, pool: Pool) -> None:
+        self._connector, self._pool = connector, pool
         self.node = secrets.token_hex(8)
         self._hints: set[int] = set()
         self._claims: dict[tuple[int, int], tuple[int, bool]] = {}
@@ -93,8 +94,8 @@ class PostgresPeers(Peers):
     async def _listen(self, hear: Callable[[object, int, str, object], None]) -> None:
         """The heartbeat goes over the listening connection, and so finds out when that dies."""
         while True:
-            with suppress(*FAILURES):
-                connection = await connect(self._pool.url)
+            with suppress(Unavailable, *FAILURES):
+                connection = await self._connector.connect()
                 try:
                     await asyncio.wait_for(connection.add_listener("ladri", hear), TIMEOUT)
                     while True:

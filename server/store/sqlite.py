@@ -1,23 +1,25 @@
-"""The store for one server: a SQLite file, used from one thread."""
+"""The store for one server: a SQLite file, used from one thread.
+
+A batch of moves goes straight to the thread. Other calls queue first, so that it finds at most one
+read and one write ahead of it, and each of those is short.
+"""
 
 import asyncio
 import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from server.store.base import (
     MAX_CHAT_LINES,
     MAX_EXPIRED,
     MAX_LISTINGS,
-    CannotOpen,
     ChatRow,
     Damaged,
-    InUse,
     NewTable,
     Phase,
     Quota,
@@ -26,14 +28,16 @@ from server.store.base import (
     Unavailable,
     Uncertain,
 )
-from server.store.sqlite_schema import migrate, read_version
+from server.store.call_queue import CallQueue
+from server.store.sqlite_file import open_file
 
 T = TypeVar("T")
 
 _ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
+_MAX_PAGES_FREED = 1000
 
 # Each call into SQLite gives up the GIL, and must win it back from a busy event loop. These let
-# one statement write a whole batch. They belong to the connection, not to the file.
+# one statement make a whole commit. They belong to the connection, not to the file.
 _TRIGGERS = f"""
 CREATE TEMP VIEW appends (id, number, body, at, phase, listing) AS SELECT 0, 0, 0, 0, 0, 0;
 CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends
@@ -43,6 +47,16 @@ BEGIN
     UPDATE tables SET head = new.number, active_at = new.at WHERE id = new.id;
     UPDATE tables SET phase = new.phase, listing = new.listing
     WHERE new.phase IS NOT NULL AND id = new.id;
+END;
+CREATE TEMP VIEW new_tables (code, creator, origin, body, at, listing, chat_from)
+AS SELECT 0, 0, 0, 0, 0, 0, 0;
+CREATE TEMP TRIGGER create_table INSTEAD OF INSERT ON new_tables
+BEGIN
+    INSERT INTO tables
+    VALUES (NULL, new.code, new.creator, new.origin, 'lobby', new.listing, 1, new.at, new.at);
+    INSERT INTO entries VALUES (last_insert_rowid(), 1, new.body);
+    INSERT INTO chat
+    SELECT last_insert_rowid(), number, line FROM chat WHERE table_id = new.chat_from;
 END;
 CREATE TEMP VIEW new_chat (id, line) AS SELECT 0, 0;
 CREATE TEMP TRIGGER add_chat INSTEAD OF INSERT ON new_chat
@@ -63,6 +77,7 @@ class SqliteStore(Store):
         super().__init__()
         self._thread = ThreadPoolExecutor(1, "ladri-store")
         self._opened = ExitStack()
+        self._reads, self._other_writes = CallQueue(1), CallQueue(1)
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -70,11 +85,11 @@ class SqliteStore(Store):
         try:
             await asyncio.wrap_future(self._thread.submit(self._open, path))
         except BaseException:
-            await self.close()
+            await self._close()
             raise
         return self
 
-    async def close(self) -> None:
+    async def _close(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._opened.close))
         self._thread.shutdown()
 
@@ -90,25 +105,15 @@ class SqliteStore(Store):
             if made:
                 return str(made)
             quota.check(from_origin, in_all)
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                id_ = self._db.execute(
-                    "INSERT INTO tables VALUES (NULL, ?, ?, ?, 'lobby', ?, 1, ?, ?)",
-                    (table.code, table.creator, table.origin, table.listing, table.at, table.at),
-                ).lastrowid
-                self._db.execute("INSERT INTO entries VALUES (?, 1, ?)", (id_, table.body))
-                self._db.execute(
-                    "INSERT INTO chat SELECT ?, number, line FROM chat WHERE table_id = ?",
-                    (id_, table.chat_from),
-                )
+            self._insert("new_tables", [table])
             return table.code
 
-        return await self._run(work)
+        async with self._other_writes:
+            return await self._run(work)
 
     async def find(self, code: str) -> int | None:
-        query = "SELECT id FROM tables WHERE code = ?"
-        found = await self._run(lambda: self._db.execute(query, (code,)).fetchone())
-        return found[0] if found else None
+        found: int | None = await self._value("SELECT max(id) FROM tables WHERE code = ?", code)
+        return found
 
     async def read(self, table: int, after: int) -> list[bytes] | None:
         def work() -> list[bytes] | None:
@@ -128,7 +133,8 @@ class SqliteStore(Store):
                 raise Damaged(f"the log does not have the {head} entries that it should")
             return bodies
 
-        return await self._run(work, corrupt=Damaged)
+        async with nullcontext() if after else self._reads:
+            return await self._run(work, corrupt=Damaged)
 
     async def listings(self, attended: list[int]) -> list[bytes]:
         query = """SELECT group_concat(hex(listing)) FROM (
@@ -136,40 +142,41 @@ class SqliteStore(Store):
             WHERE listing IS NOT NULL AND id IN (SELECT value FROM json_each(?))
             ORDER BY phase != 'lobby', active_at DESC LIMIT ?
         )"""
-        values = (json.dumps(attended), MAX_LISTINGS)
-        (joined,) = await self._run(lambda: self._db.execute(query, values).fetchone())
-        return _split(joined)
+        return _split(await self._value(query, json.dumps(attended), MAX_LISTINGS))
 
     async def count(self, phase: Phase) -> int:
-        query = "SELECT total(tables) FROM counts WHERE phase = ?"
-        return int(await self._run(lambda: self._db.execute(query, (phase,)).fetchone()[0]))
+        return int(await self._value("SELECT total(tables) FROM counts WHERE phase = ?", phase))
 
     async def chat(self, table: int) -> list[bytes]:
         query = """SELECT group_concat(hex(line)) FROM (
             SELECT line FROM chat WHERE table_id = ? ORDER BY number
         )"""
-        return _split(await self._run(lambda: self._db.execute(query, (table,)).fetchone()[0]))
+        return _split(await self._value(query, table))
 
     async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
         def work() -> list[int] | None:
-            due = self._db.execute(
-                "SELECT id, active_at FROM tables WHERE phase = ? AND swept_at < ? LIMIT ?",
-                (phase, before, MAX_EXPIRED),
-            ).fetchall()
-            if not due:
+            idle, active = self._db.execute(
+                """SELECT group_concat(id) FILTER (WHERE idle),
+                    group_concat(id) FILTER (WHERE NOT idle)
+                FROM (SELECT id, active_at < :before AS idle FROM tables
+                    WHERE phase = :phase AND swept_at < :before LIMIT :most)""",
+                {"phase": phase, "before": before, "most": MAX_EXPIRED},
+            ).fetchone()
+            if not idle and not active:
+                self._db.execute("PRAGMA wal_checkpoint")  # the file shrinks only at one
                 return None
-            idle = [id_ for id_, active_at in due if active_at < before]
-            active = [id_ for id_, active_at in due if active_at >= before]
             with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
-                self._db.execute(f"DELETE FROM tables WHERE id IN ({_marks('?', idle)})", idle)
-                self._db.execute(
-                    f"UPDATE tables SET swept_at = active_at WHERE id IN ({_marks('?', active)})",
-                    active,
+                self._db.executescript(
+                    f"""BEGIN IMMEDIATE;
+                    DELETE FROM tables WHERE id IN ({idle or ""});
+                    UPDATE tables SET swept_at = active_at WHERE id IN ({active or ""});
+                    PRAGMA incremental_vacuum({_MAX_PAGES_FREED});
+                    COMMIT"""
                 )
-            return idle
+            return [int(id_) for id_ in idle.split(",")] if idle else []
 
-        return await self._run(work)
+        async with self._other_writes:
+            return await self._run(work)
 
     async def _write(self, rows: list[Row]) -> bool:
         def work() -> bool:
@@ -182,9 +189,14 @@ class SqliteStore(Store):
         return await self._run(work)
 
     async def _write_chat(self, rows: list[ChatRow]) -> None:
-        await self._run(lambda: self._insert("new_chat", rows))
+        async with self._other_writes:
+            await self._run(lambda: self._insert("new_chat", rows))
 
-    def _insert(self, view: str, rows: Sequence[Row | ChatRow]) -> None:
+    async def _value(self, query: str, *values: object) -> Any:
+        async with self._reads:
+            return await self._run(lambda: self._db.execute(query, values).fetchone()[0])
+
+    def _insert(self, view: str, rows: Sequence[Sequence[object]]) -> None:
         """In one commit."""
         if len(rows) <= _ROWS_PER_STATEMENT:
             marks = _marks(f"({_marks('?', rows[0])})", rows)
@@ -206,42 +218,8 @@ class SqliteStore(Store):
             raise (corrupt if "CORRUPT" in name else Unavailable)(str(problem)) from None
 
     def _open(self, path: Path) -> None:
-        try:
-            path = path.expanduser().resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock(path)
-            if not path.exists():
-                path.touch(0o600)  # it holds the secrets of games under way
-            self._db = sqlite3.connect(path, timeout=1, isolation_level=None)
-            self._opened.callback(self._db.close)
-            version = read_version(self._db, path)
-            self._db.execute("PRAGMA journal_mode = WAL")
-            self._db.execute("PRAGMA synchronous = FULL")
-            self._db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
-            migrate(self._db, version)
-            self._db.execute("PRAGMA temp_store = MEMORY")
-            self._db.executescript(_TRIGGERS)
-        except (
-            OSError,
-            sqlite3.Error,
-            RuntimeError,
-            ValueError,
-        ) as problem:  # the last two: pathlib
-            cause = problem.strerror if isinstance(problem, OSError) else problem
-            raise CannotOpen(f"cannot open the database {path}: {cause}") from None
-
-    def _lock(self, path: Path) -> None:
-        """Hold a second, empty database: a lock that works everywhere, and dies with us."""
-        lock_path = path.with_name(path.name + "-lock")
-        lock = sqlite3.connect(lock_path, timeout=0, isolation_level=None)
-        self._opened.callback(lock.close)
-        try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as problem:
-            if problem.sqlite_errorname != "SQLITE_BUSY":
-                raise
-            raise InUse(f"another ladri server is using {path}") from None
-        self._opened.callback(_remove, lock_path)
+        self._db = self._opened.enter_context(open_file(path))
+        self._db.executescript(_TRIGGERS)
 
 
 def _marks(mark: str, items: Sequence[object]) -> str:
@@ -250,8 +228,3 @@ def _marks(mark: str, items: Sequence[object]) -> str:
 
 def _split(joined: str | None) -> list[bytes]:
     return [] if joined is None else [bytes.fromhex(each) for each in joined.split(",")]
-
-
-def _remove(path: Path) -> None:
-    with suppress(OSError):  # Windows keeps a file that is open
-        path.unlink()

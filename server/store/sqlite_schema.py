@@ -1,9 +1,6 @@
 """The layout of a SQLite file. Each migration makes the next version, and only adds."""
 
 import sqlite3
-from pathlib import Path
-
-from server.store.base import CannotOpen, check_version
 
 APPLICATION_ID = int.from_bytes(b"Ladr")
 
@@ -58,18 +55,6 @@ CREATE TRIGGER count_delete AFTER DELETE ON tables BEGIN
     UPDATE counts SET tables = tables - 1 WHERE phase = old.phase;
 END;
 """
-
-
-def read_version(db: sqlite3.Connection, path: Path) -> int:
-    """0 for an empty file. Refuses one that this release must not touch."""
-    owner, version, objects = db.execute(
-        """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
-        FROM pragma_application_id, pragma_user_version"""
-    ).fetchone()
-    if objects and owner != APPLICATION_ID:
-        raise CannotOpen(f"{path} is another program's database, and was left untouched")
-    check_version(version, str(path))
-    return int(version) if objects else 0
 
 
 def migrate(db: sqlite3.Connection, version: int) -> None:

@@ -1,0 +1,36 @@
+"""`ladri backup`."""
+
+import signal
+from pathlib import Path
+
+import click
+
+from ladri.commands.serve import default_db
+
+
+@click.command()
+@click.option(
+    "--db",
+    metavar="FILE",
+    envvar="LADRI_DB",
+    show_envvar=True,
+    help="The SQLite file. By default: the one that `ladri serve` uses by default.",
+)
+@click.argument("copy", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+def backup(db: str | None, copy: Path) -> None:
+    """Copy a server's database, even while it is being served.
+
+    COPY is a new file, which only you can read.
+    """
+    from server.store.base import StoreError
+    from server.store.sqlite_backup import back_up
+
+    db = db or default_db()
+    if "://" in db:
+        raise click.ClickException("this copies SQLite files: for PostgreSQL, use pg_dump")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        back_up(Path(db), copy)
+    except StoreError as problem:
+        raise click.ClickException(str(problem)) from None
+    click.echo(f"Copied {db} to {copy} ({copy.stat().st_size / 1e6:.1f} MB)")
