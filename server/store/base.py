@@ -137,6 +137,10 @@ class Store(ABC):
         """
 
     @abstractmethod
+    async def finish(self, table: int) -> None:
+        """Mark a table as over, and take it off the public list. Its log stays as it is."""
+
+    @abstractmethod
     async def count(self, phase: Phase) -> int:
         """How many tables are in this phase."""
 

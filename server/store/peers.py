@@ -31,6 +31,10 @@ class Peers(ABC):
         """Tell the others to look at a table."""
 
     @abstractmethod
+    def report_stall(self, table: int) -> None:
+        """Tell the others that a write for this table failed: they may still be able to read."""
+
+    @abstractmethod
     def claim(self, table: int, member: int, ticket: int, *, here: bool) -> None:
         """Record that a member's socket on this node has opened or closed."""
 
@@ -40,6 +44,9 @@ class Peers(ABC):
 
     @abstractmethod
     async def run(
-        self, on_hint: Callable[[list[int]], None], on_chat: Callable[[int, Chat], None]
+        self,
+        on_hint: Callable[[list[int]], None],
+        on_chat: Callable[[int, Chat], None],
+        on_stall: Callable[[int], None] = lambda table: None,
     ) -> None:
         """Send, listen and keep this node's heartbeat fresh, until cancelled."""

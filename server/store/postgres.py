@@ -114,7 +114,7 @@ class PostgresStore(Store):
         super().__init__()
         # Each kind of work has connections of its own, so that a flood of it delays no other.
         self._moves = Pool(connector, 1)
-        self._pool = Pool(connector, 3)  # what carries a move to the other nodes
+        self._pool = Pool(connector, 3)  # what follows from a move
         self._reads = Pool(connector, 2)
         self._other_writes = Pool(connector, 1)
         self._creating = CallQueue(1)
@@ -175,6 +175,13 @@ class PostgresStore(Store):
     async def listings(self, attended: list[int]) -> list[bytes]:
         rows = await self._reads.read(_LISTINGS, attended, self.peers.node, MAX_LISTINGS)
         return [listing for (listing,) in rows]
+
+    async def finish(self, table: int) -> None:
+        await self._pool.read(
+            """UPDATE ladri.tables SET phase = 'over', listing = NULL
+            WHERE id = $1 AND phase != 'over'""",
+            table,
+        )
 
     async def count(self, phase: Phase) -> int:
         rows = await self._reads.read("SELECT tables FROM ladri.counts WHERE phase = $1", phase)

@@ -1,4 +1,4 @@
-"""Presence in two PostgreSQL tables; hints and chat by NOTIFY."""
+"""Presence in two PostgreSQL tables; hints, stalls and chat by NOTIFY."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ from server.store.postgres_connector import FAILURES, TIMEOUT, Connector
 from server.store.postgres_pool import Pool
 
 _BEAT = 1.0
-_HINTS_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes
+_TABLES_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes
 _CLAIMS_PER_STATEMENT = 1000
 
 ALIVE = "beat_at > now() - interval '4 seconds'"
@@ -55,6 +55,7 @@ class PostgresPeers(Peers):
         self._connector, self._pool = connector, pool
         self.node = secrets.token_hex(8)
         self._hints: set[int] = set()
+        self._stalls: set[int] = set()
         self._claims: dict[tuple[int, int], tuple[int, bool]] = {}
         self._chats: deque[str] = deque(maxlen=1000)
         self._to_send = asyncio.Event()
@@ -69,6 +70,10 @@ class PostgresPeers(Peers):
         self._hints.add(table)
         self._to_send.set()
 
+    def report_stall(self, table: int) -> None:
+        self._stalls.add(table)
+        self._to_send.set()
+
     def claim(self, table: int, member: int, ticket: int, *, here: bool) -> None:
         self._claims[table, member] = (ticket, here)
         self._to_send.set()
@@ -79,7 +84,10 @@ class PostgresPeers(Peers):
         self._to_send.set()
 
     async def run(
-        self, on_hint: Callable[[list[int]], None], on_chat: Callable[[int, Chat], None]
+        self,
+        on_hint: Callable[[list[int]], None],
+        on_chat: Callable[[int, Chat], None],
+        on_stall: Callable[[int], None] = lambda table: None,
     ) -> None:
         def hear(connection: object, pid: int, channel: str, payload: object) -> None:
             note = json.loads(str(payload))
@@ -88,6 +96,8 @@ class PostgresPeers(Peers):
                     on_hint(note["hints"])
                 elif "chat" in note:
                     on_chat(note["table"], note["chat"])
+                for table in note.get("stalls", ()):
+                    on_stall(table)
 
         await asyncio.gather(self._listen(hear), self._send_all())
 
@@ -109,22 +119,24 @@ class PostgresPeers(Peers):
         while True:
             await self._to_send.wait()
             self._to_send.clear()
-            while self._claims or self._hints or self._chats:
+            while self._claims or self._hints or self._stalls or self._chats:
                 try:
                     await self._send()
                 except Unavailable:
                     await asyncio.sleep(_BEAT / 4)
 
     async def _send(self) -> None:
-        """Claims are kept until they are saved. Hints and chat get one try."""
+        """Claims are kept until they are saved. The notes get one try."""
         claims = dict(islice(self._claims.items(), _CLAIMS_PER_STATEMENT))
         hints = list(self._hints | {table for table, _ in claims})
         notes = [
-            self._note(hints=hints[start : start + _HINTS_PER_NOTE])
-            for start in range(0, len(hints), _HINTS_PER_NOTE)
+            self._note(**{kind: tables[start : start + _TABLES_PER_NOTE]})
+            for kind, tables in (("hints", hints), ("stalls", list(self._stalls)))
+            for start in range(0, len(tables), _TABLES_PER_NOTE)
         ]
         notes += self._chats
         self._hints.clear()
+        self._stalls.clear()
         self._chats.clear()
         rows = [(*key, *value) for key, value in claims.items()]
         columns = [[row[column] for row in rows] for column in range(4)]

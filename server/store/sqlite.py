@@ -1,7 +1,7 @@
 """The store for one server: a SQLite file, used from one thread.
 
 A batch of moves goes straight to the thread. Other calls queue first, so that it finds at most one
-read and one write ahead of it, and each of those is short.
+call from each queue ahead of it, and each of those is short.
 """
 
 import asyncio
@@ -77,7 +77,9 @@ class SqliteStore(Store):
         super().__init__()
         self._thread = ThreadPoolExecutor(1, "ladri-store")
         self._opened = ExitStack()
-        self._reads, self._other_writes = CallQueue(1), CallQueue(1)
+        self._reads = CallQueue(1)
+        self._finishes = CallQueue(1)
+        self._other_writes = CallQueue(1)
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -143,6 +145,18 @@ class SqliteStore(Store):
             ORDER BY phase != 'lobby', active_at DESC LIMIT ?
         )"""
         return _split(await self._value(query, json.dumps(attended), MAX_LISTINGS))
+
+    async def finish(self, table: int) -> None:
+        def work() -> None:
+            # Even an UPDATE that changes nothing waits for the write lock.
+            where = "WHERE id = ? AND phase != 'over'"
+            if self._db.execute(f"SELECT id FROM tables {where}", (table,)).fetchone():
+                self._db.execute(
+                    f"UPDATE tables SET phase = 'over', listing = NULL {where}", (table,)
+                )
+
+        async with self._finishes:
+            await self._run(work)
 
     async def count(self, phase: Phase) -> int:
         return int(await self._value("SELECT total(tables) FROM counts WHERE phase = ?", phase))

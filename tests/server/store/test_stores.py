@@ -131,3 +131,12 @@ async def test_a_deserted_lobby_counts_against_no_quota_and_expires_as_a_lobby(s
             await make(store, "C", origin, quota)
     assert await store.expire({"lobby": 150, "playing": 0, "over": 0}) == [first]
     assert [await store.count(phase) for phase in ("lobby", "deserted")] == [1, 0]
+
+
+async def test_finishing_unlists_a_table_once_and_leaves_its_log_alone(store):
+    table = await make(store, "A", listing=b"lobby")
+    await store.append(Row(table, 2, b"start", 100, "playing", b"game"))
+    for each in (table, table, table + 1):
+        await store.finish(each)
+    assert [await store.count(phase) for phase in ("lobby", "playing", "over")] == [0, 0, 1]
+    assert (await store.listings([table]), await store.read(table, 1)) == ([], [b"start"])
