@@ -1,4 +1,4 @@
-"""PostgreSQL and nginx, started by the tests that need them."""
+"""PostgreSQL, PgBouncer and nginx, started by the tests that need them."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 _FIRST_PORT = 10_000 + os.getpid() % 200 * 100
+_USER = "nobody" if os.geteuid() == 0 else None  # PostgreSQL and PgBouncer refuse to run as root
 _PORTS = cycle(range(_FIRST_PORT, _FIRST_PORT + 100))
 
 
@@ -28,22 +29,29 @@ def free_port():
 
 
 class Postgres:
-    """A cluster of its own in a temporary folder, on loopback."""
+    """A cluster of its own in a temporary folder, on loopback. A certificate is trustme's."""
 
-    def __init__(self):
+    def __init__(self, certificate=None):
         found = [shutil.which("initdb"), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
         if not any(found):
             pytest.skip("PostgreSQL is not installed")
         self._bin = Path(next(filter(None, found))).resolve().parent
         self._folder = tempfile.mkdtemp(prefix="ladri-postgres-")
-        self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         self._databases = 0
+        self._certificate = certificate
         self.port = free_port()
 
     def __enter__(self):
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        if _USER:
+            shutil.chown(self._folder, _USER)
         self._run("initdb", "-D", "data", "-U", "ladri", "-A", "trust", "-E", "UTF8", "--no-sync")
+        if self._certificate:
+            pem = Path(self._folder, "data", "tls.pem")
+            pem.touch(0o600)
+            self._certificate.private_key_and_cert_chain_pem.write_to_path(pem)
+            os.chown(pem, pem.parent.stat().st_uid, -1)
+            with pem.with_name("postgresql.conf").open("a") as settings:
+                settings.write("ssl = on\nssl_cert_file = 'tls.pem'\nssl_key_file = 'tls.pem'\n")
         self.start()
         return self
 
@@ -74,7 +82,7 @@ class Postgres:
         subprocess.run(
             [self._bin / program, *arguments],
             cwd=self._folder,
-            user=self._user,
+            user=_USER,
             env={"LC_ALL": "C", "PATH": os.environ["PATH"]},
             stdout=subprocess.DEVNULL,
             check=True,
@@ -84,9 +92,6 @@ class Postgres:
 @contextmanager
 def nginx(folder, port, http):
     """Run nginx with this text as its `http` block, until it listens on the port."""
-    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if not program:
-        pytest.skip("nginx is not installed")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
     config = folder / "nginx.conf"
@@ -94,11 +99,38 @@ def nginx(folder, port, http):
         f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
         f"http {{ access_log off; {temporary}\n{http}\n}}"
     )
-    errors = folder / "nginx.log"
-    with subprocess.Popen([program, "-e", errors, "-p", folder, "-c", config]) as process:
+    with _serving([_program("nginx"), "-e", "stderr", "-p", folder, "-c", config], port):
+        yield
+
+
+@contextmanager
+def pgbouncer(postgres):
+    """Run PgBouncer in session mode, before all of this cluster's databases. Gives its port."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="ladri-pgbouncer-") as folder:
+        Path(folder).chmod(0o755)
+        config = Path(folder, "pgbouncer.ini")
+        config.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=ladri\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = session\n"
+        )
+        config.chmod(0o644)
+        with _serving([_program("pgbouncer"), config], port, user=_USER):
+            yield port
+
+
+def _program(name):
+    found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return found or pytest.skip(f"{name} is not installed")
+
+
+@contextmanager
+def _serving(command, port, **popen):
+    with subprocess.Popen(command, **popen) as process:
         try:
             while not _listens(port):
-                assert process.poll() is None, errors.read_text()
+                assert process.poll() is None
                 time.sleep(0.01)
             yield
         finally:
@@ -110,9 +142,13 @@ def _listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def documented_nginx(page, changes):
-    """The nginx block of a page of the docs, with its ports and paths changed."""
+def documented(page, language, changes):
+    """The first block in this language on a page of the docs, with its ports and paths changed."""
     text = (Path(__file__).parent.parent / "docs" / page).read_text()
-    block = text.partition("```nginx")[2].partition("```")[0]
+    block = text.partition(f"```{language}")[2].partition("```")[0]
     assert all(old in block for old in changes)
     return re.sub("|".join(map(re.escape, changes)), lambda old: str(changes[old[0]]), block)
+
+
+def documented_nginx(page, changes):
+    return documented(page, "nginx", changes)

@@ -28,9 +28,12 @@ def backup(db: str | None, copy: Path) -> None:
     db = db or default_db()
     if "://" in db:
         raise click.ClickException("this copies SQLite files: for PostgreSQL, use pg_dump")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Stopped like this, it gets to remove its partial copy.
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         back_up(Path(db), copy)
     except StoreError as problem:
         raise click.ClickException(str(problem)) from None
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     click.echo(f"Copied {db} to {copy} ({copy.stat().st_size / 1e6:.1f} MB)")

@@ -34,7 +34,6 @@ from server.store.sqlite_file import open_file
 T = TypeVar("T")
 
 _ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
-_MAX_PAGES_FREED = 1000
 
 # Each call into SQLite gives up the GIL, and must win it back from a busy event loop. These let
 # one statement make a whole commit. They belong to the connection, not to the file.
@@ -184,7 +183,7 @@ class SqliteStore(Store):
                     f"""BEGIN IMMEDIATE;
                     DELETE FROM tables WHERE id IN ({idle or ""});
                     UPDATE tables SET swept_at = active_at WHERE id IN ({active or ""});
-                    PRAGMA incremental_vacuum({_MAX_PAGES_FREED});
+                    PRAGMA incremental_vacuum;
                     COMMIT"""
                 )
             return [int(id_) for id_ in idle.split(",")] if idle else []

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from server.store.base import Full, NewTable, Quota, Row, Uncertain
+from server.store.base import Damaged, Full, NewTable, Quota, Row, Uncertain
 from server.store.factory import open_store
-from tests.server.store.databases import ROOMY, make
+from tests.server.store.databases import ROOMY, make, sql
 
 
 async def test_a_log_reads_back_in_order_after_the_store_is_opened_again(db):
@@ -20,6 +20,16 @@ async def test_a_log_reads_back_in_order_after_the_store_is_opened_again(db):
     assert (await store.find("A"), await store.find("B")) == (table, None)
     assert [await store.read(table, after) for after in (0, 12, 14)] == [bodies, bodies[12:], []]
     await store.close()
+
+
+@pytest.mark.parametrize("lost", [1, 2, 3])
+async def test_a_log_that_has_lost_an_entry_is_damaged(db, store, lost):
+    table = await make(store, "A")
+    for number in (2, 3):
+        await store.append(Row(table, number, b"move", 100))
+    await sql(db, f"DELETE FROM entries WHERE number = {lost}")
+    with pytest.raises(Damaged):
+        await store.read(table, 0)
 
 
 async def test_only_the_next_number_can_be_appended(store):
@@ -96,14 +106,25 @@ async def test_an_expired_table_takes_no_entry_and_its_id_is_not_used_again(stor
     assert await make(store, "C") > idle
 
 
-async def test_the_latest_fifty_lines_of_chat_are_kept_in_order(store):
+async def test_the_latest_fifty_lines_of_chat_are_kept_in_order(db, store):
     table, other = await make(store, "A"), await make(store, "B")
     lines = [b"%d,\0" % n for n in range(130)]
     await store.add_chat(other, b"elsewhere")
     for start, end in [(0, 1), (1, 70), (70, 71), (71, 90), (90, 130)]:
         await asyncio.gather(*(store.add_chat(table, line) for line in lines[start:end]))
         assert await store.chat(table) == lines[:end][-50:]
+        assert await sql(db, "SELECT count(*) FROM chat") == [(min(end, 50) + 1,)]
     assert await store.chat(other) == [b"elsewhere"]
+
+
+async def test_chat_that_is_on_its_way_is_saved_by_closing(db):
+    store = await open_store(db)
+    table = await make(store, "A")
+    saying = asyncio.create_task(store.add_chat(table, b"last words"))
+    await asyncio.sleep(0)
+    saying.cancel()
+    await store.close()
+    assert await sql(db, "SELECT line FROM chat") == [(b"last words",)]
 
 
 async def test_a_table_can_start_with_a_copy_of_the_chat_of_another(store):
