@@ -1,99 +1,159 @@
-"""Where the cards can be, for one who has followed every event.
+"""Counting cards: where each can be, for anyone who has followed a game's events.
 
-Each card that enters or leaves a hand is seen by all, except that nobody sees which card is
-stashed. So each player's cards are known; what is hidden is which of them lie in which safe.
+All see each card that enters or leaves a hand, but not which card is stashed. So each player's
+cards are known, and what is hidden is which of them lie in which safe. An event of an unknown kind
+is skipped, so after a card that is newer than this file the count may be off.
 """
 
 from collections import Counter, deque
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count, zip_longest
+from math import inf
+from typing import NamedTuple
 
 from protocol.events import Event
 from protocol.shuffle import STARTING_COINS
 from server.game.deck import Deck
+from server.game.effects import dog, pickpocket
 from server.game.state import SAFES
 
 
-@dataclass(slots=True)
+class Owned(NamedTuple):
+    """A card in a player's hand or safes. Times only order what happened to one player."""
+
+    card: str
+    since: int
+    stashed_by: float = inf  # if it is known to have been in a safe at that time
+
+
 class Holdings:
-    """One player's dealings, each with the step at which it happened."""
+    """One player's cards, and when each card that is now in a safe was put there."""
 
-    gained: list[tuple[int, str]]
-    shown: list[tuple[int, str]] = field(default_factory=list)  # known cards that left the hand
-    stashes: list[list[int]] = field(default_factory=lambda: [[] for _ in range(SAFES)])
+    def __init__(self) -> None:
+        self.owned: list[Owned] = []
+        self.stashes: list[list[int]] = [[] for _ in range(SAFES)]
+        self._time = count()
 
-    def owned(self) -> list[tuple[int, str]]:
-        """The cards now in the hand or the safes, each with the step from which it was free."""
-        cards = self.gained.copy()
-        for step, card in sorted(self.shown):
-            # Matching the latest copy leaves the others free for the longest.
-            cards.remove(max(held for held in cards if held[1] == card and held[0] < step))
-        return cards
+    def gain(self, card: str) -> None:
+        self.owned.append(Owned(card, next(self._time)))
+
+    def lose(self, card: str) -> None:
+        """From the hand. Taking it for the latest copy rules out nothing about the others."""
+        for owned in reversed(self.owned):
+            if owned.card == card and owned.stashed_by == inf:
+                self.owned.remove(owned)
+                return
+
+    def stash(self, safe: int) -> None:
+        self.stashes[safe].append(next(self._time))
+
+    def stashes_in_order(self) -> list[tuple[int, int]]:
+        """Each one's time and safe."""
+        return sorted([(time, safe) for safe, times in enumerate(self.stashes) for time in times])
+
+    def put_back(self, safe: int, card: str) -> None:
+        """A card that all have seen goes on top of a safe."""
+        since = next(self._time)
+        self.stash(safe)
+        self.owned.append(Owned(card, since, next(self._time)))
+
+    def reveal(self, safe: int, card: str) -> None:
+        """The top card of a safe leaves it."""
+        if self.stashes[safe]:
+            time = self.stashes[safe].pop()
+            if copies := [
+                owned for owned in could_be_stashed(self.owned, time) if owned.card == card
+            ]:
+                self.owned.remove(min(copies, key=lambda one: (one.stashed_by, -one.since)))
+
+    def searched(self, choose: Callable[[list[str]], str | None], found: str | None) -> None:
+        """An effect chose `found` from the hand, so any card that it prefers was in a safe."""
+        now, beside = next(self._time), [found] if found else []
+        self.owned = [
+            owned._replace(stashed_by=min(owned.stashed_by, now))
+            if choose([owned.card, *beside]) != found
+            else owned
+            for owned in self.owned
+        ]
+        if found:
+            self.lose(found)
+
+
+def could_be_stashed(cards: list[Owned], time: int) -> list[Owned]:
+    return [owned for owned in cards if owned.since < time < owned.stashed_by]
 
 
 class Memory:
-    def __init__(self, deck: Deck, seats: int, history: list[Event]) -> None:
+    """It reads only what is public, so one can serve every seat of a game."""
+
+    def __init__(self, deck: Deck, seats: int, history: Sequence[Event] = ()) -> None:
         self.deck = deck
         self.first = 0
         self.unturned = Counter({id_: card["copies"] for id_, card in deck.cards.items()})
         self.unturned[deck.starting_coin] -= STARTING_COINS * seats
         self.bottom = deque[str]()  # the cards put under the deck, which is never reshuffled
-        self.holdings = [Holdings([(0, deck.starting_coin)] * STARTING_COINS) for _ in range(seats)]
-        # By listener, owner and safe: how many cubes a stethoscope showed.
-        self.overheard: dict[tuple[int, int, int], int] = {}
-        self._levels = [[0] * SAFES for _ in range(seats)]
-        self._in_play: list[str] = []
-        for event in history:
-            self._follow_hands(event)
-            self._follow_deck(event)
-            self._follow_locks(event)
+        self.holdings = [Holdings() for _ in range(seats)]
+        self.taken: list[str] = []  # in the theft under way
+        self._in_play: list[str] = []  # Equipment, until its theft ends
+        for holdings in self.holdings * STARTING_COINS:
+            holdings.gain(deck.starting_coin)
+        self.follow(history)
 
-    def _follow_hands(self, event: Event) -> None:
-        step, holdings = event["step"], self.holdings
-        if event["kind"] == "took" or event["kind"] == "stole":
-            holdings[event["seat"]].gained.append((step, event["card"]))
-        elif event["kind"] == "sold":
-            holdings[event["seat"]].shown.append((step, event["card"]))
-            holdings[event["seat"]].gained += [(step, coin) for coin in event["coins"]]
-        elif event["kind"] == "used" or event["kind"] == "bitten":
-            holdings[event["seat"]].shown.append((step, event["card"]))
-        elif event["kind"] == "stashed" or event["kind"] == "you_stashed":
-            holdings[event["seat"]].stashes[event["safe"]].append(step)
-        elif (
-            event["kind"] == "trained"
-            or event["kind"] == "upgraded"
-            or event["kind"] == "you_upgraded"
-        ):
-            holdings[event["seat"]].shown += [(step, coin) for coin in event["pay"]]
-        if event["kind"] == "stole" or event["kind"] == "trap_sprung":
-            owner = holdings[event["owner"]]
-            owner.shown.append((owner.stashes[event["safe"]].pop(), event["card"]))
+    def follow(self, events: Sequence[Event]) -> None:
+        """Take in the events of one or more whole steps."""
+        for event, following in zip_longest(events, events[1:]):
+            self._follow(event, following)
 
-    def _follow_deck(self, event: Event) -> None:
-        if event["kind"] == "dealt":
-            self.first = event["first"]
-        elif event["kind"] == "turned_up":
-            if any(self.unturned.values()):
-                self.unturned[event["card"]] -= 1
-            else:
-                self.bottom.popleft()
-        elif event["kind"] == "sold" or event["kind"] == "trap_sprung":
-            self.bottom.append(event["card"])
-        elif event["kind"] == "bitten":
-            self.bottom.insert(len(self.bottom) - 1, event["card"])  # before the dog
-        elif event["kind"] == "used":
-            at_once = self.deck.effect[event["card"]] == "stethoscope"
-            (self.bottom if at_once else self._in_play).append(event["card"])
-        elif event["kind"] == "rob_failed" or event["kind"] == "theft_ended":
-            self.bottom += self._in_play
-            self._in_play = []
-
-    def _follow_locks(self, event: Event) -> None:
-        if event["kind"] == "upgraded" or event["kind"] == "you_upgraded":
-            self._levels[event["seat"]][event["safe"]] = event["level"]
-        elif event["kind"] == "used" and self.deck.effect[event["card"]] == "stethoscope":
-            level = self._levels[event["owner"]][event["safe"]]
-            self.overheard[event["seat"], event["owner"], event["safe"]] = level
-        elif event["kind"] == "theft_ended":
-            self._levels[event["owner"]][event["safe"]] = event["level"]
-            for seat in range(len(self._levels)):
-                self.overheard.pop((seat, event["owner"], event["safe"]), None)
+    def _follow(self, event: Event, following: Event | None) -> None:
+        holdings = self.holdings
+        match event["kind"]:
+            case "turned_up":
+                if self.unturned[event["card"]] > 0:
+                    self.unturned[event["card"]] -= 1
+                elif self.bottom:
+                    self.bottom.popleft()
+            case "took":
+                holdings[event["seat"]].gain(event["card"])
+            case "stashed" | "you_stashed":
+                holdings[event["seat"]].stash(event["safe"])
+            case "trained" | "upgraded" | "you_upgraded":
+                for coin in event["pay"]:
+                    holdings[event["seat"]].lose(coin)
+            case "sold":
+                holdings[event["seat"]].lose(event["card"])
+                self.bottom.append(event["card"])
+                for coin in event["coins"]:
+                    holdings[event["seat"]].gain(coin)
+            case "used":
+                holdings[event["seat"]].lose(event["card"])
+                robs = following and following["kind"] in ("safe_opened", "stole", "trap_sprung")
+                (self._in_play if robs else self.bottom).append(event["card"])
+            case "picked":
+                holdings[event["owner"]].searched(
+                    partial(pickpocket.prize, self.deck), event["card"]
+                )
+                if event["card"]:
+                    holdings[event["seat"]].gain(event["card"])
+            case "stole":
+                holdings[event["owner"]].reveal(event["safe"], event["card"])
+                holdings[event["seat"]].gain(event["card"])
+                self.taken.append(event["card"])
+            case "trap_sprung":
+                holdings[event["owner"]].reveal(event["safe"], event["card"])
+                if self.deck.effect[event["card"]] == "dog":
+                    lost = (
+                        following["card"] if following and following["kind"] == "bitten" else None
+                    )
+                    holdings[event["seat"]].searched(partial(dog.victim, self.deck), lost)
+                    self.bottom += [lost] if lost else []
+                self.bottom.append(event["card"])
+            case "caged":
+                for card in event["cards"]:
+                    holdings[event["seat"]].lose(card)
+                    holdings[event["owner"]].put_back(event["safe"], card)
+            case "theft_ended":
+                self.bottom += self._in_play
+                self._in_play, self.taken = [], []
+            case "dealt":
+                self.first = event["first"]

@@ -1,51 +1,216 @@
-"""The `normal` bot: it rates a few sensible moves by rules of thumb, and makes the best."""
+"""The `normal` bot: it rates each candidate by rules of thumb, from its view alone.
 
-from operator import itemgetter
+An ordinary turn's progress towards full safes has a merit of about 1, and worth is measured in
+ordinary Objects.
+"""
+
 from random import Random
 
-from protocol.actions import Action, make_action
-from server.bots import building, thieving
-from server.bots.outlook import Outlook, Rated
+from protocol.actions import Action, Use
+from protocol.cards import Colour
+from server.bots.candidates import candidates
+from server.bots.estimates import PLACES, mean_object_value, progress, stash_odds
+from server.bots.locks import FEW, approach, chance, cubes_of, risk
 from server.bots.sight import Sight
+from server.game.deck import Deck
+from server.game.state import MAX_LEVEL
 
-# Where no sensible move is on offer, the one that does least harm.
-_IDLE = ["pass", "examine", "train", "rob", "use"]
+DECISIVE = 9.0  # beyond any other merit
+_WHIM = 0.15  # the most that chance adds to a merit, so that games differ
+_PATIENCE = 45  # the round after which it minds less and less whether ending the game wins it
+_EQUIPMENT = {"locksmith": 1.6, "dynamite": 1.6, "pickpocket": 1.4, "toolkit": 1.2}  # to take
 
 
 def choose_normally(sight: Sight, rng: Random) -> Action:
-    return max(rate(sight, rng), key=itemgetter(0))[1]
+    return _best(Merits(sight), candidates(sight, rng), rng)
 
 
 def choose_honestly(sight: Sight, rng: Random) -> Action:
     """As `normal`, but with no thought of theft: the yardstick for what theft is worth."""
-    return max(rate(sight, rng, steals=False), key=itemgetter(0))[1]
+    actions = candidates(sight, rng)
+    honest = [action for action in actions if not is_thieving(sight, action)]
+    return _best(Merits(sight), honest or actions, rng)
 
 
-def rate(sight: Sight, rng: Random, steals: bool = True) -> list[Rated]:
-    """At least one legal move, each with its merit."""
-    outlook, phase = Outlook(sight), sight.view["phase"]
-    if phase == "theft":
-        return thieving.draw_or_stop(outlook)
-    if phase == "rekey":
-        return building.rekeys(outlook, sight.offers[0]["options"], rng)
-    rated = thieving.raids(outlook, sight.offers, rng) if steals else []
-    for offer in sight.offers:
-        kind, options = offer["kind"], offer["options"]
-        if kind == "take":
-            rated += building.takes(outlook, options, steals)
-        elif kind == "upgrade":
-            rated += building.upgrades(outlook, options, rng)
-        elif kind == "use" and options["safe"][0] == 0 and steals:
-            if sight.cards[options["card"][0]]["effect"] in ("toolkit", "locksmith", "pickpocket"):
-                rated.append(
-                    (1.5, make_action(offer, {f: rng.choice(options[f]) for f in options}))
-                )
-        elif kind == "sell":
-            rated += building.sales(outlook, options)
-        elif kind == "stash":
-            rated += building.stashes(outlook, options)
-    if all(merit < 0 for merit, _ in rated):
-        idle = [offer for offer in sight.offers if offer["kind"] in _IDLE]
-        if idle:
-            rated.append((-1.0, make_action(min(idle, key=lambda o: _IDLE.index(o["kind"])))))
-    return rated
+def is_thieving(sight: Sight, action: Action) -> bool:
+    """Whether an action steals, or serves only to steal."""
+    if action["kind"] == "take" or action["kind"] == "use":
+        card = sight.cards[action["card"]]
+        return card["kind"] == "equipment" and card["effect"] != "locksmith"
+    return action["kind"] in ("train", "examine", "rob")
+
+
+def _best(merits: "Merits", actions: list[Action], rng: Random) -> Action:
+    return max(actions, key=lambda action: merits.of(action) + _WHIM * rng.random())
+
+
+class Merits:
+    """Of the actions in one position."""
+
+    def __init__(self, sight: Sight) -> None:
+        self.view, self.seat, self.you = sight.view, sight.seat, sight.you
+        self.deck = deck = Deck(sight.cards)
+        self.unit = mean_object_value(deck)
+        hand, players = self.you["hand"], self.view["players"]
+        self.purse = deck.worth([card for card in hand if card in deck.coins])
+        self.objects = sorted([self._worth(card) for card in hand if card in deck.objects])
+        levels, stashed, self.owed = progress(players[self.seat])
+        self.room, self.empty = levels - stashed, PLACES - stashed
+        self.short = max(self.owed - self.purse, 0)
+        self.to_go = [2 * PLACES - sum(progress(player)[:2]) for player in players]
+        # The turns that we can count on, this one included.
+        soonest = min(self.to_go[: self.seat] + self.to_go[self.seat + 1 :])
+        last_turn = self.view["endings"]["full"] is not None
+        self.horizon = 1 if last_turn else min(soonest + 1, self.view["endings"]["dawn"])
+
+    def of(self, action: Action) -> float:
+        match action["kind"]:
+            case "take":
+                return self._take(action["card"])
+            case "upgrade":
+                return self._upgrade(action["safe"], action["pay"])
+            case "train":
+                return self._train(action["colour"])
+            case "sell":
+                return self._sell(action["card"], action["coins"])
+            case "stash":
+                return self._stash(action["card"], action["safe"])
+            case "use":
+                return self._use(action)
+            case "examine" | "rob":
+                return self._crack(action["seat"], action["safe"], action["kind"] == "rob")
+            case "draw":
+                return self._draw()
+        return 0.0
+
+    def _take(self, card: str) -> float:
+        effect, held = self.deck.effect.get(card), card in self.you["hand"]
+        if card in self.deck.objects:
+            if len(self.objects) < self.empty + self.short / self.unit:
+                return 0.55 + 0.5 * self._worth(card) - 0.04 * len(self.objects)
+            return 0.1 + 0.6 * max(self._worth(card) - min(self.objects, default=0), 0)
+        if held or (effect == "locksmith" and not self.owed):
+            return 0.1
+        if card in self.deck.traps:
+            laid = any(self.deck.traps.intersection(safe["cards"]) for safe in self.you["safes"])
+            return 0.8 if self.empty > MAX_LEVEL and not laid else 0.3
+        if effect == "toolkit" and min(cubes_of(self.view["players"][self.seat])) >= 2:
+            return 0.2
+        return _EQUIPMENT.get(effect or "", 0.9)
+
+    def _upgrade(self, index: int, pay: list[str]) -> float:
+        safe = self.you["safes"][index]
+        waste = self.deck.worth(pay) - len(safe["combination"]) - 1
+        cramped = bool(self.objects) and not self.room
+        return 0.9 + 0.3 * cramped + 0.1 * (len(safe["cards"]) + len(safe["combination"]) - waste)
+
+    def _sell(self, card: str, coins: list[str]) -> float:
+        brings = self.deck.worth(coins)
+        lost = self._worth(card) - min(brings, self.short) / self.unit
+        if not self.short:
+            return -0.1 * lost
+        needed = min(brings, self.short, 4) / min(self.short, 4)
+        return 0.5 + 0.7 * needed - 0.5 * lost - 0.2 * self._worth(card) - 0.1 * self.purse
+
+    def _stash(self, card: str, index: int) -> float:
+        safe, worth = self.you["safes"][index], self._worth(card)
+        if self.empty == 1 and self.horizon > 1:
+            return worth + (DECISIVE if self._would_win(card) else -DECISIVE)
+        if self.horizon <= min(self.room, len(self.objects)) or self.horizon == 1:
+            return 1 + 2 * worth
+        exposure = risk(self.view, self.seat, index)
+        if self.deck.effect.get(card) == "cage":
+            # On top it does nothing: it takes back only what was drawn before it.
+            return 0.4 * len(safe["combination"]) + 0.2 if not safe["cards"] else 0.2
+        if card in self.deck.traps:
+            return 0.3 + exposure * (1 + sum(map(self._worth, safe["cards"])))
+        if card in self.deck.coins and self.short:
+            return 0.0
+        # It keeps an Object to sell while it still needs Coins.
+        last_to_sell = self.short and len(self.objects) == 1 and worth < 1.2
+        finish = 1.5 / (1 + self.to_go[self.seat])
+        return 0.5 + 0.4 * worth + finish - exposure * worth - 0.4 * last_to_sell
+
+    def _would_win(self, card: str) -> bool:
+        """If we fill our last place, and each rival stashes once more."""
+        odds = self._stashed_odds()
+        each = sum(self._worth(id_) * share for id_, share in odds.items())
+        rivals = [progress(p) for seat, p in enumerate(self.view["players"]) if seat != self.seat]
+        to_beat = each * max(min(stashed + 1, levels) for levels, stashed, _ in rivals)
+        weariness = max(self.view["round"] - _PATIENCE, 0) / 5
+        return self.you["score"] / self.unit + self._worth(card) + weariness >= to_beat
+
+    def _use(self, use: Use) -> float:
+        effect, owner, index = self.deck.effect[use["card"]], use["seat"], use["safe"]
+        player = self.view["players"][owner]
+        if effect == "locksmith":
+            safe = self.you["safes"][index]
+            exposure = risk(self.view, owner, index) if safe["cards"] else 0
+            gained = MAX_LEVEL - len(safe["combination"])
+            return 0.6 * gained + 2 * exposure * sum(map(self._worth, safe["cards"]))
+        if effect == "pickpocket":
+            return min(0.25 * player["hand"], 1.5) + self._threat(owner) / 2
+        if effect == "dynamite":
+            return 1 + self._threat(owner)
+        if effect == "stethoscope":
+            unknown = approach(self.view, self.seat, owner, index).suspects > FEW
+            return unknown * self._haul(owner, index) / 2.5
+        if effect == "skeleton-key":
+            return self._haul(owner, index) * chance(self.view, owner, index, use["cubes"]) - 0.3
+        return 1.3  # the toolkit, or a card that it does not know: worth a turn, presumably
+
+    def _crack(self, owner: int, index: int, guessing: bool) -> float:
+        way = approach(self.view, self.seat, owner, index)
+        if guessing and (way.suspects <= FEW or self.horizon == 1):
+            return self._haul(owner, index) * 2 / (way.suspects + 1)
+        if guessing or way.turns > self.horizon:
+            return 0.0
+        return self._haul(owner, index) / (way.turns + 0.3)
+
+    def _train(self, colour: Colour) -> float:
+        merits = [0.0]
+        for owner, player in enumerate(self.view["players"]):
+            for index, safe in enumerate(player["safes"]):
+                if owner != self.seat and safe["cards"]:
+                    way = approach(self.view, self.seat, owner, index)
+                    helps = min(3 * way.gains[colour], 1) * (way.turns <= self.horizon)
+                    merits.append(helps * self._haul(owner, index) / way.turns)
+        return max(merits)
+
+    def _haul(self, owner: int, index: int) -> float:
+        """The turns that emptying a safe would gain us, and cost its owner."""
+        cards = self.view["players"][owner]["safes"][index]["cards"]
+        return cards**0.8 * (1.3 + self._threat(owner))
+
+    def _threat(self, owner: int) -> float:
+        """From 0 to 1. A rival who is ahead is worth more to rob, and more so at a small table."""
+        ahead = self.to_go[owner] <= self.to_go[self.seat]
+        return (1.0 if ahead else 0.3) / (len(self.to_go) - 1)
+
+    def _draw(self) -> float:
+        """A cage would cost all that we have taken, and it is best laid at the bottom."""
+        theft = self.view["theft"]
+        assert theft is not None
+        at_bottom = self.view["players"][theft["owner"]]["safes"][theft["safe"]]["cards"] == 1
+        costs = {"cage": theft["taken"] * (3 if at_bottom else 1), "alarm": 0}
+        merit = 0.0
+        for card, share in self._stashed_odds().items():
+            if card in self.deck.traps:
+                merit -= share * costs.get(self.deck.effect[card], 1)
+            else:
+                merit += share * self._worth(card)
+        return merit
+
+    def _stashed_odds(self) -> dict[str, float]:
+        """For each card, the chance that a given card in a rival's safe is one."""
+        own = [card for safe in self.you["safes"] for card in safe["cards"]]
+        seen = self.view["loot"] + self.view["fence"] + self.you["hand"] + own
+        weights = {
+            id_: max(card["copies"] - seen.count(id_), 0) * stash_odds(card, self.unit)
+            for id_, card in self.deck.cards.items()
+        }
+        total = sum(weights.values()) or 1.0
+        return {id_: weight / total for id_, weight in weights.items()}
+
+    def _worth(self, card: str) -> float:
+        return self.deck.value[card] / self.unit

@@ -7,7 +7,7 @@ from random import Random
 from protocol.actions import Action, Offer
 from protocol.cards import Catalogue
 from protocol.events import Event
-from protocol.views import View
+from protocol.views import View, You
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,11 @@ class Sight:
     view: View
     offers: list[Offer]
     history: list[Event]  # every event since the deal; only `hard` reads it
+
+    @property
+    def you(self) -> You:
+        assert self.view["you"] is not None
+        return self.view["you"]
 
 
 Bot = Callable[[Sight, Random], Action]

@@ -1,0 +1,1 @@
+"""The `hard` bot: a small network, trained by self-play, scores each candidate."""
