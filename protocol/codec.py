@@ -2,12 +2,8 @@
 
 import json
 from abc import ABC, abstractmethod
-from typing import Any
 
 import msgpack
-
-# Stands in a message for a value that is encoded apart. No text that a message holds has a NUL.
-HOLE: Any = "\0hole\0"
 
 
 class Codec(ABC):
@@ -16,9 +12,6 @@ class Codec(ABC):
     subprotocol: str
     text: bool
 
-    def __init__(self) -> None:
-        self._hole = self.encode(HOLE)
-
     @abstractmethod
     def encode(self, message: object) -> bytes: ...
 
@@ -26,9 +19,9 @@ class Codec(ABC):
     def decode(self, frame: str | bytes) -> object:
         """Raises ValueError, with a message that quotes nothing from the frame."""
 
-    def template(self, message: object) -> bytes:
-        """The encoded message as a `%` format, which takes an encoded value for each HOLE."""
-        return self.encode(message).replace(b"%", b"%%").replace(self._hole, b"%b")
+    @abstractmethod
+    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
+        """A map of 1 to 14 fields with one more, so that a shared part is encoded only once."""
 
 
 class _Json(Codec):
@@ -50,6 +43,9 @@ class _Json(Codec):
         except ValueError:
             raise ValueError("the frame is not valid JSON") from None
 
+    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
+        return b'%b,"%b":%b}' % (encoded_map[:-1], key.encode(), encoded_value)
+
 
 class _Msgpack(Codec):
     subprotocol = "ladri.v1.msgpack"
@@ -58,7 +54,6 @@ class _Msgpack(Codec):
     def __init__(self) -> None:
         # Reused, since making one allocates its buffer. Packing plain data never drops the GIL.
         self._pack = msgpack.Packer().pack
-        super().__init__()
 
     def encode(self, message: object) -> bytes:
         try:
@@ -75,6 +70,10 @@ class _Msgpack(Codec):
             raise ValueError("the message is nested too deeply") from None
         except ValueError:
             raise ValueError("the frame is not one msgpack value with string keys") from None
+
+    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
+        assert 0x80 < encoded_map[0] < 0x8F  # a fixmap, whose first byte counts its fields
+        return b"%c%b%b%b" % (encoded_map[0] + 1, encoded_map[1:], self._pack(key), encoded_value)
 
 
 JSON: Codec = _Json()

@@ -10,8 +10,8 @@ log = logging.getLogger("ladri")
 log.addHandler(logging.NullHandler())
 
 
-def whereabouts(problem: BaseException) -> str:
-    """An exception's type and place. Its message is left out: that could name a hidden card."""
+def type_and_place(problem: BaseException) -> str:
+    """For the log. The exception's message is left out: that could name a hidden card."""
     places = [
         f"{Path(frame.f_code.co_filename).name}:{line}"
         for frame, line in walk_tb(problem.__traceback__)
@@ -31,7 +31,6 @@ class Metrics:
         self.dropped = self._counter("dropped", "Connections turned away or cut, by cause", "cause")
         self.store_failures = self._counter("store_failures", "Failed calls to the store")
         self.tables_broken = self._counter("tables_broken", "Damaged logs and bugs met at tables")
-        self.hard_fallbacks = self._counter("hard_fallbacks", "Hard bots' moves made by normal")
 
     def _gauge(self, name: str, help_: str) -> Gauge:
         return Gauge(f"ladri_{name}", help_, registry=self.registry)

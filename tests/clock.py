@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from server.tables.clock import Clock
+from server.clock import Clock
 
 
 @dataclass(eq=False)

@@ -16,6 +16,17 @@ PATIENCE = 20
 _EXACTLY = TypeAdapter(ServerMessage, config=ConfigDict(strict=True, extra="forbid"))
 
 
+def idle_action(state):
+    """Get a cube and a safe, and then examine in vain for ever."""
+    offers, me = {offer["kind"]: offer for offer in state["offers"]}, state["seat"]
+    player = state["view"]["players"][me]
+    if "train" in offers and not player["abilities"]["red"]:
+        return make_action(offers["train"], {"colour": "red"})
+    if "upgrade" in offers and not any(safe["level"] for safe in player["safes"]):
+        return make_action(offers["upgrade"], {"colour": "green"})
+    return make_action(offers.get("examine") or state["offers"][0])
+
+
 class Client:
     def __init__(self, websocket, codec):
         self.websocket, self.codec = websocket, codec
@@ -92,11 +103,11 @@ class Client:
         return {"step": self.state["step"], "action": make_action(self.state["offers"][0])}
 
     async def play(self, rng=None):
-        """Play to the end: at random, or else by the first offer, which soon ends in quiet."""
+        """Play to the end: at random, or else as quietly as it can, which ends the game soon."""
         state = await self.reach(0)
         while not state["result"]:
             if offers := state["offers"]:
-                action = random_action(rng, offers) if rng else make_action(offers[0])
+                action = random_action(rng, offers) if rng else idle_action(state)
                 await self.send("act", step=state["step"], action=action)
             state = await self.expect("state")
         return state["result"]
@@ -164,6 +175,14 @@ async def finish(players, rng=None):
     results = await asyncio.gather(*(player.play(rng) for player in players))
     assert all(result == results[0] for result in results)
     return results[0]
+
+
+async def nothing_happens(client):
+    """A request that takes the table's lock comes after whatever a timer has begun."""
+    before = client.state and client.state["step"], client.roster
+    await client.ask("peek", "table_info", table=client.table)
+    await client.drain()
+    return before == (client.state and client.state["step"], client.roster)
 
 
 def story(client):

@@ -1,15 +1,19 @@
-"""The listening sockets, and TLS."""
+"""The listening sockets, the limit on open files, and TLS."""
 
 import errno
 import os
 import socket
 import ssl
+import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Literal
 
 _NO_SUCH_ADDRESS = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL, errno.EPROTONOSUPPORT)
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_BACKLOG = 4096  # everyone comes back at once after a restart
+_OTHER_FILES = 40  # the store's, the event loop's and Python's own
 
 
 class CannotStart(Exception):
@@ -48,15 +52,42 @@ def _bind_all(addresses: Sequence[tuple[int, str]], port: int) -> list[socket.so
     with ExitStack() as on_failure:
         for index, (family, address) in enumerate(addresses, 1):
             try:
-                bound = socket.create_server((address, port), family=family)
+                if port and address in _LOOPBACK:
+                    _check_free(family, _LOOPBACK[address], port)
+                bound = socket.create_server((address, port), family=family, backlog=_BACKLOG)
             except OSError as problem:
                 if problem.errno in _NO_SUCH_ADDRESS and (sockets or index < len(addresses)):
                     continue
                 raise
             sockets.append(on_failure.enter_context(bound))
+            bound.setblocking(False)
             port = bound.getsockname()[1]
         on_failure.pop_all()
     return sockets
+
+
+def _check_free(family: int, address: str, port: int) -> None:
+    """Windows and macOS let us have every address while another server keeps this one."""
+    try:
+        socket.create_server((address, port), family=family).close()
+    except OSError as problem:
+        if problem.errno == errno.EADDRINUSE:
+            raise
+
+
+def room_for_sockets(wanted: int) -> int:
+    """How many may be open at once, once this process has raised its limit as far as it may."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        needed = wanted + _OTHER_FILES
+        if 0 <= soft < needed:
+            with suppress(ValueError, OSError):
+                allowed = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _OTHER_FILES
+    return wanted
 
 
 def tls_context(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:

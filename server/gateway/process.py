@@ -1,25 +1,22 @@
-"""A server as a process of its own: its event loop, signals and resource limits."""
+"""A server as a process of its own: its event loop, signals and memory."""
 
 import asyncio
 import gc
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from server.gateway.garbage import Collector
+from server.gateway.gc_policy import Collector
 from server.gateway.server import running
 from server.gateway.settings import Settings
-from server.monitoring import log, whereabouts
+from server.monitoring import log, type_and_place
 
-_SPARE_FILES = 100
-_BETWEEN_CHECKS = 1.0
+_BETWEEN_CHECKS = 0.25
 
 
 def run(settings: Settings, on_ready: Callable[[str], None]) -> None:
     """Serve until SIGTERM or Ctrl-C. `on_ready` gets the server's URL. Raises CannotStart."""
-    _allow_files(settings.max_connections + _SPARE_FILES)
     with asyncio.Runner(loop_factory=_fastest_loop) as runner:
         runner.run(_serve(settings, on_ready))
 
@@ -38,7 +35,7 @@ async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
         collector = Collector()
         on_ready(server.url)
         while not stop.is_set():
-            collector.check(len(server.lines))
+            collector.check(server.connections)
             with suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), _BETWEEN_CHECKS)
         log.info("stopping: clients are told to resume")
@@ -56,17 +53,5 @@ def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """The default handler would print the objects involved, and a traceback."""
     problem = context.get("exception")
     if not isinstance(problem, ConnectionError):
-        log.error("the event loop hit a fault: %s", whereabouts(problem) if problem else "unknown")
-
-
-def _allow_files(wanted: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        if 0 <= soft < allowed:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-        if 0 <= (soft := resource.getrlimit(resource.RLIMIT_NOFILE)[0]) < wanted * 0.9:
-            log.warning("the limit on open files allows only about %d connections", soft)
+        cause = type_and_place(problem) if problem else "unknown"
+        log.error("the event loop hit a fault: %s", cause)

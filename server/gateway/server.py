@@ -1,42 +1,39 @@
 """A whole server, from opening its store to closing its last socket."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+import socket
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from http import HTTPStatus
-from importlib.metadata import version
-from typing import Any
+from ssl import SSLContext
+from typing import cast
 
-from websockets.asyncio.server import Server as Listener
-from websockets.asyncio.server import serve
-from websockets.exceptions import NegotiationError
-from websockets.http11 import Request, Response
-from websockets.typing import Subprotocol
+from websockets.datastructures import Headers
+from websockets.http11 import Response
 
-from protocol.codec import CODECS, JSON
+from protocol.codec import CODECS
 from protocol.errors import CloseCode
-from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_NESTING
-from protocol.server_messages import Hello
-from protocol.text import MAX_CHAT, MAX_NAME
-from server.gateway import pages
-from server.gateway.doorman import Doorman
-from server.gateway.line import BURST_SECONDS, CLOSE_TIMEOUT, Line
-from server.gateway.listening import CannotStart, bind, tls_context
+from server.clock import Clock
+from server.gateway import routes
+from server.gateway.addresses import AddressReader, SocketCount
+from server.gateway.hello import hello
+from server.gateway.listening import CannotStart, bind, room_for_sockets, tls_context
 from server.gateway.session import Session
 from server.gateway.settings import Settings
+from server.gateway.websocket import CLOSE_TIMEOUT, Outbox, WebSocket
+from server.monitoring import log
+from server.rate_limit import BucketsByAddress
 from server.store.base import CannotOpen, InUse
-from server.store.opening import open_store
-from server.tables.clock import Clock
-from server.tables.hall import Hall
+from server.store.factory import open_store
+from server.tables.handlers import Handlers
 from server.tables.node import Node
 
 __all__ = ["CannotStart", "Server", "running"]
 
-# The library's debug log would print frames, and so tokens; its errors come with tracebacks.
-_SILENT = logging.Logger("ladri.websockets", logging.CRITICAL + 1)
-_BACKLOG = 4096  # everyone comes back at once after a restart
+_HANDSHAKE_TIMEOUT = 10.0  # also for a plain HTTP request and its answer
+_SOCKETS_FOR_HTTP = 64  # kept from WebSockets, so that a full server can still say so
+# For the work queue.
+_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.15, 2.0, 0.25, 0.5
 
 
 @asynccontextmanager
@@ -44,7 +41,7 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
     """Serve for the length of the block, then tell every client to resume. Raises CannotStart."""
     tls = tls_context(settings.cert, settings.key)
     async with AsyncExitStack() as stack:
-        sockets = [stack.enter_context(each) for each in bind(settings.host, settings.port)]
+        listeners = [stack.enter_context(each) for each in bind(settings.host, settings.port)]
         try:
             store = await open_store(settings.db)
         except CannotOpen as problem:
@@ -52,24 +49,43 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
             raise CannotStart("db_in_use" if in_use else "other", str(problem)) from None
         node = Node(store, settings, clock or Clock())
         stack.push_async_callback(node.close)
-        server = Server(settings, Hall(node), sockets[0].getsockname()[1])
+        node.spawn(node.clock.tick())
+        server = Server(settings, node, listeners, tls)
         stack.push_async_callback(server.close)
-        for socket in sockets:
-            await server.listen(sock=socket, ssl=tls)
         yield server
 
 
 class Server:
-    def __init__(self, settings: Settings, hall: Hall, port: int) -> None:
-        self.settings, self.hall, self.port = settings, hall, port
-        self.clock, self.metrics = hall.node.clock, hall.node.metrics
-        self.doorman = Doorman(settings, self.clock)
-        self.post: list[tuple[Line, bytes]] = []  # frames that are about to go out
-        self.lines: set[Line] = set()
-        self._listeners: list[Listener] = []
-        self.connections = 0
-        self._hello = {codec: codec.encode(_hello(settings)) for codec in CODECS.values()}
+    def __init__(
+        self, settings: Settings, node: Node, listeners: list[socket.socket], tls: SSLContext | None
+    ) -> None:
+        self.settings, self.node, self.store, self.metrics = (
+            settings,
+            node,
+            node.store,
+            node.metrics,
+        )
+        self.port: int = listeners[0].getsockname()[1]
+        self.handlers = Handlers(node)
+        self.websockets: set[WebSocket] = set()
+        self.handshakes = SocketCount(settings.max_connections_per_address)
+        self._connections = SocketCount(settings.max_connections_per_address)
+        self._addresses, self._outbox, self._tls = AddressReader(settings), Outbox(), tls
+        guesses = settings.guesses_per_minute
+        self._guesses = BucketsByAddress(guesses / 60, guesses, node.clock)
+        self._hello = {codec: codec.encode(hello(settings)) for codec in CODECS.values()}
+        self._max_sockets = room_for_sockets(2 * settings.max_connections + _SOCKETS_FOR_HTTP)
+        self._max_connections = min(settings.max_connections, self._max_sockets - _SOCKETS_FOR_HTTP)
+        self._tasks: set[asyncio.Task[None]] = set()  # one for each socket
+        self._opening: dict[asyncio.Task[None], None] = {}  # those with no WebSocket, oldest first
+        self._accepting = [asyncio.create_task(self._accept(each)) for each in listeners]
         self.metrics.connections.set_function(lambda: self.connections)
+        if self._max_connections < settings.max_connections * 0.9:
+            log.warning("the limit on open files allows only %d connections", self._max_connections)
+
+    @property
+    def connections(self) -> int:
+        return self._connections.total
 
     @property
     def url(self) -> str:
@@ -80,106 +96,113 @@ class Server:
         scheme = "wss" if self.settings.cert else "ws"
         return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}"
 
-    async def listen(self, **where: Any) -> None:
-        # The library types its hooks for its own connection class, not for the one that we give.
-        hooks: dict[str, Any] = {
-            "handler": self._converse,
-            "create_connection": partial(Line, owner=self),
-            "process_request": self._screen,
-            "select_subprotocol": _choose_codec,
-        }
-        listener = await serve(
-            compression=None,
-            server_header=None,
-            ping_interval=None,
-            close_timeout=CLOSE_TIMEOUT,
-            max_size=MAX_FRAME,
-            write_limit=(self.settings.max_outbox, self.settings.max_outbox),
-            logger=_SILENT,
-            backlog=_BACKLOG,
-            **hooks,
-            **where,
-        )
-        self._listeners.append(listener)
-
     async def close(self) -> None:
-        for listener in self._listeners:
-            listener.close(close_connections=False)
-        await asyncio.sleep(0)  # by now they have stopped accepting
-        for line in list(self.lines):
-            if line.is_open:
-                line.hang_up(CloseCode.RESUME, "the server is restarting: resume")
-            else:
-                line.transport.abort()
-        for listener in self._listeners:
-            await listener.wait_closed()
+        for task in (*self._accepting, *self._opening):
+            task.cancel()
+        for websocket in self.websockets:
+            websocket.close(CloseCode.RESUME, "the server is restarting: resume")
+        _, waiting = await asyncio.wait({*self._accepting, *self._tasks}, timeout=CLOSE_TIMEOUT)
+        for task in waiting:
+            task.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)
 
-    def _screen(self, line: Line, request: Request) -> Response | None:
+    async def _accept(self, listener: socket.socket) -> None:
+        """asyncio's own server would begin TLS before we could count the socket, and on Windows
+        would stop listening for good after one aborted connection (python/cpython#93821).
+        """
+        loop = asyncio.get_running_loop()
+        while True:
+            try:
+                accepted, peer = await loop.sock_accept(listener)
+            except OSError:
+                self.metrics.dropped.labels("accept").inc()
+                await asyncio.sleep(0.01)
+                continue
+            task = asyncio.create_task(self._serve(accepted, peer[0]))
+            self._tasks.add(task)
+            self._opening[task] = None
+            task.add_done_callback(self._forget)
+            await asyncio.sleep(0)
+            if len(self._tasks) > self._max_sockets and self._opening:
+                self.metrics.dropped.labels("files").inc()
+                next(iter(self._opening)).cancel()
+
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        self._tasks.remove(task)
+        self._opening.pop(task, None)
+
+    async def _serve(self, accepted: socket.socket, peer: str) -> None:
+        address = self._addresses.of_socket(peer)
+        if not self.handshakes.has_room(address):
+            self.metrics.dropped.labels("handshakes").inc()
+            accepted.close()
+            return None
+        websocket = WebSocket(self.node, self.settings, self._outbox, address)
+        try:
+            with suppress(OSError):  # a timeout too
+                with self.handshakes.counting(address):
+                    async with asyncio.timeout(_HANDSHAKE_TIMEOUT):
+                        await self._connect(accepted, websocket)
+                        if not await self._handshake(websocket, peer):
+                            return await websocket.wait_closed()
+                with self._connections.counting(websocket.address):
+                    await self._run_session(websocket)
+        finally:
+            websocket.discard()
+
+    async def _connect(self, accepted: socket.socket, websocket: WebSocket) -> None:
+        try:
+            cost = _COST_OF_TLS if self._tls else _COST_TO_ACCEPT
+            await self.node.work.turn(websocket.address, cost)
+            accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        except BaseException:
+            accepted.close()  # from here on, its transport would
+            raise
+        loop = asyncio.get_running_loop()
+        await loop.connect_accepted_socket(lambda: websocket, accepted, ssl=self._tls)
+
+    async def _handshake(self, websocket: WebSocket, peer: str) -> bool:
+        """Answer the HTTP request. True if it has become a WebSocket."""
+        if (request := await websocket.request()) is None:
+            return False
+        address = websocket.address = self._addresses.of_request(peer, request.headers)
+        upgrade = "websocket" in ",".join(request.headers.get_all("Upgrade")).lower()
+        await self.node.work.turn(address, _COST_OF_HANDSHAKE if upgrade else _COST_OF_HTTP)
+        if not upgrade:
+            websocket.respond(routes.answer(request, self.metrics))
+        elif refusal := self._screen(request.headers, address):
+            websocket.respond(refusal)
+        else:
+            return websocket.upgrade()
+        return False
+
+    async def _run_session(self, websocket: WebSocket) -> None:
+        del self._opening[cast(asyncio.Task[None], asyncio.current_task())]
+        self.websockets.add(websocket)
+        try:
+            websocket.write(self._hello[websocket.codec])
+            await Session(websocket, self.handlers, self._guesses, self.settings.idle_timeout).run()
+            async with asyncio.timeout(CLOSE_TIMEOUT):
+                await websocket.wait_closed()
+        finally:
+            self.websockets.remove(websocket)
+
+    def _screen(self, headers: Headers, address: str | None) -> Response | None:
         """None lets the WebSocket handshake go on."""
-        headers, settings = request.headers, self.settings
-        if "websocket" not in ",".join(headers.get_all("Upgrade")).lower():
-            return pages.answer(request, self.metrics)
-        if settings.origins and not all(
-            self._allows(o, request) for o in headers.get_all("Origin")
-        ):
+        if not all(self._allows(origin, headers) for origin in headers.get_all("Origin")):
             return self._turn_away("origin", HTTPStatus.FORBIDDEN, "That origin is not allowed.")
-        if line not in self.lines or not line.remote_address:
-            return pages.plain(HTTPStatus.BAD_REQUEST, "The connection has gone.")
-        origin = self.doorman.origin(line.remote_address[0], headers)
-        if self.connections >= settings.max_connections:
+        if self.connections >= self._max_connections:
             return self._turn_away("full", HTTPStatus.SERVICE_UNAVAILABLE, "The server is full.")
-        if not self.doorman.has_room(self.doorman.connections, origin):
+        if not self._connections.has_room(address):
             text = "Too many connections from your address."
             return self._turn_away("address", HTTPStatus.TOO_MANY_REQUESTS, text)
-        line.admit(origin)
         return None
 
-    def _allows(self, origin: str, request: Request) -> bool:
+    def _allows(self, origin: str, headers: Headers) -> bool:
         """The server's own page is always allowed."""
-        own = origin.lower().partition("://")[2] in request.headers.get_all("Host")
-        return own or origin.lower() in self.settings.origins
+        own = origin.lower().partition("://")[2] in headers.get_all("Host")
+        return own or not self.settings.origins or origin.lower() in self.settings.origins
 
     def _turn_away(self, cause: str, status: HTTPStatus, text: str) -> Response:
         self.metrics.dropped.labels(cause).inc()
-        return pages.plain(status, text, None if cause == "origin" else {"Retry-After": "5"})
-
-    async def _converse(self, line: Line) -> None:
-        line.codec = CODECS.get(line.subprotocol or "", JSON)
-        for message in (line.request, line.response):  # or they would last as long as the line
-            if message:
-                message.headers.clear()
-        line.write(self._hello[line.codec])
-        self.connections += 1
-        try:
-            await Session(line, self.hall, self.doorman, self.settings.idle_timeout).run()
-        finally:
-            self.connections -= 1
-
-
-def _choose_codec(line: Line, offered: Sequence[Subprotocol]) -> Subprotocol | None:
-    known = [subprotocol for subprotocol in offered if subprotocol in CODECS]
-    if offered and not known:
-        raise NegotiationError(f"this server speaks the subprotocols {' and '.join(CODECS)}")
-    return known[0] if known else None
-
-
-def _hello(settings: Settings) -> Hello:
-    def milliseconds(seconds: float) -> int:
-        return int(min(seconds * 1000, 2**31 - 1))
-
-    return {
-        "type": "hello",
-        "version": version("ladri"),
-        "features": list(CLIENT_TYPES),
-        "limits": {
-            "frame_bytes": MAX_FRAME,
-            "nesting": MAX_NESTING,
-            "messages_per_second": settings.messages_per_second,
-            "message_burst": min(settings.messages_per_second * BURST_SECONDS, 2**31 - 1),
-            "name_length": MAX_NAME,
-            "chat_length": MAX_CHAT,
-            "idle_ms": milliseconds(settings.idle_timeout),
-            "stand_in_ms": milliseconds(settings.stand_in_after),
-            "lobby_grace_ms": milliseconds(settings.lobby_grace),
-        },
-    }
+        return routes.plain(status, text, None if cause == "origin" else {"Retry-After": "5"})

@@ -1,89 +1,90 @@
-"""One client's conversation: each frame is parsed, counted, and handed to the tables."""
+"""One client's messages, in order: each is parsed, counted against the limits, and handled."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any
-
-from websockets.exceptions import ConnectionClosed
-
-from protocol.client_messages import ClientMessage, GetReplay, Join, Peek, Resume, Watch
+from protocol.client_messages import (
+    ClientMessage,
+    GetPosition,
+    GetReplay,
+    Join,
+    Peek,
+    Resume,
+    Watch,
+)
 from protocol.errors import CloseCode, Refused, refusal
 from protocol.parsing import parse_client_message
-from server.gateway.allowance import Allowance
-from server.gateway.doorman import Doorman
-from server.gateway.line import Line
-from server.monitoring import log, whereabouts
-from server.tables import arrivals, requests
-from server.tables.audience import Guest
-from server.tables.hall import Hall
+from server.gateway.websocket import WebSocket
+from server.monitoring import log, type_and_place
+from server.rate_limit import BucketsByAddress, TokenBucket
+from server.tables.client import Client
+from server.tables.handlers import Handlers
 from server.tables.node import Interrupted
 
 _CHATS_PER_SECOND, _CHAT_BURST = 1, 10
-
-_AT_TABLE: dict[str, Callable[[Guest, Any], Awaitable[None]]] = {
-    "add_bot": requests.add_bot,
-    "free_seat": requests.free_seat,
-    "start": requests.start,
-    "contribute": requests.contribute,
-    "stand_in": requests.stand_in,
-}
-_BY_CODE: dict[str, Callable[[Hall, Guest, Any], Awaitable[None]]] = {
-    "join": arrivals.join,
-    "resume": arrivals.resume,
-    "watch": arrivals.watch,
-    "peek": arrivals.peek,
-    "get_replay": arrivals.get_replay,
-}
+# For the work queue. Those that may have to load a table cost more later, by its length.
+_COSTS = {"act": 0.25, "ping": 0.05, "list_tables": 0.1, "chat": 0.3}
+_OTHER_COST, _REFUSAL_COST = 0.5, 0.15
 
 
 class Session:
-    def __init__(self, line: Line, hall: Hall, doorman: Doorman, idle_timeout: float) -> None:
-        self._line, self._hall, self._doorman = line, hall, doorman
-        self._clock, self._idle_timeout = hall.node.clock, idle_timeout
-        self._guest = Guest(line, line.origin, self._clock.now())
-        self._chats = Allowance(_CHATS_PER_SECOND, _CHAT_BURST)
+    def __init__(
+        self, socket: WebSocket, handlers: Handlers, guesses: BucketsByAddress, idle_timeout: float
+    ) -> None:
+        self._socket, self._handlers, self._guesses = socket, handlers, guesses
+        self._node, self._idle_timeout = handlers.registry.node, idle_timeout
+        self._clock = self._node.clock
+        self._client = Client(socket, self._clock.now())
+        self._chats = TokenBucket(_CHATS_PER_SECOND, _CHAT_BURST)
         self._idle_timer = self._clock.call_later(idle_timeout, self._check_idle)
 
     async def run(self) -> None:
-        line, guest = self._line, self._guest
         try:
-            while True:
-                frame = await line.recv()
-                if not line.hung_up:
-                    await self._answer(frame)
-        except ConnectionClosed:
-            pass
+            while (frame := await self._socket.receive()) is not None:
+                if not await self._answer(frame):
+                    await self._node.work.turn(self._socket.address, _REFUSAL_COST)
         finally:
             self._idle_timer.cancel()
-            if guest.table:
-                guest.table.depart(guest)
+            self._handlers.disconnect(self._client)
 
-    async def _answer(self, frame: str | bytes) -> None:
-        line = self._line
+    async def _answer(self, frame: str | bytes) -> bool:
+        """False if it was refused."""
+        socket = self._socket
         try:
-            message = parse_client_message(line.codec, frame)
+            message = parse_client_message(socket.codec, frame)
         except Refused as malformed:
             self._refuse(malformed, malformed.error.get("id"), counts=True)
-            return
+            return False
         try:
             if message["type"] == "act":
-                await requests.act(self._guest, message)
-                line.allowance.refund()  # so that sending every move twice is free too
+                if socket.address:
+                    await self._pay_for_move()
+                await self._handlers.handle(self._client, message)
+                socket.rate.refund()  # so that sending every move twice is free too
             elif limited := self._charge():
                 raise limited
             else:
+                await self._node.work.turn(socket.address, _COSTS.get(message["type"], _OTHER_COST))
                 await self._serve(message)
         except Refused as refused:
             # An act counts only now that it has turned out not to be legal.
             counts = message["type"] == "act" and refused.code != "unavailable"
             self._refuse(refused, message.get("id"), counts)
+            return False
         except Interrupted:
-            line.hang_up(CloseCode.RESUME, "resume, and send again")
+            socket.close(CloseCode.RESUME, "resume, and send again")
         except Exception as bug:
-            log.error("a connection hit a fault: %s", whereabouts(bug))
-            line.hang_up(CloseCode.BROKEN, "the server hit a fault: try to resume")
+            log.error("a connection hit a fault: %s", type_and_place(bug))
+            socket.close(CloseCode.BROKEN, "the server hit a fault: try to resume")
+        return True
+
+    async def _pay_for_move(self) -> None:
+        """Moves go first, unless their address has had more than its share."""
+        work, address = self._node.work, self._socket.address
+        if work.is_over_budget(address):
+            await work.turn(address, _COSTS["act"])
+        else:
+            work.charge(address, _COSTS["act"])
 
     def _charge(self) -> Refused | None:
-        wait = self._line.charge()
+        wait = self._socket.charge()
         return refusal("rate_limited", "too many messages: slow down", wait) if wait else None
 
     def _refuse(self, refused: Refused, id_: int | None, counts: bool) -> None:
@@ -92,69 +93,48 @@ class Session:
             refused = self._charge() or refused
         if id_ is not None:
             refused.error["id"] = id_
-        self._hall.node.metrics.refusals.labels(refused.code).inc()
-        self._guest.send(refused.error)
+        self._node.metrics.refusals.labels(refused.code).inc()
+        self._client.send(refused.error)
 
     async def _serve(self, message: ClientMessage) -> None:
-        hall, guest = self._hall, self._guest
-        if guest.table and message["type"] in ("create", "join", "resume", "watch"):
-            raise refusal(
-                "already_at_table", "this connection is at a table: leave, or open another"
-            )
         match message["type"]:
-            case "ping":
-                guest.send({"type": "pong"})
-            case "create":
-                self._charge_for_table()
-                await arrivals.create(hall, guest, message)
-            case "join" | "resume" | "watch" | "peek" | "get_replay":
+            case "join" | "resume" | "watch" | "peek" | "get_replay" | "get_position":
                 await self._try_code(message)
-            case "list_tables":
-                guest.send({"type": "tables", "tables": await hall.listings()})
-            case "leave":
-                await requests.leave(guest)
-            case "rematch":
-                self._charge_for_table()
-                await requests.rematch(hall, guest)
             case "chat":
                 if wait := self._chats.wait(self._clock.now()):
                     raise refusal("rate_limited", "you are chatting too fast", wait)
-                requests.chat(guest, message["text"])
+                await self._handlers.handle(self._client, message)
                 self._chats.spend(self._clock.now())
-            case other:
-                await _AT_TABLE[other](guest, message)
+            case _:
+                await self._handlers.handle(self._client, message)
 
-    def _charge_for_table(self) -> None:
-        if wait := self._doorman.new_tables.wait(self._guest.origin):
-            raise refusal("rate_limited", "your address has made too many tables lately", wait)
-        self._doorman.new_tables.spend(self._guest.origin)
-
-    async def _try_code(self, message: Join | Resume | Watch | Peek | GetReplay) -> None:
+    async def _try_code(
+        self, message: Join | Resume | Watch | Peek | GetReplay | GetPosition
+    ) -> None:
         """An address that is out of guesses learns nothing more, but a valid token still works."""
-        hall, guest = self._hall, self._guest
-        await hall.node.give_way()
-        if wait := self._doorman.guesses.wait(guest.origin):
+        address = self._socket.address
+        if wait := self._guesses.wait(address):
             limited = refusal("rate_limited", "too many wrong codes or tokens: wait a little", wait)
             if message["type"] == "join" and "token" in message:
                 message = {"type": "resume", "table": message["table"], "token": message["token"]}
             if message["type"] != "resume":
                 raise limited
             try:
-                return await arrivals.resume(hall, guest, message)
+                return await self._handlers.handle(self._client, message)
             except Refused:
                 raise limited from None
         try:
-            await _BY_CODE[message["type"]](hall, guest, message)
+            await self._handlers.handle(self._client, message)
         except Refused as refused:
             if refused.code in ("no_such_table", "bad_token"):
-                self._doorman.guesses.spend(guest.origin)
+                self._guesses.spend(address)
             raise
 
     def _check_idle(self) -> None:
-        idle_for = 0 if self._guest.table else self._clock.now() - self._guest.idle_since
+        idle_for = 0 if self._client.table else self._clock.now() - self._client.idle_since
         if idle_for >= self._idle_timeout:
-            self._hall.node.metrics.dropped.labels("idle").inc()
-            self._line.hang_up(CloseCode.IDLE, "connected too long without a table")
+            self._node.metrics.dropped.labels("idle").inc()
+            self._socket.close(CloseCode.IDLE, "connected too long without a table")
         else:
             wait = self._idle_timeout - idle_for
             self._idle_timer = self._clock.call_later(wait, self._check_idle)

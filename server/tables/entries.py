@@ -2,16 +2,21 @@
 
 A body is one byte of format version, a CRC-32, 8 random bytes, and the entry in msgpack. The CRC
 starts from the entry's number, so an entry that is out of place counts as damaged too.
+
+The CRC covers only what follows the header, and cannot be widened: 1.0.0 checks it before the
+version. So a later format must repeat its version (below 128) as the first byte after the header.
+A version that is not repeated there is damage.
 """
 
 import struct
 from functools import lru_cache
 from random import randbytes
-from typing import Literal, cast, get_args
+from typing import Literal, NotRequired, cast, get_args
 from zlib import crc32
 
 from typing_extensions import TypedDict
 
+from protocol.client_messages import BotLevel
 from protocol.codec import MSGPACK
 from protocol.replay import Move
 from server.store.base import Damaged
@@ -28,8 +33,19 @@ class TooNew(Exception):
 class Newcomer(TypedDict):
     name: str
     token: bytes | None  # hashed; None for a bot
-    bot: str | None
+    bot: BotLevel | None
     randomness: str | None
+    program: NotRequired[bool]
+    address: NotRequired[str]  # at a public table only, so that it can be barred
+
+
+class Series(TypedDict):
+    """What a rematch has from the games before it."""
+
+    game: int  # from 2
+    held: list[tuple[int, str]]  # the people's seats and names
+    host: str
+    wins: dict[str, int]  # by name
 
 
 class Made(TypedDict):
@@ -42,10 +58,12 @@ class Made(TypedDict):
     public: bool
     clock_seconds: int | None
     members: list[tuple[int, Newcomer]]  # each with their seat
+    stand_ins: NotRequired[bool]
+    series: NotRequired[Series]
 
 
-class Joined(Newcomer):
-    """Takes the lowest free seat. The game begins if it was the last."""
+class Seated(Newcomer):
+    """Takes their held seat, or the lowest free one. The last begins the game, but no rematch."""
 
     kind: Literal["joined"]
 
@@ -57,8 +75,9 @@ class Contributed(TypedDict):
 
 
 class Changed(TypedDict):
-    kind: Literal["left", "freed", "stand_in", "back"]
+    kind: Literal["left", "freed", "stand_in", "back", "asked"]
     member: int
+    barred: NotRequired[bool]  # with `freed`
 
 
 class Started(TypedDict):
@@ -75,7 +94,7 @@ class Rematched(TypedDict):
     table: str
 
 
-Entry = Made | Joined | Contributed | Changed | Started | Moved | Rematched
+Entry = Made | Seated | Contributed | Changed | Started | Moved | Rematched
 
 _KINDS = {kind for entry in get_args(Entry) for kind in get_args(entry.__annotations__["kind"])}
 _A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]
@@ -91,8 +110,10 @@ def unpack(body: bytes, number: int) -> Entry:
     payload = body[_HEADER.size :]
     if not payload or _HEADER.unpack_from(body)[1] != crc32(payload, number):
         raise Damaged(f"entry {number} fails its checksum")
-    if body[0] > FORMAT_VERSION:
+    if FORMAT_VERSION < body[0] == payload[0] < 128:
         raise TooNew
+    if body[0] != FORMAT_VERSION:
+        raise Damaged(f"entry {number} has a damaged version")
     return _decode_move(payload) if payload.startswith(_A_MOVE) else _decode(payload)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Coroutine
 from typing import Any
 
 from protocol.errors import Refused, refusal
-from server.monitoring import Metrics, log, whereabouts
+from server.clock import Clock
+from server.monitoring import Metrics, log, type_and_place
 from server.store.base import Store, StoreError
-from server.tables.clock import Clock
 from server.tables.settings import TableSettings
-from server.tables.thinker import Thinker
+from server.work_queue import WorkQueue
 
 RETRY_AFTER = 0.5
 
@@ -24,22 +24,16 @@ class Node:
     def __init__(self, store: Store, settings: TableSettings, clock: Clock) -> None:
         self.store, self.settings, self.clock = store, settings, clock
         self.metrics = Metrics()
-        self.thinker = Thinker(self.metrics)
+        self.work = WorkQueue(settings.work_per_address, clock)
         self.loading = asyncio.Semaphore(2)  # so that live moves never queue behind many loads
-        self._turnstile = asyncio.Semaphore(4)
         self._tasks: set[asyncio.Task[None]] = set()
         self._warned_at = float("-inf")
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run work that answers to no client, until it ends or the node closes."""
+        """Run work until it ends or the node closes."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
-
-    async def give_way(self) -> None:
-        """Await before replaying a game. However many ask, only a few get in between two moves."""
-        async with self._turnstile:
-            await asyncio.sleep(0)
 
     def outage(self, problem: StoreError) -> Refused:
         """Note that the store failed. Returns what to tell a client."""
@@ -54,11 +48,10 @@ class Node:
             for task in self._tasks:
                 task.cancel()
             await asyncio.wait(self._tasks)
-        self.thinker.close()
         await self.store.close()
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.remove(task)
         problem = None if task.cancelled() else task.exception()
         if problem and not isinstance(problem, Refused | Interrupted):
-            log.error("a background task failed: %s", whereabouts(problem))
+            log.error("a background task failed: %s", type_and_place(problem))

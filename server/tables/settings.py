@@ -21,11 +21,17 @@ class TableSettings:
     seed: int | None = None
     public_url: str | None = None
     bot_delay: float = flag(0.7, "How long a bot waits before it moves.", least=0)
-    stand_in_after: float = flag(60.0, "Absence after which a bot may stand in.", least=0)
-    lobby_grace: float = flag(120.0, "Absence after which a seat in a lobby is freed.", least=0.1)
+    stand_in_after: float = flag(
+        60.0, "Absence, or time spent on a decision, after which a bot may stand in.", least=0
+    )
+    lobby_grace: float = flag(
+        120.0, "Absence that frees a lobby seat; and the wait before guests can start.", least=0.1
+    )
     expire_unstarted: float = flag(6 * _HOUR, "How long an inactive lobby is kept.")
     expire_unfinished: float = flag(30 * _DAY, "How long an inactive game is kept.")
     expire_finished: float = flag(7 * _DAY, "How long a finished game is kept.")
     max_tables: int = flag(100_000, "Unfinished tables in all.")
     max_tables_per_address: int = flag(100, "Unfinished tables made from one address.")
+    tables_per_hour: int = flag(600, "New tables from one address.")
+    work_per_address: int = flag(150, "Milliseconds of work a second for one address.")
     max_spectators: int = flag(256, "Spectators at one table.", least=0)

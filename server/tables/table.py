@@ -1,264 +1,225 @@
-"""A table in memory: it keeps its record level with its log, and its guests with its record.
-
-All work is done inside `async with table`, which gives one thing at a time, keeps the table in
-memory meanwhile, and decides what each kind of failure means.
-"""
+"""A table in memory. Every request goes through `submit`, one at a time."""
 
 import asyncio
 from collections.abc import Callable
-from types import TracebackType
 from typing import NoReturn
 
 from protocol.errors import CloseCode, Refused, refusal
-from server.game.turns import may_end
-from server.monitoring import log, whereabouts
-from server.store.base import Damaged, Row, Unavailable, Uncertain
+from server.monitoring import log, type_and_place
+from server.store.base import Damaged, Unavailable, Uncertain
 from server.store.peers import Status
-from server.tables import judge, messages
-from server.tables.audience import Audience, Guest
-from server.tables.entries import Entry, TooNew, pack, unpack
+from server.tables import messages
+from server.tables.bot_moves import BotMoves
+from server.tables.broadcaster import Broadcaster
+from server.tables.client import Client
+from server.tables.entries import Entry, TooNew
 from server.tables.node import RETRY_AFTER, Interrupted, Node
-from server.tables.pacer import Due, Pacer
-from server.tables.record import Record
+from server.tables.presence import Presence
+from server.tables.record import Member, Record
+from server.tables.table_log import Gone, TableLog, no_such_table
+from server.tables.timer import Due, TableTimer
 
-
-def no_such_table() -> Refused:
-    return refusal("no_such_table", "there is no table with that code: it may have expired")
+_BOT_COSTS = {"hard": 2.0}  # for the work queue
+_OTHER_COST = 0.3
 
 
 class Table:
-    record: Record
-    audience: Audience
-    pacer: Pacer
+    """It loads at its first request, and unloads once it has no client and nothing holds it."""
 
-    def __init__(
-        self,
-        code: str,
-        node: Node,
-        on_load: Callable[["Table"], None],
-        on_unload: Callable[["Table"], None],
-    ) -> None:
+    record: Record
+    presence: Presence
+    timer: TableTimer
+    bots: BotMoves
+    _log: TableLog
+    _broadcaster: Broadcaster
+
+    def __init__(self, code: str, node: Node, on_change: Callable[["Table"], None]) -> None:
+        """`on_change` is called when it loads and unloads, and when its roster may have changed."""
         self.id = 0  # until it is loaded
         self.code, self.node = code, node
-        self._on_load, self._on_unload = on_load, on_unload
+        self.unloaded = False
+        self._on_change = on_change
         self._lock = asyncio.Lock()
-        self._callers = 0
-        self._unloaded = False
+        self._holds = 0
 
-    async def __aenter__(self) -> None:
-        self._callers += 1
-        try:
-            await self._lock.acquire()
-        except asyncio.CancelledError:
-            self._callers -= 1
-            raise
-        if self._unloaded:
-            self._release()
-            raise Interrupted
-
-    async def __aexit__(
-        self, kind: object, problem: BaseException | None, trace: TracebackType | None
+    async def submit(
+        self,
+        decide: Callable[[], Entry | None] = lambda: None,
+        answer: Callable[[], None] | None = None,
+        *,
+        refresh: bool | Status = True,
     ) -> None:
-        try:
-            if isinstance(problem, Exception) and not isinstance(problem, Refused | Interrupted):
-                self._fail(problem)
-        finally:
-            self._release()
+        """Save and apply the entry that `decide` returns, call `answer`, and tell everyone.
 
-    async def refresh(self) -> None:
-        """Load the table, or learn what other nodes have done at it."""
-        if not self.id:
-            await self._load()
-        if peers := self.node.store.peers:
-            await self.follow((await peers.look([self.id])).get(self.id))
-
-    def lags(self, status: Status | None) -> bool:
-        return not status or status.head > self.record.head or status.claims != self.audience.claims
-
-    async def follow(self, status: Status | None) -> None:
-        if status is None or status.head > self.record.head:
-            await self._catch_up()
-        if status and status.claims != self.audience.claims:
-            self.audience.heed(status.claims)
-            self.settle()
-
-    async def commit(self, decide: Callable[[], Entry | None]) -> Entry | None:
-        """Save and apply what `decide` returns. The caller must then `announce` it, at once.
-
-        If another node has got in first, `decide` is asked again.
+        `decide` may raise Refused, and is asked again if another node gets in first. The table is
+        first refreshed with what other nodes have done, from the Status if one is given. A move
+        need not wait for that: it would lose the race. Raises Refused or Interrupted.
         """
-        store, record = self.node.store, self.record
+        self.hold()
+        try:
+            async with self._lock:
+                if self.unloaded:
+                    raise Interrupted
+                try:
+                    if not self.id:
+                        await self._load()
+                    if refresh:
+                        await self._refresh(refresh)
+                    entry = await self._commit(decide)
+                    if answer:
+                        answer()
+                    self._announce(entry)
+                except (Refused, Interrupted):
+                    raise
+                except Exception as problem:
+                    self._fail(problem)
+        finally:
+            self.release()
+
+    def admit(self, client: Client, member: Member | None, token: str | None, after: int) -> None:
+        """In an `answer`: put a client at the table. Its roster and state follow."""
+        if client.channel.is_open:  # else it gave up waiting, and may have another socket by now
+            self.presence.add(client, member)
+            client.wants_roster = True
+            client.wants_events_after = after if self.record.game else None
+            url = self.node.settings.public_url
+            client.send(messages.joined(self.record, client.seat, token, url))
+
+    def depart(self, client: Client) -> None:
+        """A client goes, and keeps any seat."""
+        seated = client.member is not None
+        self.presence.remove(client)
+        if seated or not self.presence.clients:
+            self._announce(None)
+        self._unload_if_idle()
+
+    def hold(self) -> None:
+        """Keep it in memory until `release`."""
+        self._holds += 1
+
+    def release(self) -> None:
+        self._holds -= 1
+        self._unload_if_idle()
+
+    def lags(self, status: Status) -> bool:
+        return status.head > self.record.head or status.claims != self.presence.claims
+
+    async def _load(self) -> None:
+        node, self._log = self.node, await TableLog.load(self.node, self.code)
+        self.id, self.record = self._log.id, self._log.record
+        self.presence = Presence(self.id, self.record, node.clock, node.store.peers)
+        self.timer = TableTimer(node, self.record, self.presence, self._on_due)
+        self.bots = BotMoves(self.record)
+        self._broadcaster = Broadcaster(self.record, self.presence)
+        self._on_change(self)
+
+    async def _refresh(self, status: bool | Status) -> None:
+        if not isinstance(status, Status):
+            if not (peers := self.node.store.peers):
+                return
+            if not (found := await peers.look([self.id])):
+                raise Gone
+            status = found[self.id]
+        if status.head > self.record.head:
+            await self._catch_up()
+        if status.claims != self.presence.claims:
+            self.presence.set_claims(status.claims)
+            self._announce(None)
+
+    async def _commit(self, decide: Callable[[], Entry | None]) -> Entry | None:
         while True:
             try:
                 entry = decide()
             except Refused:
-                if store.peers and await self._catch_up():
+                if self.node.store.peers and await self._catch_up():
                     continue
                 raise
-            if entry is None:
-                return None
-            number = record.head + 1
-            body = pack(entry, number)
-            if await store.append(self._row(number, body, entry)):
-                record.apply(unpack(body, number))
-                self._note(entry)
+            if entry is None or await self._log.append(entry):
                 return entry
             await self._catch_up()
 
-    def announce(self, entry: Entry | None, asker: Guest | None = None) -> None:
-        """Tell everyone here of the entry that was just applied. The asker gets a roster anyway."""
-        if entry is None:
-            self.settle(asker)
-        elif entry["kind"] == "moved":
-            self.pacer.update()
-            self.audience.tell_state(self.pacer.clock_ms)
-            if self.record.phase == "over":
-                self.settle()
-        elif entry["kind"] == "rematched":
-            assert self.record.rematch
-            for guest in self.audience.guests:
-                if guest.member:
-                    guest.send(self.record.rematch)
-        else:
-            for guest in self.audience.guests.copy():
-                if guest.member and guest.member.token is None:
-                    self.audience.remove(guest)
-                    guest.send({"type": "left", "reason": entry["kind"]})
-            self.settle(asker)
-            if entry["kind"] in ("joined", "started"):
-                self.audience.tell_state(self.pacer.clock_ms)
-
-    def settle(self, asker: Guest | None = None) -> None:
-        """Call when someone has come or gone."""
-        self.audience.count_heads()
-        self.audience.tell_roster(asker)
-        self.pacer.update()
-
-    def depart(self, guest: Guest) -> None:
-        """A guest goes, and keeps any seat."""
-        seated = guest.member is not None
-        self.audience.remove(guest)
-        if seated or not self.audience.guests:
-            self.settle()
-        self._unload_if_idle()
-
-    async def _load(self) -> None:
-        node = self.node
-        async with node.loading:
-            id_ = await node.store.find(self.code)
-            bodies = id_ and await node.store.read(id_, 0)
-        if not id_ or not bodies:
-            raise no_such_table()
-        made, *rest = (unpack(body, number) for number, body in enumerate(bodies, 1))
-        assert made["kind"] == "made"
-        self.record = Record(self.code, made)
-        for entry in rest:
-            self.record.apply(entry)
-        self.audience = Audience(id_, self.record, node.clock, node.store.peers)
-        self.pacer = Pacer(node, self.record, self.audience, self._on_due)
-        self.id = id_
-        self._on_load(self)
-
     async def _catch_up(self) -> bool:
         """True if there was anything new."""
-        bodies = await self.node.store.read(self.id, self.record.head)
-        if bodies is None:
-            for guest in self._unload():
-                guest.send({"type": "left", "reason": "expired"})
-            raise no_such_table()
-        for body in bodies:
-            entry = unpack(body, self.record.head + 1)
-            self.record.apply(entry)
-            self.announce(entry)
-        return bool(bodies)
+        head = self.record.head
+        for entry in await self._log.read_new():
+            self._announce(entry)
+        return self.record.head > head
 
-    def _row(self, number: int, body: bytes, entry: Entry) -> Row:
-        """A table's summary is saved with the entry that changes it, so this looks ahead."""
-        at, game = int(self.node.clock.wall()), self.record.game
-        if entry["kind"] == "moved" and game and not may_end(game):
-            return Row(self.id, number, body, at)
-        ahead = self.record.preview(entry)
-        # A game that everyone has left is as good as over, for its maker's quota and for expiry.
-        phase = "over" if ahead.game and not ahead.people else ahead.phase
-        return Row(self.id, number, body, at, phase, messages.listing(ahead))
-
-    def _note(self, entry: Entry) -> None:
-        node, game = self.node, self.record.game
-        if node.store.peers:
-            node.store.peers.hint(self.id)
-        if entry["kind"] == "moved":
-            node.metrics.moves.inc()
-            if game and game.reason:
-                node.metrics.games.inc()
-                log.info("table %d ended (%s) in round %d", self.id, game.reason, game.round)
-        elif game and entry["kind"] in ("joined", "started"):
-            log.info("table %d began with %d players", self.id, self.record.seats)
+    def _announce(self, entry: Entry | None) -> None:
+        if entry and entry["kind"] == "moved":
+            self.bots.note_move()
+            self.timer.update()
+            self._broadcaster.send_state(self.timer.clock_ms)
+            if not self._broadcaster.shows_votes and self.record.phase != "over":
+                return  # the roster is as it was
+        self.presence.update()
+        self.timer.update()
+        self._broadcaster.send_roster()
+        self._broadcaster.send_state(self.timer.clock_ms)
+        self._on_change(self)
 
     def _on_due(self, due: Due) -> None:
-        self.node.spawn(self._act_unasked(due))
-
-    async def _act_unasked(self, due: Due) -> None:
-        """Do what has fallen due, unless something else has happened first."""
-        record, thinker = self.record, self.node.thinker
-        planned = await thinker.think_ahead(record) if self.pacer.due is due else None
-
         def decide() -> Entry | None:
-            if self.pacer.due is not due:
+            if self.timer.due is not due:  # something else has happened first
                 return None
+            if due.what == "deal":
+                return {"kind": "started"}
             if due.what == "freed" or due.what == "back":
                 return {"kind": due.what, "member": due.key}
-            return judge.bot_move(record, planned or thinker.choose(record), due.what == "clock")
+            return self.bots.move(timed_out=due.what == "clock")
 
-        async with self:
-            if entry := await self.commit(decide):
-                self.announce(entry)
+        async def act(address: str | None, cost: float) -> None:
+            await self.node.work.turn(address, cost)
+            await self.submit(decide, refresh=False)
+
+        # The work counts against someone for whom the table is running.
+        level = self.record.mover and self.record.mover.bot
+        address = self.presence.clients[0].channel.address
+        self.node.spawn(act(address, _BOT_COSTS.get(level or "", _OTHER_COST)))
 
     def _fail(self, problem: Exception) -> NoReturn:
-        if isinstance(problem, Unavailable):
-            if self.id:
-                self.pacer.restart(RETRY_AFTER)
-            raise self.node.outage(problem) from None
-        if isinstance(problem, Uncertain | TooNew):
-            if isinstance(problem, Uncertain):
-                self.node.outage(problem)
-            else:
-                log.error("table %s was written by a newer ladri: upgrade this one", self._name)
-            for guest in self._unload():
-                guest.line.hang_up(CloseCode.RESUME, "resume, and send again")
-            raise Interrupted from None
-        self.node.metrics.tables_broken.inc()
-        cause = problem if isinstance(problem, Damaged) else whereabouts(problem)
-        log.error("table %s is broken: %s", self._name, cause)
-        if not self.id:
-            raise refusal("table_broken", "this table's log cannot be read") from None
-        for guest in self._unload():
-            guest.line.hang_up(CloseCode.BROKEN, "this table hit a fault: try to resume")
+        """Only this table suffers, and an `error` still means that nothing was saved."""
+        node = self.node
+        if isinstance(problem, Gone):
+            for client in self._unload() if self.id else ():
+                client.send({"type": "left", "reason": "expired"})
+            raise no_such_table() from None
+        if isinstance(problem, Unavailable | Uncertain):
+            unavailable = node.outage(problem)
+            if self.id and node.store.peers:
+                node.store.peers.report_stall(self.id)
+            if isinstance(problem, Unavailable):
+                if self.id:
+                    self.timer.restart(RETRY_AFTER)
+                raise unavailable from None
+        name = self.id or f"{self.code[:4]}****"  # a whole code would let the log's reader in
+        code, reason = CloseCode.RESUME, "resume, and send again"
+        if isinstance(problem, TooNew):
+            log.error("table %s was written by a newer ladri: upgrade this one", name)
+        elif not isinstance(problem, Uncertain):
+            node.metrics.tables_broken.inc()
+            cause = problem if isinstance(problem, Damaged) else type_and_place(problem)
+            log.error("table %s is broken: %s", name, cause)
+            if not self.id:
+                raise refusal("table_broken", "this table's log cannot be read") from None
+            code, reason = CloseCode.BROKEN, "this table hit a fault: try to resume"
+        for client in self._unload():
+            client.channel.close(code, reason)
         raise Interrupted from None
 
-    @property
-    def _name(self) -> str:
-        """For the log. A whole code would let its reader in."""
-        return str(self.id) if self.id else f"{self.code[:4]}****"
-
-    def _release(self) -> None:
-        self._lock.release()
-        self._callers -= 1
-        self._unload_if_idle()
-
     def _unload_if_idle(self) -> None:
-        if not self._callers and not (self.id and self.audience.guests):
+        if not self._holds and not (self.id and self.presence.clients):
             self._unload()
 
-    def _unload(self) -> list[Guest]:
+    def _unload(self) -> list[Client]:
         """Returns whoever was still here."""
-        if self._unloaded:
+        if self.unloaded:
             return []
-        self._unloaded = True
-        self._on_unload(self)
-        if not self.id:
-            return []
-        self.pacer.close()
-        guests = self.audience.guests.copy()
-        for guest in guests:
-            self.audience.remove(guest)
-        return guests
+        self.unloaded = True
+        clients = self.presence.clients.copy() if self.id else []
+        for client in clients:
+            self.presence.remove(client)
+        if self.id:
+            self.timer.close()
+        self._on_change(self)
+        return clients

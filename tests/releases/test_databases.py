@@ -10,6 +10,7 @@ import pytest
 from tests.wire import finish
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/server.sqlite"))
+KEPT = ("joined", "state", "rematch", "chat_history")
 
 
 def holds(new, old):
@@ -36,8 +37,8 @@ async def test_each_seat_finds_what_it_left(release, kind, request, tmp_path, st
         joined = seat["messages"][0]
         player = await clients.enter(server, "resume", table=joined["table"], token=joined["token"])
         await player.drain()
-        heard = [message for message in player.heard if message["type"] not in ("hello", "roster")]
-        assert holds(heard[:-1], seat["messages"])
+        heard = [message for message in player.heard if message["type"] in KEPT]
+        assert holds(heard, seat["messages"])
         assert [sitter["name"] for sitter in player.roster["players"]] == seat["names"]
         players.append(player)
     assert await finish(players[1:3])

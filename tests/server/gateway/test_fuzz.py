@@ -56,6 +56,7 @@ async def test_good_messages_in_any_order_from_many_at_once(server, clients, see
             "resume": {"table": table, "token": seat["token"] or "", "after": rng.randint(-2, 9)},
             "act": {"step": state["step"], "action": action},
             "contribute": {"randomness": share},
+            "get_position": {"table": table, "step": rng.randint(-1, 9)},
             "chat": {"text": name},
             **dict.fromkeys(("free_seat", "stand_in"), {"seat": rng.randint(-1, 4)}),  # noqa: RUF024
             **dict.fromkeys(("watch", "peek", "get_replay"), {"table": table}),  # noqa: RUF024

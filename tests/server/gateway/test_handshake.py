@@ -62,9 +62,11 @@ async def test_plain_http_works_under_any_prefix(server, clients):
     assert (await fetch(server, "/healthz", "HEAD"))[::2] == (200, "")
     assert (await fetch(server, "/healthz", "POST"))[0] == 405
     assert (await fetch(server, "/schema/../../etc/passwd"))[0] == 404
+    assert (await fetch(server, "/x#/metrics"))[0] == 400
+    assert "text/plain" in (await fetch(server, "/schema/ladri.d.ts"))[1]
     assert '"$defs"' in (await fetch(server, "/a/schema/client-message.json"))[2]
     status, head, _ = await fetch(server, "/a/t/ANYTHING")
-    assert (status, "script-src 'sha256-" in head) == (200, True)
+    assert (status, "Content-Security-Policy" in head) == (200, True)
     metrics = (await fetch(server, "/metrics"))[2].splitlines()
     assert {"ladri_connections 2.0", "ladri_tables_loaded 1.0", "ladri_moves_total 3.0"} <= {
         *metrics
@@ -90,13 +92,48 @@ def has_ipv6():
 async def test_a_machine_without_ipv6_still_starts(start_server, clients, monkeypatch):
     create = socket.create_server
 
-    def ipv4_only(address, family):
+    def ipv4_only(address, family, **more):
         if family == socket.AF_INET6:
             raise OSError(97, "Address family not supported by protocol")
-        return create(address, family=family)
+        return create(address, family=family, **more)
 
     monkeypatch.setattr(socket, "create_server", ipv4_only)
     assert await clients.create(await start_server(host=None))
+
+
+async def test_a_server_on_loopback_keeps_its_port_where_a_wildcard_could_share_it(
+    server, start_server, monkeypatch, tmp_path
+):
+    create = socket.create_server
+
+    def as_on_macos(address, **more):
+        return create(("127.0.0.1", 0) if address[0] in ("0.0.0.0", "::") else address, **more)
+
+    monkeypatch.setattr(socket, "create_server", as_on_macos)
+    with pytest.raises(CannotStart, match="in use"):
+        await start_server(host="0.0.0.0", port=server.port, db=tmp_path / "other.sqlite")
+
+
+async def test_an_aborted_connection_does_not_stop_the_listener(start_server, clients, monkeypatch):
+    loop, failures = asyncio.get_running_loop(), [OSError(22, "as Windows has it", None, 64)]
+    accept = loop.sock_accept
+
+    async def flaky(listener):
+        if failures:
+            raise failures.pop()
+        return await accept(listener)
+
+    monkeypatch.setattr(loop, "sock_accept", flaky)
+    assert await clients.create(await start_server())
+    assert not failures
+
+
+async def test_a_client_that_closes_its_half_still_gets_its_page(server):
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(b"GET /healthz HTTP/1.0\r\n\r\n")
+    writer.write_eof()
+    assert (await reader.read()).endswith(b"ok\n")
+    writer.close()
 
 
 async def test_tls(start_server, clients, tmp_path):

@@ -1,13 +1,18 @@
 import asyncio
 import socket
+from contextlib import ExitStack
+from http.client import HTTPConnection
 from ipaddress import ip_network
 
 import pytest
 from websockets.datastructures import Headers
 from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
-from server.gateway.doorman import Doorman
+from protocol.codec import JSON
+from server.gateway.addresses import AddressReader
 from server.gateway.settings import Settings
+from tests.processes import ServerProcess
 from tests.wire import advance, finish, in_turn, until
 
 LOOPBACK = (ip_network("127.0.0.0/8"),)
@@ -103,22 +108,22 @@ async def test_connections_are_limited_by_address_and_in_all(start_server, clien
 
 
 async def test_sockets_that_never_finish_their_handshake_are_limited_too(start_server, monkeypatch):
-    monkeypatch.setattr(Doorman, "direct_origin", lambda self, peer: "203.0.113.1")
+    monkeypatch.setattr(AddressReader, "of_socket", lambda self, peer: "203.0.113.1")
     server = await start_server(max_connections_per_address=2)
     streams = [await asyncio.open_connection("127.0.0.1", server.port) for _ in range(3)]
     await until(lambda: streams[2][0].at_eof() or streams[2][0].exception())
-    assert server.doorman.handshakes == {"203.0.113.1": 2}
+    assert server.handshakes.by_address == {"203.0.113.1": 2}
     for _, writer in streams:
         writer.close()
-    await until(lambda: not server.doorman.handshakes)
+    await until(lambda: not server.handshakes.total)
 
 
 async def test_tables_are_limited_by_address_and_in_all(start_server, clients):
     server = await start_server(max_tables=3, max_tables_per_address=1, trusted_proxies=LOOPBACK)
     client = await clients.connect(server, **coming_from("203.0.113.1"))
     await client.ask("create", "joined", name="A", seats=2)
-    await client.ask("leave", "left")
-    assert await client.refused("create", name="A", seats=2) == "limit_reached"
+    neighbour = await clients.connect(server, **coming_from("203.0.113.1"))
+    assert await neighbour.refused("create", name="A", seats=2) == "limit_reached"
     await clients.create(server)
     await clients.create(server)
     assert (
@@ -134,6 +139,85 @@ async def test_new_tables_have_a_rate_for_each_address(start_timed, clients, clo
     assert await two.refused("create", name="A", seats=2) == "rate_limited"
     clock.advance(3600)
     await two.ask("create", "joined", name="A", seats=2)
+
+
+async def test_a_lobby_that_everyone_has_left_counts_against_nobody(start_server, clients):
+    server = await start_server(max_tables_per_address=1, trusted_proxies=LOOPBACK)
+    client = await clients.connect(server, **coming_from("203.0.113.1"))
+    for _ in range(3):
+        await client.ask("create", "joined", name="A", seats=2)
+        await client.ask("leave", "left")
+    assert await server.store.count("lobby") == 0
+
+
+async def test_only_a_table_that_is_made_counts_against_the_rate(start_server, clients):
+    server = await start_server(tables_per_hour=2, trusted_proxies=LOOPBACK)
+    anna, again = [await clients.connect(server, **coming_from("203.0.113.1")) for _ in range(2)]
+    await anna.ask("create", "joined", name="A", seats=2, token="t" * 32)
+    await again.ask("create", "joined", name="A", seats=2, token="t" * 32)
+    bruno = await clients.join(server, again)
+    await again.reach(0)
+    assert await again.refused("rematch") == "not_finished"
+    await finish([again, bruno])
+    offers = [await again.ask("rematch", "rematch") for _ in range(3)]
+    assert offers == offers[:1] * 3
+    late = await clients.connect(server, **coming_from("203.0.113.1"))
+    assert await late.refused("create", name="A", seats=2) == "rate_limited"
+
+
+async def test_an_address_over_its_budget_waits_and_nobody_else_does(start_timed, clients, clock):
+    server = await start_timed(work_per_address=20, trusted_proxies=LOOPBACK)
+    players = await clients.game(server)
+    pest = await clients.connect(server, **coming_from("203.0.113.1"))
+    for _ in range(20):
+        await pest.send("peek", table=players[0].table)
+    await until(lambda: server.node.work.is_over_budget("203.0.113.1"))
+    await advance(players, 2)
+    await (await clients.connect(server, **coming_from("203.0.113.2"))).drain()
+    answered = asyncio.create_task(pest.drain())
+    await players[0].drain()
+    assert len(pest.heard) < 10
+    while not answered.done():
+        clock.advance(0.05)
+        await players[0].drain()
+    assert [message["type"] for message in pest.heard].count("table_info") == 20
+
+
+async def test_a_message_may_come_in_fragments(server, clients):
+    client = await clients.connect(server, JSON)
+    await client.websocket.send(['{"type"', "", ': "pi', 'ng"}'])
+    await client.expect("pong")
+    await client.websocket.send([" " * 9000] * 2)
+    assert await client.closed() == 1009
+
+
+async def test_what_was_sent_just_before_closing_is_still_done(server, clients):
+    anna, bruno = await clients.game(server)
+    for _ in range(40):
+        await anna.send("chat", text="x" * 400, typo=1)
+    await anna.send("leave")
+    await anna.close()
+    await bruno.see(0, left=True)
+
+
+def test_with_few_open_files_allowed_a_full_server_still_answers(tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (150, 150))
+
+    with ServerProcess(tmp_path / "db", preexec_fn=limit) as server, ExitStack() as sockets:
+        with pytest.raises(InvalidStatus, match="503"):
+            for _ in range(150):
+                sockets.enter_context(connect(server.url, proxy=None))
+        for _ in range(200):  # these never say a word
+            sockets.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        page = HTTPConnection("127.0.0.1", server.port, timeout=5)
+        page.request("GET", "/metrics")
+        metrics = page.getresponse().read().decode()
+        assert "allows only 46 connections" in server.log
+    assert 'ladri_dropped_total{cause="full"} 1.0' in metrics
+    assert 'ladri_dropped_total{cause="files"}' in metrics
 
 
 async def test_a_run_of_requests_for_history_lets_a_move_through(server, clients):
@@ -162,10 +246,10 @@ async def test_a_run_of_requests_for_history_lets_a_move_through(server, clients
         ("2001:db8::5", None, (), "2001:db8::/64"),
     ],
 )
-def test_whose_address_counts(clock, peer, forwarded, trusted, origin):
-    doorman = Doorman(Settings(db="", trusted_proxies=trusted), clock)
+def test_whose_address_counts(peer, forwarded, trusted, origin):
+    reader = AddressReader(Settings(db="", trusted_proxies=trusted))
     headers = Headers({"X-Forwarded-For": forwarded} if forwarded else {})
-    assert doorman.origin(peer, headers) == origin
+    assert reader.of_request(peer, headers) == origin
 
 
 async def test_spectators_are_limited_and_players_still_get_in(start_server, clients):
@@ -180,17 +264,17 @@ async def test_spectators_are_limited_and_players_still_get_in(start_server, cli
 async def test_a_spectator_who_stops_reading_delays_nobody_and_is_dropped(start_server, clients):
     server = await start_server(max_outbox=4096)
     players = await clients.game(server, seats=4)
-    others = set(server.lines)
+    others = set(server.websockets)
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     narrow.connect(("127.0.0.1", server.port))
     spectator = await clients.connect(server, sock=narrow)
     await spectator.ask("watch", "state", table=players[0].table)
     spectator.websocket.transport.pause_reading()
-    (line,) = server.lines - others
+    (line,) = server.websockets - others
     line.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
     await finish(players)
-    assert server.lines == others
+    await until(lambda: server.websockets == others)
 
 
 async def test_the_outbox_has_room_for_a_whole_history(start_server, clients):

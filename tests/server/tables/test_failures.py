@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import sqlite3
+import struct
 from contextlib import closing
+from zlib import crc32
 
 import pytest
 
@@ -20,7 +22,7 @@ def edit(server, statement, *values):
 
 
 async def pragma(server, text):
-    store = server.hall.node.store
+    store = server.store
     await store._run(lambda: store._db.execute(f"PRAGMA {text}"))
 
 
@@ -29,13 +31,13 @@ async def abandoned(server, clients):
     await advance(players, 4)
     for player in players:
         await player.close()
-    await until(lambda: players[0].table not in server.hall.tables)
+    await until(lambda: players[0].table not in server.handlers.registry.by_code)
     return players[0]
 
 
 async def test_nobody_hears_of_a_move_before_it_is_committed(server, clients, monkeypatch):
     mover, other = in_turn(await clients.game(server))
-    store, asked, allowed = server.hall.node.store, asyncio.Event(), asyncio.Event()
+    store, asked, allowed = server.store, asyncio.Event(), asyncio.Event()
     write = store._write
 
     async def slow(rows):
@@ -88,7 +90,7 @@ async def test_a_bot_tries_again_when_the_store_is_back(start_timed, clients, cl
 @pytest.mark.parametrize("saved", [True, False])
 async def test_a_move_in_doubt_gets_no_error_but_1012(server, clients, monkeypatch, saved):
     mover, other = in_turn(await clients.game(server))
-    store, move = server.hall.node.store, mover.first_move()
+    store, move = server.store, mover.first_move()
     write = store._write
 
     async def unsure(rows):
@@ -115,6 +117,10 @@ async def test_a_move_in_doubt_gets_no_error_but_1012(server, clients, monkeypat
         "UPDATE entries SET body = '' WHERE number = 1",
         "UPDATE entries SET body = CAST(replace(body, 'Anna', 'Anne') AS BLOB)",
         "UPDATE entries SET body = (SELECT body FROM entries WHERE number = 3) WHERE number = 5",
+        *(
+            f"UPDATE entries SET body = CAST(x'{1 ^ 1 << bit:02x}' || substr(body, 2) AS BLOB)"
+            for bit in (0, 1, 7)
+        ),
         "DELETE FROM entries WHERE number = 4",
         "DELETE FROM entries WHERE number = 6",
     ],
@@ -127,9 +133,17 @@ async def test_a_damaged_log_takes_down_its_own_table_only(server, clients, dama
     await advance(await clients.game(server), 2)
 
 
-async def test_an_entry_from_a_newer_release_closes_with_1012(server, clients):
+@pytest.mark.parametrize(
+    "body",
+    [
+        entries.pack({"kind": "encore"}, 7),
+        struct.pack(">BI8x", 2, crc32(b"\2anything", 7)) + b"\2anything",
+    ],
+    ids=["kind", "format"],
+)
+async def test_an_entry_from_a_newer_release_closes_with_1012(server, clients, body):
     victim = await abandoned(server, clients)
-    edit(server, "INSERT INTO entries VALUES (1, 7, ?)", entries.pack({"kind": "encore"}, 7))
+    edit(server, "INSERT INTO entries VALUES (1, 7, ?)", body)
     edit(server, "UPDATE tables SET head = 7")
     client = await clients.connect(server)
     await client.send("resume", table=victim.table, token=victim.token)
@@ -164,3 +178,22 @@ async def test_no_token_secret_or_code_reaches_the_log_nor_a_token_the_disk(
     for player in players:
         assert player.token.encode() not in stored
         assert not any(word in caplog.text for word in (player.token, secret, player.table))
+
+
+async def test_a_game_whose_end_was_not_noted_is_finished_at_its_next_load(server, clients):
+    players = await clients.game(server)
+    await finish(players)
+    for player in players:
+        await player.close()
+    await until(lambda: not server.handlers.registry.by_code)
+    await until(lambda: edit(server, "SELECT phase FROM tables") == [("over",)])
+    edit(server, "UPDATE tables SET phase = 'playing'")
+    await clients.resume(server, players[0])
+    await until(lambda: edit(server, "SELECT phase FROM tables") == [("over",)])
+
+
+async def test_chat_goes_on_while_the_store_fails(server, clients):
+    anna, bruno = await clients.game(server)
+    await pragma(server, "query_only = ON")
+    await anna.send("chat", text="is it stuck?")
+    assert (await bruno.expect("chat"))["text"] == "is it stuck?"

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 from protocol.codec import JSON
+from server.bots.levels import LEVELS
 from server.game.replay import play_back
 from server.game.views import events, view
+from tests.server.game.positions import random_action
 from tests.wire import advance, finish, in_turn, story
 
 
@@ -149,42 +151,75 @@ async def test_bots_of_every_level_move(server, clients):
             await host.send("act", **host.first_move())
         await host.expect("state")
     assert [p["bot"] for p in host.roster["players"]] == [None, "random", "normal", "hard"]
-    assert server.metrics.registry.get_sample_value("ladri_hard_fallbacks_total") == 0
 
 
-async def test_hard_bots_play_as_normal_ones_when_too_many_must_think(server, clients):
-    hosts = [await clients.create(server) for _ in range(12)]
-    await asyncio.gather(*(host.ask("add_bot", "state", level="hard") for host in hosts))
-    for host in hosts:
-        if host.state["offers"]:
-            await host.send("act", **host.first_move())
-    for host in hosts:
-        await host.reach(2 if host.state["offers"] else 1)
-    assert server.metrics.registry.get_sample_value("ladri_hard_fallbacks_total") > 0
+async def test_every_way_of_arriving_tells_each_just_their_own_events(start_server, clients):
+    server = await start_server(seed=5, messages_per_second=1000)
+    players, rng = await clients.game(server, seats=3), Random(5)
+    spectator = await clients.watch(server, players[0])
+    for _ in range(45):
+        mover = in_turn(players)[0]
+        step, action = mover.state["step"], random_action(rng, mover.state["offers"])
+        await mover.send("act", step=step, action=action)
+        for client in (*players, spectator):
+            await client.reach(step + 1)
+    for old in (*players, spectator):
+        seat, table = old.joined["seat"], {"table": old.table}
+        private = {event["seat"] for event in story(old) if event["kind"].startswith("you_")}
+        assert private == {seat} - {None}
+        ways = [("watch", table)] if seat is None else [("resume", table | {"token": old.token})]
+        ways += [(ways[0][0], ways[0][1] | {"after": after}) for after in range(-1, 46)]
+        if seat is not None:
+            ways.append(("join", table | {"name": "Any", "token": old.token}))
+        if seat == 0:
+            ways.append(("create", {"name": "Any", "seats": 2, "token": old.token}))
+        for type_, fields in ways:
+            state = await (await clients.enter(server, type_, **fields)).expect("state")
+            missed = [event for event in story(old) if event["step"] > fields.get("after", -1)]
+            assert state == old.state | {"events": missed}
 
 
-async def test_a_rematch_is_one_new_table_with_the_same_settings_and_a_new_secret(server, clients):
-    anna = await clients.create(server, 4, clock_seconds=500)
-    bruno = await clients.join(server, anna)
-    await anna.send("add_bot", level="random")
-    await anna.send("start")
-    assert await anna.refused("rematch") == "not_finished"
-    await finish([anna, bruno])
-    offer = await bruno.ask("rematch", "rematch")
-    assert await anna.expect("rematch") == offer == await anna.ask("rematch", "rematch")
-    assert await (await clients.resume(server, anna)).expect("rematch") == offer
-    again = [await clients.enter(server, "join", table=offer["table"], name=n) for n in "AB"]
-    assert again[0].joined["commitment"] != anna.joined["commitment"]
-    roster = again[1].roster
-    assert (roster["phase"], roster["clock_seconds"], roster["host"]) == ("playing", 500, 0)
-    assert [p["bot"] for p in roster["players"]] == [None, None, "random"]
+async def test_a_position_is_given_only_after_the_end_as_any_seat_or_with_all_shown(
+    server, clients
+):
+    players = await clients.game(server)
+    where = {"table": players[0].table, "step": 3}
+    await advance(players, 4)
+    visitor = await clients.connect(server)
+    assert await visitor.refused("get_position", **where) == "not_finished"
+    await finish(players)
+    for seat, player in enumerate(players):
+        (then,) = (m for m in player.heard if m["type"] == "state" and m["step"] == 3)
+        position = await visitor.ask("get_position", "position", seat=seat, **where)
+        assert (position["view"], position["events"]) == (then["view"], then["events"])
+    shown = await visitor.ask("get_position", "position", **where)
+    assert shown["view"]["shown"]["players"][1]["hand"] == then["view"]["you"]["hand"]
+    assert shown["last_step"] == player.state["step"]
+    for wrong in ({"step": -1}, {"step": shown["last_step"] + 1}, {"seat": 2}):
+        assert await visitor.refused("get_position", **where | wrong) == "not_allowed"
 
 
-async def test_a_rematch_whose_table_has_expired_gets_another(server, clients):
-    anna, bruno = await clients.game(server)
-    await finish([anna, bruno])
-    first = await anna.ask("rematch", "rematch")
-    assert await server.hall.node.store.expire({"lobby": 2**40, "playing": 0, "over": 0})
-    second = await anna.ask("rematch", "rematch")
-    assert second["table"] != first["table"]
-    await clients.enter(server, "join", table=second["table"], name="Anna")
+async def test_peek_says_the_round_and_who_must_decide(server, clients):
+    players = await clients.game(server)
+    await advance(players, 2)
+    info = await players[0].ask("peek", "table_info", table=players[0].table)
+    assert (info["round"], info["to_act"]) == (2, in_turn(players)[0].state["seat"])
+
+
+async def test_hard_is_given_its_own_history_and_nothing_else(server, clients, monkeypatch):
+    given = []
+
+    def spy(sight, rng):
+        given.append((sight.seat, sight.history.copy()))
+        return LEVELS["normal"](sight, rng)
+
+    monkeypatch.setitem(LEVELS, "hard", spy)
+    host = await clients.create(server)
+    await host.send("add_bot", level="hard")
+    await finish([host], Random(1))
+    replay = (await host.ask("get_replay", "replay", table=host.table))["replay"]
+    history, expected = [], []
+    for game in play_back(replay):
+        history = history + events(game.news, 1)
+        expected += [(1, history)] * (game.to_act == 1)
+    assert given == expected

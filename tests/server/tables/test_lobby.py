@@ -1,8 +1,13 @@
+import asyncio
+from ipaddress import ip_network
+
 import pytest
 
 from protocol.shuffle import commit
 from protocol.text import is_code
-from server.tables.judge import MAX_CHANGES
+from server.gateway.server import running
+from server.gateway.settings import Settings
+from server.tables.decisions import MAX_CHANGES
 from tests.wire import finish
 
 TOKEN = "t" * 32
@@ -162,7 +167,7 @@ async def test_chat_reaches_the_whole_table_and_spectators_cannot_speak(server, 
     await anna.send("chat", text="ciao <b>")
     for hearer in (anna, bruno, spectator):
         line = await hearer.expect("chat")
-        assert line == {"type": "chat", "seat": 0, "name": "Anna", "text": "ciao <b>"}
+        assert (line["seat"], line["name"], line["text"]) == (0, "Anna", "ciao <b>")
     assert await spectator.refused("chat", text="psst") == "not_seated"
     assert await anna.refused("chat", text="\x1b[2J") == "bad_message"
 
@@ -170,3 +175,64 @@ async def test_chat_reaches_the_whole_table_and_spectators_cannot_speak(server, 
 async def test_the_invite_keeps_the_public_urls_prefix(start_server, clients):
     host = await clients.create(await start_server(public_url="wss://example.org/games/ladri"))
     assert host.joined["invite"] == f"wss://example.org/games/ladri/t/{host.table}"
+
+
+async def test_recent_chat_comes_with_every_arrival_and_outlives_a_restart(clients, tmp_path):
+    settings = Settings(db=tmp_path / "db", host="127.0.0.1", port=0)
+    async with running(settings) as server:
+        anna = await clients.create(server, 3)
+        said = [await anna.ask("chat", "chat", text="ciao") for _ in range(2)]
+    assert said[0]["key"] != said[1]["key"]
+    async with running(settings) as server:
+        for arrive in (clients.resume, clients.join, clients.watch):
+            heard = await (await arrive(server, anna)).drain()
+            (history,) = (message for message in heard if "chat" in message["type"])
+            assert [{"type": "chat", **line} for line in history["lines"]] == said
+
+
+async def test_a_program_is_shown_as_one_and_is_not_the_servers_bot(server, clients):
+    host = await clients.create(server, 4, public=True, program=True)
+    await clients.join(server, host)
+    await clients.join(server, host, "Robo", program=True)
+    await host.see(2, program=True, bot=None)
+    assert [player["program"] for player in host.roster["players"]] == [True, False, True]
+    assert (await host.ask("list_tables", "tables"))["tables"][0]["bots"] == ["Anna", "Robo"]
+
+
+async def test_a_pest_removed_from_a_public_lobby_stays_out(start_server, clients):
+    server = await start_server(trusted_proxies=(ip_network("127.0.0.0/8"),))
+    host = await clients.create(server, 3, public=True)
+
+    async def at(address):
+        return await clients.connect(server, additional_headers={"X-Forwarded-For": address})
+
+    pest = await at("203.0.113.1")
+    await pest.ask("join", "joined", table=host.table, name="Pest")
+    await host.send("free_seat", seat=1)
+    await pest.expect("left")
+    elsewhere = await at("203.0.113.2")
+    for client, name in ((pest, "Angel"), (elsewhere, "PEST")):
+        error = await client.ask("join", "error", table=host.table, name=name)
+        assert (error["code"], error["reason"]) == ("not_allowed", "barred")
+    await elsewhere.ask("join", "joined", table=host.table, name="Bruno")
+
+
+async def test_a_friend_removed_from_a_private_lobby_can_come_back(server, clients):
+    host = await clients.create(server, 3)
+    bruno = await clients.join(server, host)
+    await host.send("free_seat", seat=1)
+    await bruno.expect("left")
+    assert (await clients.join(server, host)).joined["seat"] == 1
+
+
+async def test_many_who_ask_for_the_list_at_once_share_one_query(server, clients, monkeypatch):
+    await clients.create(server, public=True)
+    askers, queries, listings = (
+        [await clients.connect(server) for _ in range(30)],
+        [],
+        server.store.listings,
+    )
+    monkeypatch.setattr(server.store, "listings", lambda ids: queries.append(ids) or listings(ids))
+    answers = await asyncio.gather(*(each.ask("list_tables", "tables") for each in askers))
+    assert [len(answer["tables"]) for answer in answers] == [1] * 30
+    assert len(queries) < 6

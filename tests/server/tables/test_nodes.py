@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from server.store.base import Unavailable
 from server.store.postgres_peers import PostgresPeers
 from tests.wire import advance, finish, in_turn, until
 
@@ -12,7 +13,7 @@ from tests.wire import advance, finish, in_turn, until
 async def nodes(postgres, start_timed):
     db = postgres.new_database()
     started = [await start_timed(db=db) for _ in range(2)]
-    pool = started[0].hall.node.store._pool
+    pool = started[0].store._pool
     while len(await pool.read("SELECT FROM ladri.nodes")) < 2:  # a node beats once it listens
         pass
     return started
@@ -31,8 +32,48 @@ async def test_the_lobby_chat_the_list_a_game_and_a_rematch(nodes, clients):
     await anna.send("start")
     await finish([anna, bruno])
     offers = await asyncio.gather(*(each.ask("rematch", "rematch") for each in (anna, bruno)))
-    assert offers[0] == offers[1]
-    await clients.enter(two, "join", table=offers[0]["table"], name="Anna")
+    assert offers[0]["table"] == offers[1]["table"]
+    moved = await clients.enter(one, "join", table=offers[0]["table"], name="Anna")
+    assert len((await moved.expect("chat_history"))["lines"]) == 2
+    await moved.send("chat", text="coming?")
+    await bruno.expect("chat", lambda line: line["text"] == "coming?")
+    await bruno.send("chat", text="yes")
+    await moved.expect("chat", lambda line: line["text"] == "yes")
+    await clients.enter(two, "join", table=moved.table, name="Bruno")
+    await bruno.expect("rematch_status", lambda status: status["agreed"] == [0, 1])
+
+
+async def test_votes_on_different_nodes_add_up(nodes, clients, clock):
+    mover, *others = in_turn(await clients.game(*nodes, seats=3))
+    for voter in others:
+        for seat in range(3):
+            await voter.see(seat, connected=True)
+    clock.advance(60)
+    seat = mover.state["seat"]
+    await others[0].ask("stand_in", "roster", seat=seat)
+    await others[1].send("stand_in", seat=seat)
+    assert (await mover.reach(1))["events"][0] == {"kind": "stood_in", "step": 1, "seat": seat}
+
+
+async def test_a_node_that_cannot_save_a_move_stops_the_others_clock(
+    nodes, clients, clock, monkeypatch
+):
+    mover, other = in_turn(await clients.game(*nodes, clock_seconds=10))
+    seat = mover.state["seat"]
+    await other.see(seat, connected=True)
+    there = nodes[1 - seat].handlers.registry.by_code[mover.table]
+
+    async def locked(rows):
+        raise Unavailable("locked")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(nodes[seat].store, "_write", locked)
+        for _ in range(3):
+            clock.advance(9)
+            assert await mover.refused("act", **mover.first_move()) == "unavailable"
+            await until(lambda: there.timer.clock_ms == 10_000)
+    await advance([mover, other])
+    assert other.state["events"][0]["kind"] != "timed_out"
 
 
 async def test_a_table_is_listed_just_while_it_has_a_player_on_some_node(nodes, clients):
@@ -71,7 +112,7 @@ async def test_presence_and_taking_over_a_seat(nodes, clients):
 async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
     anna, _ = await clients.game(*nodes)
     await anna.see(1, connected=True)
-    dying = nodes[1].hall.node
+    dying = nodes[1].node
     for task in dying._tasks:
         task.cancel()
     await until(lambda: not dying._tasks)
@@ -84,11 +125,8 @@ async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
 
 async def test_a_stand_in_gives_way_to_a_player_whose_node_was_only_cut_off(nodes, clients, clock):
     mover, other = in_turn(await clients.game(*nodes))
-    table = nodes[other.state["seat"]].hall.tables[other.table]
-    async with table:
-        entry = {"kind": "stand_in", "member": mover.state["seat"]}
-        await table.refresh()
-        table.announce(await table.commit(lambda: entry))
+    table = nodes[other.state["seat"]].handlers.registry.by_code[other.table]
+    await table.submit(lambda: {"kind": "stand_in", "member": mover.state["seat"]})
     await other.see(mover.state["seat"], stand_in=True)
     clock.advance(0)
     await other.see(mover.state["seat"], stand_in=False)
@@ -100,7 +138,7 @@ async def test_the_movers_own_node_keeps_their_time(nodes, clients, clock):
     seat = mover.state["seat"]
     await other.see(seat, connected=True)
     clock.advance(6)
-    nodes[seat].hall.tables[mover.table].pacer.restart()  # as after an outage there
+    nodes[seat].handlers.registry.by_code[mover.table].timer.restart()  # as after an outage there
     clock.advance(9)
     await other.ask("peek", "table_info", table=other.table)
     await advance([mover, other])

@@ -1,43 +1,61 @@
+"""Each frame that a table sends decodes to exactly what the rules give."""
+
 from random import Random
 
 import pytest
 
 from protocol.codec import JSON, MSGPACK
 from protocol.shuffle import fixed_secret
+from server.game.deck_file import built_in_deck
+from server.game.legality import canonical
 from server.game.offers import offers
 from server.game.views import events, view
-from server.tables import judge
+from server.tables.broadcaster import Broadcaster
+from server.tables.client import Client
+from server.tables.presence import Presence
 from server.tables.record import Record
-from server.tables.states import States
-from tests.server.game.positions import DECK, random_action
+from server.tables.states import state
+from tests.clock import FakeClock
+from tests.server.game.positions import random_action
 
 
-def started(seed, seats):
+class Channel:
+    def __init__(self, codec):
+        self.codec, self.heard = codec, []
+
+    def write(self, payload):
+        self.heard.append(self.codec.decode(payload.decode() if self.codec.text else payload))
+
+
+def table(seed, seats, deck):
+    """A record, and a client in each codec for every seat and for spectators."""
     bot = {"name": "", "token": None, "bot": "random", "randomness": None}
-    made = {"rules": 1, "cards": MSGPACK.encode(DECK.cards), "secret": fixed_secret(seed)}
+    made = {"rules": 2, "cards": MSGPACK.encode(deck.cards), "secret": fixed_secret(seed)}
     made |= {"seeded": True, "seats": seats, "public": False, "clock_seconds": None}
     record = Record("", made | {"members": [(seat, bot) for seat in range(seats)]})
+    presence = Presence(1, record, FakeClock(), None)
+    for member in (None, *record.members, None):
+        presence.clients += [Client(Channel(codec), 0, "", member) for codec in (JSON, MSGPACK)]
+    return record, presence.clients, Broadcaster(record, presence)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_frame_of_a_game_is_exactly_its_recipients_state(seed):
+    deck, rng = built_in_deck(("standard", "classic")[seed % 2]), Random(seed)
+    record, clients, broadcaster = table(seed, 2 + seed % 3, deck)
     record.apply({"kind": "started"})
-    return record
-
-
-@pytest.mark.parametrize("codec", [JSON, MSGPACK], ids=["json", "msgpack"])
-def test_a_state_that_is_pieced_together_is_the_one_that_the_rules_give(codec):
-    for seed in range(9):
-        record, rng = started(seed, 2 + seed % 3), Random(seed)
-        game, states = record.game, States(record, codec)
-        while record.mover:
-            action = random_action(rng, offers(game))
-            record.apply(judge.bot_move(record, action, timed_out=rng.random() < 0.1))
-            if rng.random() < 0.02:  # as when nobody uses this codec for a while
-                continue
-            for seat in (None, *range(record.seats)):
-                clock_ms = rng.choice([None, None, None, 37])
-                states.update(clock_ms)
-                frame = states.for_spectators() if seat is None else states.encode(seat)
-                state = codec.decode(frame.decode() if codec.text else frame)
-                assert (state["step"], state["seat"]) == (game.step, seat)
-                assert state["view"] == view(game, seat)
-                assert state["events"] == events(game.news, seat)
-                assert state["offers"] == (offers(game) if seat == game.to_act else [])
-                assert state.get("clock_ms") == clock_ms
+    game = record.game
+    while True:
+        if rng.random() < 0.1:  # as a card might, with no event that says whom it touched
+            rng.choice(game.players).hand.insert(0, "coin-1")
+        clock = rng.choice([{}, {"clock_ms": 37}])
+        broadcaster.send_state(clock.get("clock_ms"))
+        for client in clients:
+            seat, sent = client.seat, client.channel.heard.pop()
+            assert sent == state(game, seat, events(game.news, seat), record.deal) | clock
+            assert sent["view"] == view(game, seat)
+            assert sent["offers"] == (offers(game) if seat == game.to_act else [])
+        if not record.mover:
+            break
+        action = canonical(random_action(rng, offers(game)))
+        record.apply({"kind": "moved", "seat": game.to_act, "action": action, "timed_out": False})

@@ -5,20 +5,12 @@ import gc
 from types import SimpleNamespace
 
 from protocol.actions import make_action
-from server.tables.clock import Clock
+from server.clock import Clock
 from server.tables.record import Record
 from tests.server.game.positions import DECK
-from tests.wire import advance, finish, in_turn, until
+from tests.wire import advance, finish, in_turn, nothing_happens, until
 
 HOUR, DAY = 3600, 86_400
-
-
-async def nothing_happens(client):
-    """A request that takes the table's lock comes after whatever a timer has begun."""
-    before = client.state and client.state["step"], client.roster
-    await client.ask("peek", "table_info", table=client.table)
-    await client.drain()
-    return before == (client.state and client.state["step"], client.roster)
 
 
 async def test_when_the_clock_runs_out_a_bot_makes_that_one_move(start_timed, clients, clock):
@@ -81,7 +73,7 @@ async def test_with_nobody_connected_a_table_stops_and_leaves_memory(start_timed
     clock.advance(100)
     assert await nothing_happens(spectator)
     await spectator.close()
-    await until(lambda: not server.hall.tables)
+    await until(lambda: not server.handlers.registry.by_code)
     state = await (await clients.resume(server, players[0])).reach(0)
     assert (state["step"], state["clock_ms"]) == (0, 30_000)
 
@@ -98,14 +90,14 @@ async def test_time_for_which_the_server_was_frozen_is_not_charged(start_timed, 
 
 def test_the_real_clock_counts_a_freeze_as_one_second(monkeypatch):
     readings = iter([100.0, 100.5, 400.0, 400.25])
-    monkeypatch.setattr("server.tables.clock.time", SimpleNamespace(monotonic=readings.__next__))
+    monkeypatch.setattr("server.clock.time", SimpleNamespace(monotonic=readings.__next__))
     clock = Clock()
     assert [clock.now() for _ in range(3)] == [0.5, 1.5, 1.75]
 
 
 async def test_a_lobbys_grace_does_not_run_while_nobody_waits(start_timed, clients, clock):
     server = await start_timed()
-    anna = await clients.create(server, 3)
+    anna = await clients.create(server, 3, public=True)
     spectator = await clients.watch(server, anna)
     await anna.close()
     await spectator.see(0, connected=False)
@@ -127,39 +119,9 @@ async def test_bots_wait_for_the_bot_delay(start_timed, clients, clock):
     assert (await host.expect("state"))["offers"]
 
 
-async def test_a_bot_stands_in_after_60_seconds_until_the_owner_returns(
-    start_timed, clients, clock
-):
-    server = await start_timed(bot_delay=1)
-    mover, other = in_turn(await clients.game(server))
-    seat = mover.state["seat"]
-    assert await other.refused("stand_in", seat=seat) == "not_allowed"
-    await mover.close()
-    await other.see(seat, connected=False)
-    clock.advance(59)
-    error = await other.ask("stand_in", "error", seat=seat)
-    assert (error["code"], error["retry_after_ms"]) == ("too_early", 1001)
-    clock.advance(1)
-    await other.send("stand_in", seat=seat)
-    await other.see(seat, stand_in=True)
-    clock.advance(1)
-    await other.reach(1)
-    await advance([other])
-    back = await clients.resume(server, mover)
-    await other.see(seat, stand_in=False, connected=True)
-    clock.advance(10)
-    assert (await back.reach(0))["offers"]
-    assert await nothing_happens(back)
-
-
-async def test_a_table_with_a_clock_has_no_stand_ins(start_timed, clients):
-    anna, _ = await clients.game(await start_timed(stand_in_after=0), clock_seconds=30)
-    assert await anna.refused("stand_in", seat=1) == "not_allowed"
-
-
 async def test_a_lost_lobby_seat_is_freed_after_its_grace(start_timed, clients, clock):
     server = await start_timed()
-    anna = await clients.create(server, 3)
+    anna = await clients.create(server, 3, public=True)
     bruno = await clients.join(server, anna)
     await anna.close()
     await bruno.see(0, connected=False)
@@ -178,7 +140,7 @@ async def test_abandoned_tables_expire_by_stage_and_leave_nothing(start_timed, c
     def footprint():
         gc.collect()
         records = sum(isinstance(thing, Record) for thing in gc.get_objects())
-        return records, len(asyncio.all_tasks()), len(clock.timers), len(server.lines)
+        return records, len(asyncio.all_tasks()), len(clock.timers), len(server.websockets)
 
     baseline = footprint()
     waiting = await clients.create(server)
@@ -186,13 +148,13 @@ async def test_abandoned_tables_expire_by_stage_and_leave_nothing(start_timed, c
     await finish(finished)
     for client in playing + finished:
         await client.close()
-    await until(lambda: len(server.hall.tables) == 1)
+    await until(lambda: len(server.handlers.registry.by_code) == 1)
 
     async def kept_after(seconds):
         timers = len(clock.timers)
         clock.advance(seconds - clock.time)
         await until(lambda: len(clock.timers) == timers)  # the sweep is over, and the next is set
-        store = server.hall.node.store
+        store = server.store
         return [bool(await store.find(each.table)) for each in (waiting, finished[0], playing[0])]
 
     assert await kept_after(6 * HOUR - 61) == [True, True, True]

@@ -14,6 +14,8 @@ from server.web import assets
 def answer(request: Request, metrics: Metrics) -> Response:
     if request.method not in ("GET", "HEAD"):
         return plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD.", {"Allow": "GET, HEAD"})
+    if "#" in request.path:  # a proxy's rules would stop reading there, and we would not
+        return plain(HTTPStatus.BAD_REQUEST, "A request's target has no fragment.")
     host = ",".join(request.headers.get_all("Host"))
     response = _route(request.path.partition("?")[0], host, metrics)
     if request.method == "HEAD":
@@ -32,8 +34,9 @@ def _route(path: str, host: str, metrics: Metrics) -> Response:
     if name == "metrics":
         return _response(CONTENT_TYPE_LATEST, generate_latest(metrics.registry), {})
     if folder == "schema" and name in documents():
+        kind = "application/json" if name.endswith(".json") else "text/plain; charset=utf-8"
         anyone = {"Access-Control-Allow-Origin": "*"}
-        return _response("application/json", documents()[name].encode(), anyone)
+        return _response(kind, documents()[name].encode(), anyone)
     if asset := assets.find(path, host):
         return _response(*asset)
     return plain(HTTPStatus.NOT_FOUND, "Nothing is here. An invite ends in /t/CODE.")

@@ -1,0 +1,37 @@
+"""The first message on every connection."""
+
+from importlib.metadata import version
+
+from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_NESTING
+from protocol.server_messages import Hello
+from protocol.text import MAX_CHAT, MAX_NAME
+from server.gateway.settings import Settings
+from server.gateway.websocket import BURST_SECONDS
+
+# What 1.0.0 did not have, other than types of request. docs/protocol.md explains each.
+ADDITIONS = (
+    *("asked", "card_text", "chat_history", "held", "program", "reason"),
+    *("rematch_status", "rules", "stand_ins", "wins"),
+)
+
+
+def hello(settings: Settings) -> Hello:
+    def milliseconds(seconds: float) -> int:
+        return int(min(seconds * 1000, 2**31 - 1))
+
+    return {
+        "type": "hello",
+        "version": version("ladri"),
+        "features": [*CLIENT_TYPES, *ADDITIONS],
+        "limits": {
+            "frame_bytes": MAX_FRAME,
+            "nesting": MAX_NESTING,
+            "messages_per_second": settings.messages_per_second,
+            "message_burst": min(settings.messages_per_second * BURST_SECONDS, 2**31 - 1),
+            "name_length": MAX_NAME,
+            "chat_length": MAX_CHAT,
+            "idle_ms": milliseconds(settings.idle_timeout),
+            "stand_in_ms": milliseconds(settings.stand_in_after),
+            "lobby_grace_ms": milliseconds(settings.lobby_grace),
+        },
+    }

@@ -1,0 +1,44 @@
+"""The moves that the server makes: for its own bots, and for people who do not."""
+
+from random import Random
+
+from protocol.events import Event
+from server.bots.levels import LEVELS
+from server.bots.sight import Sight
+from server.game.legality import canonical, objection
+from server.game.offers import offers
+from server.game.views import events, view
+from server.tables.entries import Moved
+from server.tables.record import Record
+
+_RNG = Random()  # seeded by the operating system: it owes nothing to any deal
+
+
+class BotMoves:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        # By seat, for `hard`, which counts cards. Replaying the game would cost more than its move.
+        self._histories: dict[int, list[Event]] = {}
+
+    def note_move(self) -> None:
+        """Call after every move."""
+        assert self._record.game
+        for seat, history in self._histories.items():
+            history += events(self._record.game.news, seat)
+
+    def move(self, *, timed_out: bool) -> Moved:
+        """A move for whoever must decide. For a person, `normal` makes it, and it says so."""
+        record, game, mover = self._record, self._record.game, self._record.mover
+        assert game and mover
+        seat = mover.seat
+        if mover.bot == "hard" and seat not in self._histories:
+            self._histories[seat] = record.history(seat, -1)
+        history = self._histories.get(seat, [])
+        sight = Sight(record.deck.cards, seat, view(game, seat), offers(game), history)
+        action = canonical(LEVELS[mover.bot or "normal"](sight, _RNG))
+        if objection(game, action):
+            raise RuntimeError("a bot chose a move that is not on offer")
+        entry: Moved = {"kind": "moved", "seat": seat, "action": action, "timed_out": timed_out}
+        if not (mover.bot or timed_out):
+            entry["stood_in"] = True
+        return entry
