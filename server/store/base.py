@@ -20,7 +20,7 @@ from server.store.peers import Peers
 SCHEMA_VERSION = 2
 MAX_CHAT_LINES = 50
 MAX_LISTINGS = 100
-MAX_EXPIRED = 50  # in one call, so that moves get their turn between calls
+MAX_EXPIRED = 20  # in one call, so that moves get their turn between calls
 
 _TRIES_TO_FIND_OUT, _PAUSE = 12, 0.25
 
