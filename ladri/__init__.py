@@ -4,13 +4,82 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from client_cli import *  # noqa: F403
-    from protocol import *  # noqa: F403
+    from client_cli import Connection, ConnectionFailed, Invite, LinkChange
+    from ladri import aec as aec
+    from ladri.local_game import LocalGame
+    from ladri.sampling import sample_games
+    from ladri.strategy import BuiltInBot, Strategy
+    from protocol import (
+        JSON,
+        MSGPACK,
+        Action,
+        Card,
+        Catalogue,
+        ClientMessage,
+        Colour,
+        Event,
+        KnownOffer,
+        Offer,
+        Outcome,
+        Refused,
+        Replay,
+        Result,
+        ServerMessage,
+        State,
+        View,
+        all_actions,
+        known_offers,
+        make_action,
+    )
 
+__all__ = [
+    "JSON",
+    "MSGPACK",
+    "Action",
+    "BuiltInBot",
+    "Card",
+    "Catalogue",
+    "ClientMessage",
+    "Colour",
+    "Connection",
+    "ConnectionFailed",
+    "Event",
+    "Invite",
+    "KnownOffer",
+    "LinkChange",
+    "LocalGame",
+    "Offer",
+    "Outcome",
+    "Refused",
+    "Replay",
+    "Result",
+    "ServerMessage",
+    "State",
+    "Strategy",
+    "View",
+    "all_actions",
+    "known_offers",
+    "make_action",
+    "sample_games",
+]
 
-def __getattr__(name: str) -> object:
-    # Imported on first use, so that `ladri --help` loads neither pydantic nor websockets.
-    for package in map(import_module, () if name.startswith("_") else ("client_cli", "protocol")):
-        if name in package.__all__:
-            return getattr(package, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Searched in order, so that a program which only connects never loads the server.
+_HOMES = ("protocol", "client_cli", "ladri.strategy", "ladri.local_game", "ladri.sampling")
+
+if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
+
+    def __getattr__(name: str) -> object:
+        # Imported on first use, so that `ladri --help` loads neither pydantic nor websockets.
+        from ladri.installed_names import check_installed
+
+        if name == "aec":
+            return import_module("ladri.aec")
+        for home in _HOMES if name in __all__ else ():
+            check_installed("server" if home.startswith("ladri") else home)
+            if found := getattr(import_module(home), name, None):
+                globals()[name] = found
+                return found
+        raise AttributeError(f"module 'ladri' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "aec"]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 PLACEHOLDER = "{invite}"
+STARTING_SECONDS = 60.0  # the command may compile the client first
 _TAIL_BYTES = 8192
 
 

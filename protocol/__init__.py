@@ -9,7 +9,7 @@ from protocol.events import Event
 from protocol.offers import KnownOffer, known_offers
 from protocol.replay import Replay
 from protocol.server_messages import ServerMessage, State
-from protocol.views import Result, View
+from protocol.views import Outcome, Result, View
 
 __all__ = [
     "JSON",
@@ -22,6 +22,7 @@ __all__ = [
     "Event",
     "KnownOffer",
     "Offer",
+    "Outcome",
     "Refused",
     "Replay",
     "Result",

@@ -36,9 +36,9 @@ def check_client(
     ladri check-client --scene restart -- ./bot --table {invite}
     """
     import asyncio
-    import signal
 
     from ladri.client_process import CannotRun
+    from ladri.commands.running_programs import prepare_to_run_programs
     from ladri.conformance.scenes import SCENES, USUAL
     from ladri.conformance.verdict import run_scene
     from server.gateway.server import CannotStart
@@ -49,12 +49,7 @@ def check_client(
         raise click.BadParameter(message, param_hint="--scene")
     names = [name for name in SCENES if name in names or "all" in names]
 
-    # The client has a process group of its own, so only our clean-up ends it.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
-
+    prepare_to_run_programs()
     failed = []
     for name in names:
         try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from client_cli.connection import Connection
 from client_cli.invite import Invite
-from ladri.client_process import ClientProcess
+from ladri.client_process import STARTING_SECONDS, ClientProcess
 from ladri.conformance.proxy import Proxy
 from protocol.actions import Action, make_action
 from protocol.server_messages import State
@@ -16,7 +16,6 @@ from server.gateway.settings import Settings
 
 RIVAL, CLIENT = 0, 1
 
-_STARTING_SECONDS = 60.0  # the command may compile the client first
 _SERVER_SECONDS = 60.0
 # Robbing comes last, so that only the scene about the rekey asks the client for one.
 _PREFERRED = ("stash", "upgrade", "sell", "take", "examine", "train")
@@ -64,7 +63,7 @@ class Harness:
         await self.until(
             lambda: self.rival.state and self.proxy.seated,
             "join the table",
-            max(self.patience, _STARTING_SECONDS),
+            max(self.patience, STARTING_SECONDS),
         )
 
     async def end(self) -> None:
@@ -89,7 +88,7 @@ class Harness:
         await self.within(_SERVER_SECONDS, lambda: self.rival.state)
 
     async def until(self, done: Callable[[], object], task: str, seconds: float = 0) -> None:
-        """Wait for the client to do its task. Raises SceneFailed if it errs, exits or takes too long."""
+        """Wait for the client to do its task. The scene fails if it errs, exits or is late."""
         seconds = seconds or self.patience
         if not await self.within(seconds, lambda: done() or self._gone()):
             raise SceneFailed(f"it did not {task} within {seconds:g} s")

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from ladri.conformance.harness import Harness, SceneFailed
 from ladri.conformance.proxy import TranscriptLine
 from ladri.conformance.scenes import SCENES
-from protocol.text import is_unsafe
+from ladri.escaping import escaped
 
 _LAST_FRAMES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
 _ARROWS = {"client": "client >", "server": "server <", "note": "        "}
@@ -26,7 +26,7 @@ class Verdict:
         """The verdict; and after a failure, or if `verbose`, the frames and the client's output."""
         yield f"{'FAIL' if self.failure else 'pass'}  {self.scene:<16} {SCENES[self.scene].__doc__}"
         if self.failure:
-            yield f"      Why: {_tame(self.failure)}."
+            yield f"      Why: {escaped(self.failure)}."
         if not self.failure and not verbose:
             return
         if self.transcript:
@@ -34,11 +34,11 @@ class Verdict:
         for item in self.transcript if verbose else self.transcript[-_LAST_FRAMES:]:
             text = _show(item, verbose)
             cut = text if verbose or len(text) <= _WIDTH else f"{text[:_WIDTH]}..."
-            yield f"        {_ARROWS[item.source]} {_tame(cut)}"
+            yield f"        {_ARROWS[item.source]} {escaped(cut)}"
         if self.output:
             yield "      The last that it printed:"
         for line in self.output if verbose else self.output[-_LAST_OUTPUT:]:
-            yield f"        {_tame(line.expandtabs())}"
+            yield f"        {escaped(line)}"
 
 
 async def run_scene(scene: str, command: Sequence[str], patience: float) -> Verdict:
@@ -75,7 +75,3 @@ def _abridged(key: str, value: object) -> object:
     if key == "view" and isinstance(value, dict):
         return {name: value[name] for name in ("phase", "turn", "to_act")} | {"...": "..."}
     return "..." if key in ("cards", "limits", "features", "players") else value
-
-
-def _tame(text: str) -> str:
-    return "".join(ascii(char)[1:-1] if is_unsafe(char) else char for char in text)

@@ -50,6 +50,7 @@ def charts(report: Report, cards: Catalogue, encoding: str) -> Group:
             "bold",
         ),
         page.wins("Wins by bot", bots, report["wins"], report["win_intervals"]),
+        *_denied(report),
         page.wins("By turn order", places, report["wins_by_order"], report["order_intervals"]),
         page.shares("Ending", {_ENDINGS[end]: count for end, count in report["endings"].items()}),
         page.shares("Rounds", {f"{ten * 10 + 1}-{ten * 10 + 10}": lengths[ten] for ten in spans}),
@@ -59,6 +60,9 @@ def charts(report: Report, cards: Catalogue, encoding: str) -> Group:
             f"{report['stolen_per_game']:.2f} cards stolen, "
             f"{report['traps_per_game']:.2f} Traps sprung."
         ),
+        _choices(report),
+        page.per_game("Action", report["actions_per_game"]),
+        page.per_game("Thefts, by means", report["thefts_by_means"]),
         page.cards(cards, report["cards"]),
     ]
     spaced = [Group(part, Text()) for part in parts]
@@ -67,9 +71,36 @@ def charts(report: Report, cards: Catalogue, encoding: str) -> Group:
     )
 
 
+def _denied(report: Report) -> Iterator[Text]:
+    if denied := report["denied"]:
+        low, high = denied["interval"]
+        yield Text(
+            f"Denied {', '.join(denied['what'])}, bot 1 wins {denied['ratio']:.2f} times a fair "
+            f"share (95% interval: {low:.2f} - {high:.2f})."
+        )
+
+
+def _choices(report: Report) -> Table:
+    table = _table("How often", "share")
+    for label, share in {
+        "A turn has an Object in the Loot": report["loot_with_object"],
+        "A sale brings the whole value": report["sales_at_full_value"],
+        "A thief stops, who could draw": report["thief_stops"],
+    }.items():
+        table.add_row(label, "-" if share is None else f"{share:.1%}")
+    return table
+
+
 class _Page:
     def __init__(self, games: int, encoding: str) -> None:
         self.games, self.encoding = games, encoding
+
+    def per_game(self, title: str, counts: dict[str, float]) -> Table:
+        table = _table(title, "per game", "share")
+        for label, count in counts.items():
+            share = count / (sum(counts.values()) or 1)
+            table.add_row(label, f"{count:.2f}", f"{share:.1%}", self._bar(share, _BAR))
+        return table
 
     def wins(
         self, title: str, labels: list[str], wins: list[float], intervals: list[list[float]]
@@ -92,10 +123,9 @@ class _Page:
         table = _table("Cards, per game", "copies", *next(iter(fates.values())), bar="taken")
         most = max(fate["taken"] for fate in fates.values()) or 1.0
         for id_, fate in fates.items():
-            name = cards[id_]["name"].encode(self.encoding, "replace").decode(self.encoding)
             counts = [f"{count:.2f}" if count else "-" for count in fate.values()]
             bar = self._bar(fate["taken"] / most, _BAR // 2)
-            table.add_row(Text(name), str(cards[id_]["copies"]), *counts, bar)
+            table.add_row(Text(cards[id_]["name"]), str(cards[id_]["copies"]), *counts, bar)
         return table
 
     def _bar(self, share: float, width: int) -> Text:

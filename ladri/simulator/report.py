@@ -5,14 +5,23 @@ from math import sqrt
 from statistics import NormalDist, median
 from typing import TypedDict
 
-from ladri.simulator.tally import FATES, WIN, Tally
-from protocol.cards import Catalogue
+from ladri.simulator.counts import FATES, WIN, Counts, DealResult
+from ladri.simulator.plan import Plan
+from protocol.parsing import ACTION_KINDS
 
 _Z = NormalDist().inv_cdf(0.975)
+# A few deals cannot tell how much pairing gains, so this many of independent games are mixed in.
+_PRIOR_DEALS = 5
+
+
+class Denied(TypedDict):
+    what: list[str]
+    ratio: float
+    interval: list[float]
 
 
 class Report(TypedDict):
-    """docs/bots.md describes each field."""
+    """docs/simulator.md describes each field."""
 
     games: int
     seed: int
@@ -28,40 +37,81 @@ class Report(TypedDict):
     wins_by_order: list[float]
     order_intervals: list[list[float]]
     cards: dict[str, dict[str, float]]
+    loot_with_object: float | None
+    sales_at_full_value: float | None
+    actions: dict[str, float]
+    actions_per_game: dict[str, float]
+    thefts_by_means: dict[str, float]
+    thief_stops: float | None
+    denied: Denied | None
 
 
-def report(tally: Tally, cards: Catalogue, bots: list[str], seed: int) -> Report:
-    games = tally.rounds.total()
-
-    def wins(shares: Counter[int]) -> list[float]:
-        return [shares[index] / WIN for index in range(len(bots))]
+def report(counts: Counts, plan: Plan) -> Report:
+    games, seats, actions = counts.rounds.total(), len(plan.entrants), counts.actions
 
     def per_game(count: int) -> float:
         return round(count / games, 4)
 
+    wins, win_intervals = _wins(counts.by_entrant, seats)
+    wins_by_order, order_intervals = _wins(counts.by_order, seats)
+    denied: Denied = {
+        "what": list(plan.denied),
+        "ratio": round(wins[0] / games * seats, 4),
+        "interval": [round(end * seats, 4) for end in win_intervals[0]],
+    }
     return {
         "games": games,
-        "seed": seed,
-        "bots": bots,
-        "endings": {reason: tally.endings[reason] for reason in ("full", "quiet", "dawn")},
-        "median_rounds": median(tally.rounds.elements()),
-        "rounds": {str(length): count for length, count in sorted(tally.rounds.items())},
-        "thefts_per_game": per_game(tally.events["theft_ended"]),
-        "stolen_per_game": per_game(tally.events["stole"]),
-        "traps_per_game": per_game(tally.events["trap_sprung"]),
-        "wins": wins(tally.by_bot),
-        "win_intervals": [interval(won, games) for won in wins(tally.by_bot)],
-        "wins_by_order": wins(tally.by_order),
-        "order_intervals": [interval(won, games) for won in wins(tally.by_order)],
+        "seed": plan.seed,
+        "bots": plan.entrants,
+        "endings": {reason: counts.endings[reason] for reason in ("full", "quiet", "dawn")},
+        "median_rounds": median(counts.rounds.elements()),
+        "rounds": {str(length): count for length, count in sorted(counts.rounds.items())},
+        "thefts_per_game": per_game(counts.events["theft_ended"]),
+        "stolen_per_game": per_game(counts.events["stole"]),
+        "traps_per_game": per_game(counts.events["trap_sprung"]),
+        "wins": wins,
+        "win_intervals": win_intervals,
+        "wins_by_order": wins_by_order,
+        "order_intervals": order_intervals,
         "cards": {
-            id_: {fate: per_game(tally.cards[id_, fate]) for fate in FATES.values()}
-            for id_ in cards
+            id_: {fate: per_game(counts.cards[id_, fate]) for fate in FATES.values()}
+            for id_ in plan.deck.cards
         },
+        "loot_with_object": _share(counts.turns[True], counts.turns[False]),
+        "sales_at_full_value": _share(counts.sales[True], counts.sales[False]),
+        "actions": {kind: round(actions[kind] / actions.total(), 4) for kind in ACTION_KINDS},
+        "actions_per_game": {kind: per_game(actions[kind]) for kind in ACTION_KINDS},
+        "thefts_by_means": {
+            means: per_game(counts.thefts[means]) for means in ["cubes", *sorted(counts.thefts)]
+        },
+        "thief_stops": _share(actions["stop"], actions["draw"]),
+        "denied": denied if plan.denied else None,
     }
 
 
-def interval(wins: float, games: int) -> list[float]:
-    """Wilson's 95% interval for a share of wins. Unlike the usual one, it holds near 0 and 1."""
-    middle = wins + _Z**2 / 2
-    reach = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4)
+def interval(deals: Counter[DealResult]) -> list[float]:
+    """Wilson's 95% interval for a share of wins. Unlike the usual one, it holds near 0 and 1.
+
+    The games of one deal are not independent, so their number is replaced by that of the
+    independent games which would vary as much (Kish's effective sample size).
+    """
+    results = sorted(deals.items())  # a sum of floats depends on its order
+    games: float = sum(deal.games * times for deal, times in results)
+    share = sum(deal.shares * times for deal, times in results) / WIN / games
+    if variance := share * (1 - share):
+        seen = sum((deal.shares / WIN - share * deal.games) ** 2 * times for deal, times in results)
+        prior = _PRIOR_DEALS * games / deals.total()
+        games *= (games + prior) / (seen / variance + prior)
+    middle = share * games + _Z**2 / 2
+    reach = _Z * sqrt(variance * games + _Z**2 / 4)
     return [abs(round((middle + side * reach) / (games + _Z**2), 4)) for side in (-1, 1)]
+
+
+def _wins(results: Counter[DealResult], seats: int) -> tuple[list[float], list[list[float]]]:
+    each = [Counter({r: n for r, n in results.items() if r.who == who}) for who in range(seats)]
+    wins = [sum(deal.shares * times for deal, times in own.items()) / WIN for own in each]
+    return wins, [interval(own) for own in each]
+
+
+def _share(yes: int, no: int) -> float | None:
+    return round(yes / (yes + no), 4) if yes + no else None

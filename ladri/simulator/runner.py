@@ -1,66 +1,72 @@
-"""Many seeded games between bots, on several cores."""
+"""A simulation, spread over several cores."""
 
 import os
+import signal
+import sys
 from collections.abc import Callable, Generator
 from contextlib import closing
-from functools import partial
+from math import ceil
+from multiprocessing.connection import Connection, wait
+from typing import Any
 
+from ladri.simulator.counts import Counts
+from ladri.simulator.games import SimulationFailed, play_deals
+from ladri.simulator.plan import Plan
 from ladri.simulator.report import Report, report
-from ladri.simulator.tally import Tally
-from server.bots.levels import LEVELS
-from server.bots.match import play
-from server.bots.normal import choose_honestly
-from server.bots.workers import Workers
-from server.game.deck import Deck
+from ladri.worker import Worker
 
-BOTS = {**LEVELS, "honest": choose_honestly}
-MAX_GAMES = 1_000_000
-MAX_JOBS = 61  # the most that Windows allows in one pool
-
-_BATCH = 50  # quick games, which together outweigh the cost of handing them to a process
+_DEALS_FOR_A_JOB = 4  # fewer are not worth the start of a process
 
 
 def simulate(
-    deck: Deck,
-    bots: list[str],
-    games: int,
-    seed: int,
-    jobs: int | None = None,
-    on_progress: Callable[[int], None] = lambda played: None,
+    plan: Plan, jobs: int | None = None, on_progress: Callable[[int], None] = lambda played: None
 ) -> Report:
     """Each game depends only on the seed and its own number, so `jobs` changes only the time."""
-    size = 1 if "hard" in bots else _BATCH
-    batches = [range(start, min(start + size, games)) for start in range(0, games, size)]
-    jobs, total = min(jobs or _cores(), len(batches)), Tally()
-    with closing(_spread(partial(_play_batch, deck, bots, seed), batches, jobs)) as tallies:
-        for tally in tallies:
-            total.add(tally)
+    deals, total = plan.deals(), Counts()
+    jobs = min(jobs or _cores(), ceil(len(deals) / _DEALS_FOR_A_JOB))
+    with closing(play_deals(plan, deals) if jobs == 1 else _spread(plan, deals, jobs)) as played:
+        for counts in played:
+            total.add(counts)
             on_progress(total.rounds.total())
-    return report(total, deck.cards, bots, seed)
+    return report(total, plan)
 
 
-def _play_batch(deck: Deck, bots: list[str], seed: int, numbers: range) -> Tally:
-    tally = Tally()
-    for number in numbers:
-        order = [(number + place) % len(bots) for place in range(len(bots))]
-        players = [BOTS[bots[index]] for index in order]
-        tally.watch(play(deck, players, seed * MAX_GAMES + number), order)
-    return tally
-
-
-def _spread(
-    work: Callable[[range], Tally], batches: list[range], jobs: int
-) -> Generator[Tally, None, None]:
-    if jobs == 1:
-        yield from map(work, batches)
-        return
-    pool = Workers(jobs, in_background=False)
+def _spread(plan: Plan, deals: list[range], jobs: int) -> Generator[Counts, None, None]:
+    workers: list[Worker] = []
     try:
-        yield from pool.map(work, batches)
+        workers.extend(Worker(_job, plan, deals[first::jobs]) for first in range(jobs))
+        busy: list[Any] = [worker.pipe for worker in workers]
+        while busy:
+            pipe: Any = wait(busy)[0]
+            busy.remove(pipe)
+            if isinstance(sent := pipe.recv(), SimulationFailed):
+                raise sent
+            if sent:
+                busy.append(pipe)
+                yield sent
+    except EOFError:
+        raise SimulationFailed("a worker process was killed; try fewer --jobs", None) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.process.terminate()
+        for worker in workers:
+            worker.process.join()
+
+
+def _job(pipe: Connection, plan: Plan, deals: list[range]) -> None:
+    """Sends the counts of each deal, then None or a failure."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the entrants are closed
+    failure = None
+    try:
+        with closing(play_deals(plan, deals)) as played:
+            for counts in played:
+                pipe.send(counts)
+    except SimulationFailed as problem:
+        failure = problem
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    pipe.send(failure)
 
 
 def _cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)  # Linux only
-    return len(allowed(0)) if allowed else min(os.cpu_count() or 1, MAX_JOBS)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1

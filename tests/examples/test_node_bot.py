@@ -11,6 +11,7 @@ from ladri.conformance.verdict import run_scene
 BOT = Path(__file__).resolve().parents[2] / "examples" / "node" / "bot.js"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", USUAL)
 async def test_the_node_bot_passes(name: str) -> None:
     if shutil.which("node") is None:

@@ -2,15 +2,17 @@ import asyncio
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from client_cli import Connection
+from ladri import Connection, make_action
 from ladri.commands.bot import bot
-from protocol import make_action
-from server.bots.levels import LEVELS
+from ladri.strategy import BUILT_IN_BOTS
 from tests.processes import LADRI
+
+MINE = Path(__file__).with_name("strategies.py")
 
 
 async def run(*words):
@@ -32,18 +34,41 @@ async def test_it_finds_a_free_name_and_plays_from_the_whole_history(server, mon
 
     def spy(sight, rng):
         sights.append((list(sight.history), sight.view["round"]))
-        return LEVELS["normal"](sight, rng)
+        return BUILT_IN_BOTS["normal"](sight, rng)
 
-    monkeypatch.setitem(LEVELS, "hard", spy)
+    monkeypatch.setitem(BUILT_IN_BOTS, "hard", spy)
     async with await Connection.create(server.url, "Hard bot 1", 2) as table:
         outcome, end = await asyncio.gather(run(table.invite, "--level", "Hard"), play_out(table))
         assert table.roster["players"][1]["name"] == "Hard bot 2"
+        assert [player.get("program", False) for player in table.roster["players"]] == [False, True]
     assert outcome.exit_code == 0
     assert f"The scores: {end['result']['scores']}" in outcome.output
     history, rounds = sights[-1]
     assert history[0]["kind"] == "dealt"
     assert {event["step"] for event in history} == set(range(history[-1]["step"] + 1))
     assert history[-1]["step"] >= rounds
+
+
+async def test_a_strategy_is_told_at_a_real_table_just_what_the_simulator_tells_it(server):
+    async with await Connection.create(server.url, "Anna", 2) as table:
+        playing = run(table.invite, "--strategy", f"{MINE}:Auditor")
+        outcome, _ = await asyncio.gather(playing, play_out(table))
+    assert outcome.exit_code == 0, outcome.output
+    assert "The bot in seat 1 won" in outcome.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("illegal", "illegal move"), ("forgetful", "illegal move"), ("asleep", "did not answer")],
+)
+async def test_a_strategy_that_fails_is_reported_and_holds_nobody_up(server, name, said):
+    async with await Connection.create(server.url, "Anna", 2) as table:
+        playing = run(table.invite, "--strategy", f"{MINE}:{name}", "--patience", 0.5)
+        outcome, _ = await asyncio.gather(playing, play_out(table))
+    assert outcome.exit_code == 1
+    assert said in outcome.stderr
+    assert "The position for seat 1" in outcome.stderr
 
 
 @pytest.mark.parametrize(
@@ -54,6 +79,11 @@ async def test_it_finds_a_free_name_and_plays_from_the_whole_history(server, mon
         (["{server}/t/22222222"], "no table with that code"),
         (["{invite}", "--name", "anna"], "has that name"),
         (["{invite}", "--ca", __file__], "holds no PEM certificate"),
+        (["{invite}", "--strategy", "mine.py:choose"], "there is no file mine.py"),
+        (["{invite}", "--strategy", f"{MINE}:wander", "--level", "hard"], "not both"),
+        (["{invite}", "--stay"], "give just the server"),
+        (["{invite}", "--seats", "3"], "go with --stay"),
+        (["{server}", "--stay", "--name", "x" * 25], "`name`"),
     ],
 )
 async def test_a_mistake_gets_a_plain_message(server, words, message):
@@ -87,6 +117,7 @@ if sys.platform != "win32":
             assert seated[-1] == [True]
 
 
+@pytest.mark.slow
 def test_it_passes_check_client():
     words = [*LADRI, "check-client", "--patience", "30", "--", *LADRI, "bot"]
     check = subprocess.run(words, capture_output=True, text=True)

@@ -32,12 +32,14 @@ def check_client(*words):
     return subprocess.run([*LADRI, "check-client", *words], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", SCENES)
 async def test_a_scene_passes_a_client_that_has_every_flaw_but_its_own(scene):
     verdict = await run_scene(scene, [*FLAWED, *SCENES.keys() - {scene}], patience=20)
     assert verdict.failure is None, "\n".join(verdict.lines(verbose=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", USUAL)
 async def test_a_scene_fails_a_client_that_has_only_its_flaw(scene):
     verdict = await run_scene(scene, [*FLAWED, scene], patience=1.5 if scene == "rekey" else 20)
@@ -58,6 +60,18 @@ async def test_what_a_client_prints_is_shown_as_text():
     verdict = await run_scene("game", [sys.executable, "-c", r"print('\x1b[2Jboom')"], patience=20)
     assert verdict.failure == "it exited with status 0, when it was to join the table"
     assert list(verdict.lines(verbose=False))[-1].strip() == r"\x1b[2Jboom"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_console_that_is_not_unicode_shows_what_it_can_of_the_clients_output(encoding):
+    client = f"import sys; sys.stdout.buffer.write({'perché'.encode(encoding) + '王'.encode()})"
+    run = subprocess.run(
+        [*LADRI, "check-client", "--", sys.executable, "-c", client],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert b"Traceback" not in run.stderr
+    assert (b"perch\xe9?" if encoding == "utf-8" else rb"perch\xe9?") in run.stdout
 
 
 @pytest.mark.parametrize(

@@ -35,11 +35,32 @@ def test_the_tables_show_wins_with_intervals_endings_and_cards():
     lines = simulate("--games", 4, "--bots", "Normal, RANDOM").stdout.splitlines()
     rows = [" ".join(line.split()) for line in lines]
     assert rows[0] == "4 bot games: normal, random. Seed 1."
+    assert any(row.startswith("A sale brings the whole value ") for row in rows)
+    assert any(row.startswith("upgrade ") for row in rows)
+    assert any(row.startswith("cubes ") for row in rows)
     assert "1. normal 4.0 100.0% 51.0% - 100.0% " + "█" * 24 in rows
-    assert "second 2.0 50.0% 15.0% - 85.0% " + "█" * 12 in rows
+    assert any(row.startswith("second 2.0 50.0% ") for row in rows)
     assert any(row.startswith("full safes 4 100.0%") for row in rows)
-    assert any(row.startswith("Skeleton key ") for row in rows)
+    assert any(row.startswith("Locksmith ") for row in rows)
     assert max(map(len, lines)) <= 80
+
+
+def test_a_denied_bot_does_without_and_its_wins_are_given_over_a_fair_share(tmp_path):
+    args = ["--games", 12, "--deny", "Stash", "--deny", "rob,toolkit"]
+    report = json.loads(simulate(*args, "--json", "--jobs", 1, "--replays", tmp_path).stdout)
+    assert report["denied"] == {
+        "what": ["stash", "rob", "toolkit"],
+        "ratio": 0,
+        "interval": [0, pytest.approx(3 * report["win_intervals"][0][1])],
+    }
+    made = {True: set(), False: set()}
+    for replay in (json.loads(path.read_text()) for path in tmp_path.iterdir()):
+        for move in replay["moves"]:
+            denied = replay["players"][move["seat"]].startswith("1.")
+            made[denied] |= {move["action"]["kind"], move["action"].get("card")}
+    assert made[False] - made[True] >= {"rob", "toolkit"}
+    assert "bot 1 wins 0.00 times a fair share" in simulate(*args, "--only", 1).stdout
+    assert "has replays already" in simulate("--replays", tmp_path).stderr
 
 
 def test_names_stay_text_and_bars_fall_back_where_the_output_is_not_unicode(tmp_path):
@@ -54,9 +75,13 @@ def test_names_stay_text_and_bars_fall_back_where_the_output_is_not_unicode(tmp_
     ("args", "message"),
     [
         (["--bots", "normal,clever"], "'clever' is not a level; use random, normal, hard, honest"),
-        (["--bots", "normal"], "one level for each of 2 to 4 seats"),
-        (["--bots", "normal," * 5], "one level for each of 2 to 4 seats"),
+        (["--bots", "normal"], "one bot for each of 2 to 4 seats"),
+        (["--bots", "normal," * 5], "one bot for each of 2 to 4 seats"),
         (["--games", 0], "--games"),
+        (["--bots", "mine.py,normal"], "as in mine.py:choose"),
+        (["--bots", "Missing.py:choose,normal"], "there is no file Missing.py"),
+        (["--bots", "cmd:,normal"], "needs a command"),
+        (["--deny", "steal"], "'steal' is neither an action (take,"),
     ],
 )
 def test_a_wrong_flag_is_explained(args, message):

@@ -31,7 +31,7 @@ def test_good_messages_pass(codec):
         ({"type": "dance"}, "type"),
         ({"type": "create", "nmae": "A", "seats": 2}, "nmae"),
         ({"type": "create", "name": "A", "seats": 5}, "seats"),
-        ({"type": "create", "name": "A", "seats": 2.0}, "seats"),
+        ({"type": "create", "name": "A", "seats": 2.5}, "seats"),
         ({"type": "create", "name": "A", "seats": 2, "token": "short"}, "token"),
         ({"type": "act", "step": True, "action": {"kind": "pass"}}, "step"),
         ({"type": "act", "step": 2**31, "action": {"kind": "pass"}}, "step"),
@@ -51,6 +51,44 @@ def test_a_bad_field_is_named_and_the_id_is_echoed(codec, message, field):
     refused = error(codec, frame(codec, message | {"id": 7}))
     assert (refused["field"], refused["id"]) == (field, 7)
     assert field in refused["message"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"type": "create", "id": 1.0, "name": "A", "seats": 2.0, "clock_seconds": 6e1},
+        {"type": "act", "step": 0.0, "action": {"kind": "stash", "card": "ring", "safe": 0.0}},
+    ],
+)
+def test_a_whole_float_is_the_integer_that_it_equals(codec, message):
+    parsed = parse_client_message(codec, frame(codec, message))
+    assert parsed == message
+    assert ".0" not in repr(parsed)
+
+
+def test_an_id_written_as_a_float_is_echoed_as_an_integer(codec):
+    assert repr(error(codec, frame(codec, {"type": "peek", "id": 7.0}))["id"]) == "7"
+
+
+USE = {"kind": "use", "card": "toolkit", "seat": 0, "safe": 0}
+
+
+@pytest.mark.parametrize(
+    ("message", "field", "optional"),
+    [
+        ({"type": "ping", "id": None}, "id", True),
+        ({"type": "ping", "table": None}, "table", True),
+        ({"type": "join", "table": "A", "name": "A", "randomness": None}, "randomness", True),
+        ({"type": "act", "step": 0, "action": USE | {"cubes": None}}, "action.cubes", True),
+        ({"type": "act", "step": 0, "action": USE | {"safe": None}}, "action.safe", False),
+        ({"type": "peek", "table": None}, "table", False),
+    ],
+)
+def test_a_null_is_answered_with_the_advice_to_leave_it_out_if_that_would_do(
+    codec, message, field, optional
+):
+    refused = error(codec, frame(codec, message))
+    assert (refused["field"], "leave it out" in refused["message"]) == (field, optional)
 
 
 @pytest.mark.parametrize("name", ["Niccolò", "泥棒", "علی\u200cرضا", "👩\u200d🚀", "<b>[red]"])

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from jsonschema import Draft202012Validator
 
+from ladri import Action, KnownOffer, LocalGame
 from protocol.client_messages import ClientMessage
 from protocol.parsing import variants
 from protocol.server_messages import ServerMessage
@@ -41,13 +42,14 @@ def leaves(value, path=()):
 
 
 def test_the_published_documents_are_those_that_the_types_give():
-    published = {f.name: f.read_text("utf-8") for f in (ROOT / "docs" / "schema").glob("*.json")}
+    files = [file for file in (ROOT / "docs" / "schema").glob("*.*") if file.suffix != ".py"]
+    published = {file.name: file.read_text("utf-8") for file in files}
     assert published.keys() == documents().keys()
     stale = [name for name, text in documents().items() if published[name] != text]
     assert not stale, "run: python docs/schema/rewrite.py"
 
 
-@pytest.mark.parametrize("name", documents())
+@pytest.mark.parametrize("name", [name for name in documents() if name.endswith(".json")])
 def test_every_field_has_a_description(name):
     found = list(fields(json.loads(documents()[name])))
     assert len(found) > 50
@@ -59,6 +61,7 @@ def test_the_schemas_are_valid_json_schema(sender):
     Draft202012Validator.check_schema(validator(sender).schema)
 
 
+@pytest.mark.slow
 def test_the_official_parser_accepts_the_asyncapi_document_and_would_refuse_a_broken_one():
     if not shutil.which("node") or not (PARSER / "node_modules").is_dir():
         pytest.skip("needs Node, and `npm install --ignore-scripts` in tests/asyncapi")
@@ -81,13 +84,15 @@ async def test_the_frames_of_a_real_game_fit_the_schemas_and_hold_no_unlisted_fi
         sent = [frame for source, frame in frames if source == sender]
         assert {frame["type"] for frame in sent} == variants(union).keys()
         text = documents()[f"{sender}-message.json"]
-        closed = text.replace('"additionalProperties": true', '"additionalProperties": false')
-        checker, seen = Draft202012Validator(json.loads(closed)), set()
+        exact = text.replace('"additionalProperties": true', '"additionalProperties": false')
+        checker, seen = Draft202012Validator(json.loads(exact)), set()
+        closed = Draft202012Validator(json.loads(documents()["closed.json"]))
         # jsonschema is slow, so it gets the frames that have a type in a place not yet seen.
         for frame in sent:
             if new := set(leaves(frame)) - seen:
                 seen |= new
                 checker.validate(frame)
+                closed.validate(frame)
 
 
 @pytest.mark.parametrize(
@@ -105,3 +110,28 @@ async def test_the_frames_of_a_real_game_fit_the_schemas_and_hold_no_unlisted_fi
 )
 def test_the_client_schema_is_closed_and_the_server_schema_has_room_to_grow(sender, frame, fits):
     assert validator(sender).is_valid(frame) == fits
+
+
+def test_the_server_schema_admits_a_later_event_and_the_closed_one_does_not():
+    state = LocalGame(seed=1).state(0)
+    closed = Draft202012Validator(json.loads(documents()["closed.json"]))
+    later = state | {"events": [{"kind": "later", "step": 0}]}
+    assert [closed.is_valid(state), closed.is_valid(later)] == [True, False]
+    assert validator("server").is_valid(later)
+    assert not validator("server").is_valid(state | {"events": [{"kind": "took", "step": 0}]})
+
+
+def test_each_kind_of_offer_lists_values_for_just_the_fields_of_its_action():
+    types = json.loads(documents()["closed.json"])["$defs"]
+
+    def bare(schema):
+        return {key: value for key, value in schema.items() if key != "description"}
+
+    assert variants(KnownOffer).keys() == variants(Action).keys()
+    for kind, offer in variants(KnownOffer).items():
+        action = types[variants(Action)[kind].__name__]
+        options = types[offer.__annotations__["options"].__name__]
+        assert ["kind", *options.get("required", [])] == action["required"]
+        assert {name: field["items"] for name, field in options["properties"].items()} == {
+            name: bare(field) for name, field in action["properties"].items() if name != "kind"
+        }

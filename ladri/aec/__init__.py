@@ -1,0 +1,15 @@
+"""The game as a PettingZoo AEC environment. docs/pettingzoo.md describes it."""
+
+from importlib.util import find_spec
+
+from ladri.installed_names import check_installed
+
+check_installed()
+if not find_spec("pettingzoo"):
+    raise ModuleNotFoundError(
+        "ladri.aec needs ladri's extra `rl`: pip install pettingzoo", name="pettingzoo"
+    )
+
+from ladri.aec.environment import LadriEnv, env  # noqa: E402
+
+__all__ = ["LadriEnv", "env"]

@@ -1,0 +1,14 @@
+"""What the commands share that run other people's programs, and print what those say."""
+
+import io
+import signal
+import sys
+
+
+def prepare_to_run_programs() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    # A program has a process group of its own, so only our clean-up ends it: that must run.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)

@@ -1,0 +1,1 @@
+"""What can play a seat for `ladri simulate` and `ladri bot`, behind one interface."""

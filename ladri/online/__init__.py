@@ -1,0 +1,1 @@
+"""`ladri bot`: an entrant at the tables of a real server."""

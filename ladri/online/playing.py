@@ -1,0 +1,127 @@
+"""An entrant plays one game at a real table."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import PurePath
+from ssl import SSLContext
+
+import click
+
+from client_cli.connection import Connection
+from client_cli.invite import Invite
+from ladri.entrants.base import Entrant, EntrantFailed, Seating
+from ladri.entrants.failure_report import failure_report, illegal_move
+from ladri.entrants.names import Starter
+from ladri.recorded_game import parse_action
+from protocol.errors import Refused
+from protocol.events import Event
+from protocol.server_messages import State
+from protocol.text import MAX_NAME
+
+_BAD_MOVE = ("illegal_action", "bad_message")
+
+
+class BotFailed(Exception):
+    """The message is a report for the user."""
+
+
+@dataclass(frozen=True)
+class OnlineBot:
+    label: str  # its level, or its strategy's FILE.py:NAME
+    start: Starter
+    name: str | None
+    trust: SSLContext | None
+
+    @property
+    def default_name(self) -> str:
+        stem = PurePath(self.label.rpartition(":")[0] or self.label).stem
+        return f"{stem.title()[: MAX_NAME - len(' bot 1')]} bot"
+
+    @asynccontextmanager
+    async def entrant(self) -> AsyncIterator[Entrant]:
+        """Enter this before sitting down, so that a strategy that cannot load holds nobody up."""
+        with closing(self.start()) as entrant:
+            try:
+                await asyncio.to_thread(entrant.load)
+            except EntrantFailed as problem:
+                raise BotFailed(failure_report(self.label, problem, None)) from None
+            yield entrant
+
+
+async def play_once(bot: OnlineBot, invite: Invite) -> None:
+    async with bot.entrant() as entrant, await _join(bot, invite) as table:
+        click.echo(f"Seated at {invite}")
+        try:
+            state = await next_state(table)
+            if not state or not await play(bot, entrant, table, state):
+                raise BotFailed("the bot lost its seat before the game ended")
+        except (asyncio.CancelledError, BotFailed):
+            # Nobody keeps this token, so the others would wait for a seat that never returns.
+            await table.send({"type": "leave"})
+            raise
+
+
+async def play(bot: OnlineBot, entrant: Entrant, table: Connection, first: State) -> bool:
+    """Play on from the connection's first state. False if the seat is lost before the end."""
+    seat, events = first["seat"] or 0, list[Event]()
+    seating = Seating(table.cards, seat, len(first["view"]["players"]), secrets.randbits(63))
+    state: State | None = first
+    asked, answer = None, None
+    try:
+        await asyncio.to_thread(entrant.begin, seating)
+        while state and not state["result"]:
+            events += state["events"]
+            await _ask_for_stand_ins(table, state)
+            # A state that is no longer the latest was answered for us, by the clock or a stand-in.
+            if state["offers"] and table.state and table.state["step"] == state["step"]:
+                asked = state.copy()
+                asked["events"], events = events, []
+                answer = await asyncio.to_thread(entrant.choose, asked)
+                await table.act(state["step"], parse_action(state["step"], answer))
+            state = await next_state(table)
+    except EntrantFailed as problem:
+        raise BotFailed(failure_report(bot.label, problem, asked)) from None
+    except Refused as refused:
+        if refused.code not in _BAD_MOVE:
+            raise
+        illegal = illegal_move(answer, str(refused))
+        raise BotFailed(failure_report(bot.label, illegal, asked)) from None
+    if state and (result := state["result"]):
+        outcome = "won" if seat in result["winners"] else "lost"
+        click.echo(f"The bot in seat {seat} {outcome}. The scores: {result['scores']}")
+    return state is not None
+
+
+async def next_state(table: Connection) -> State | None:
+    """None if the seat is lost. Raises Refused if a move of ours was not on offer."""
+    async for message in table:
+        if message["type"] == "state":
+            return message
+        if message["type"] == "link":
+            click.echo("Reconnected." if message["up"] else "The link is down; retrying.", err=True)
+        elif message["type"] == "error" and message["code"] in _BAD_MOVE:
+            raise Refused(message)
+    return None
+
+
+async def _ask_for_stand_ins(table: Connection, state: State) -> None:
+    """Someone who has walked off would otherwise cost the whole clock at each of their turns."""
+    away = {player["seat"] for player in table.roster["players"] if not player["connected"]}
+    late = {event["seat"] for event in state["events"] if event["kind"] == "timed_out"}
+    if table.roster["host"] == table.seat:
+        for seat in away & late:
+            await table.send({"type": "stand_in", "seat": seat})
+
+
+async def _join(bot: OnlineBot, invite: Invite) -> Connection:
+    *preferred, last = [bot.name] if bot.name else [f"{bot.default_name} {n}" for n in range(1, 5)]
+    for name in preferred:
+        try:
+            return await Connection.join(invite, name, program=True, ssl=bot.trust)
+        except Refused as problem:
+            if problem.code != "name_taken":
+                raise
+    return await Connection.join(invite, last, program=True, ssl=bot.trust)

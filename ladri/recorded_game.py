@@ -1,0 +1,97 @@
+"""A game with all its moves and events. What it returns shares lists with the rules: edit none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from server.tables.decisions import check_move
+
+from protocol.actions import Action
+from protocol.codec import MSGPACK
+from protocol.errors import refusal
+from protocol.events import Event
+from protocol.parsing import parse_client_message
+from protocol.replay import REPLAY_VERSION, Move, Replay
+from protocol.server_messages import State
+from protocol.shuffle import fixed_secret
+from protocol.views import Deal
+from server.game.catalogue import catalogue
+from server.game.deck import Deck
+from server.game.rules import replay_move
+from server.game.state import RULES_VERSION, Game, News
+from server.game.turns import new_game, outcome
+from server.game.views import events
+from server.tables.states import state
+
+
+@dataclass(slots=True)
+class RecordedGame:
+    game: Game
+    deal: Deal
+    moves: list[Move]
+    news: list[News]  # by step
+    sampled: bool = False  # if so, the deal and the moves up to the sample are placeholders
+
+    @classmethod
+    def dealt(cls, deck: Deck, deal: Deal, rules: int = RULES_VERSION) -> Self:
+        game = new_game(deck, deal, rules)
+        return cls(game, deal, [], [game.news])
+
+    def copy(self) -> Self:
+        return replace(self, game=self.game.copy(), moves=self.moves.copy(), news=self.news.copy())
+
+    def events(self, seat: int | None, after: int) -> list[Event]:
+        return events([item for news in self.news[max(after + 1, 0) :] for item in news], seat)
+
+    def state(self, seat: int | None, after: int) -> State:
+        return state(self.game, seat, self.events(seat, after), self.deal)
+
+    def decision(self, seat: int) -> State:
+        """The seat's state, with the events since it last decided."""
+        step = len(self.moves) - 1
+        while step >= 0 and self.moves[step]["seat"] != seat:
+            step -= 1
+        return self.state(seat, after=step)
+
+    def act(self, seat: int, step: int, action: object) -> Action:
+        """Check the move as a server would, from its frame on, and make it. Raises Refused."""
+        checked = check_move(self.game, self.moves, seat, step, parse_action(step, action))
+        self.record({"seat": seat, "action": checked, "timed_out": False})
+        return checked
+
+    def record(self, move: Move) -> None:
+        """Make a move that is known to be legal."""
+        replay_move(self.game, move)
+        self.moves.append(move)
+        self.news.append(self.game.news)
+
+    def replay(self, players: Iterable[str]) -> Replay:
+        if (result := outcome(self.game)) is None:
+            raise ValueError("only a finished game has a replay")
+        return {
+            "format": "ladri-replay",
+            "version": REPLAY_VERSION,
+            "rules": self.game.rules,
+            "table": "",
+            "players": list(players),
+            "cards": catalogue(self.game.deck),
+            "deal": self.deal,
+            "moves": self.moves,
+            "result": result,
+        }
+
+
+def seeded_deal(seed: int, seats: int) -> Deal:
+    """The deal of every table at `ladri serve --seed`."""
+    return {"commitment": None, "secret": fixed_secret(seed), "randomness": [None] * seats}
+
+
+def parse_action(step: int, action: object) -> Action:
+    """A copy of the action, as a server would read it. Raises Refused if it is malformed."""
+    try:
+        frame = MSGPACK.encode({"type": "act", "step": step, "action": action})
+    except (TypeError, ValueError, OverflowError) as problem:
+        raise refusal("bad_message", f"an action must be plain data: {problem}") from None
+    message = parse_client_message(MSGPACK, frame)
+    assert message["type"] == "act"
+    return message["action"]

@@ -1,0 +1,80 @@
+from random import Random
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from ladri import LocalGame, aec, all_actions
+from tests.ladri.local_games import EVERY_CARD
+
+# api_test says these of every environment with a mask, except PettingZoo's own.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Observation is not a NumPy array", "ignore:Observation space for each agent probably"
+)
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_it_passes_pettingzoos_own_tests(seats):
+    api_test(aec.env(seats), num_cycles=500)
+    seed_test(lambda: aec.env(seats), num_cycles=100)
+
+
+def without_coins(action):
+    return repr(sorted((k, v) for k, v in action.items() if k not in ("pay", "coins")))
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_the_mask_is_what_is_on_offer_and_the_rewards_sum_to_zero(seats):
+    env, rng, rewards = aec.env(seats, EVERY_CARD), Random(1), {}
+    env.reset(seed=seats)
+    for agent in env.agent_iter():
+        observation, rewards[agent], over, _, info = env.last()
+        numbers = np.flatnonzero(observation["action_mask"])
+        offered = list(all_actions(env.game.offers))
+        assert sorted(without_coins(env.decode(number)) for number in numbers) == sorted(
+            set(map(without_coins, offered))
+        )
+        assert {env.encode(action) for action in offered} == set(numbers)
+        env.step(None if over else env.encode(env.game.suggest("normal", rng)))
+    assert sum(rewards.values()) == pytest.approx(0)
+    assert max(rewards, key=rewards.get) == f"player_{env.game.result['winners'][0]}"
+    assert info["reason"] == env.game.result["reason"]
+
+
+def test_an_observation_shows_the_seats_own_secrets_and_no_rivals():
+    def after(colour, card):
+        env = aec.env()
+        env.reset(seed=1)
+        owner, loot = env.agent_selection, env.game.decision()["view"]["loot"]
+        for action in [
+            {"kind": "upgrade", "safe": 0, "colour": colour},
+            {"kind": "train", "colour": "red"},
+            {"kind": "take", "card": loot[0]},
+            {"kind": "train", "colour": "green"},
+            {"kind": "stash", "card": card or loot[0], "safe": 0},
+        ]:
+            env.step(env.encode(action))
+        return [
+            env.observe(agent)["observation"].tolist() for agent in (owner, env.agent_selection)
+        ]
+
+    for own, rivals in (after("green", None), after("red", "coin-1")):
+        assert own != after("red", None)[0]
+        assert rivals == after("red", None)[1]
+
+
+def test_a_seed_gives_the_deal_of_a_local_game_and_the_deals_that_follow():
+    env, deals = aec.env(3, render_mode="ansi"), []
+    for seed in (7, None, 7, None):
+        env.reset(seed)
+        deals.append(env.game.decision())
+    assert deals[:2] == deals[2:]
+    assert LocalGame(3, 7).decision() == deals[0] != deals[1]
+    assert "coin-1" in env.render()
+
+
+def test_a_masked_action_is_refused_and_changes_nothing():
+    env = aec.env()
+    with pytest.raises(ValueError, match="masked out"):
+        env.step(env.action_space("player_0").n - 1)
+    assert env.game.step == 0
