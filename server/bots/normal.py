@@ -180,19 +180,19 @@ class Merits:
     def _haul(self, owner: int, index: int) -> float:
         """The turns that emptying a safe would gain us, and cost its owner."""
         cards = self.view["players"][owner]["safes"][index]["cards"]
-        return cards**0.8 * (1.3 + self._threat(owner))
+        return (0.3 + 0.7 * cards) * bool(cards) * (1.3 + self._threat(owner))
 
     def _threat(self, owner: int) -> float:
-        """From 0 to 1. A rival who is ahead is worth more to rob, and more so at a small table."""
-        ahead = self.to_go[owner] <= self.to_go[self.seat]
-        return (1.0 if ahead else 0.3) / (len(self.to_go) - 1)
+        """A rival who is ahead is worth more to rob, and more so at a small table."""
+        lead = (self.to_go[self.seat] - self.to_go[owner]) / PLACES
+        return min(max(0.7 + lead, 0.3), 2) / (len(self.to_go) - 1)
 
     def _draw(self) -> float:
         """A cage would cost all that we have taken, and it is best laid at the bottom."""
         theft = self.view["theft"]
         assert theft is not None
         at_bottom = self.view["players"][theft["owner"]]["safes"][theft["safe"]]["cards"] == 1
-        costs = {"cage": theft["taken"] * (3 if at_bottom else 1), "alarm": 0}
+        costs = {"cage": theft["taken"] * (3.5 if at_bottom else 1), "alarm": 0}
         merit = 0.0
         for card, share in self._stashed_odds().items():
             if card in self.deck.traps:

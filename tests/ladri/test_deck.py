@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from ladri.commands import main
-from server.game.deck_file import parse_deck, standard_deck
+from server.game.deck_file import built_in_deck, parse_deck, standard_deck
 
 
 def ladri(*args):
@@ -13,6 +13,22 @@ def ladri(*args):
 
 def test_the_printed_deck_is_the_standard_one():
     assert parse_deck(ladri("deck").stdout_bytes).cards == standard_deck().cards
+
+
+def cards_simulated(deck):
+    return json.loads(ladri("simulate", "--games", 1, "--deck", deck, "--json").stdout)["cards"]
+
+
+def test_the_classic_deck_is_printed_and_played_by_its_name():
+    classic = built_in_deck("classic").cards
+    assert parse_deck(ladri("deck", "classic").stdout_bytes).cards == classic
+    assert cards_simulated("classic").keys() == classic.keys()
+
+
+def test_a_file_that_is_called_classic_is_still_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "classic").write_text(ladri("deck").stdout.replace("cards.crown", "cards.tiara"))
+    assert "tiara" in cards_simulated("classic")
 
 
 def test_an_edited_copy_saved_by_powershell_is_the_deck_that_is_played(tmp_path):

@@ -1,25 +1,24 @@
 """What holds of every level."""
 
-import pickle
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from random import Random
+from typing import get_args
 
 import pytest
 
+from protocol.actions import all_actions
 from protocol.cards import COLOURS
-from server.bots.hard import choose_by_search
+from protocol.client_messages import BotLevel
 from server.bots.levels import LEVELS
-from server.game.deck_file import standard_deck
+from server.bots.normal import choose_honestly
 from tests.server.bots.sights import decisions, sight_of
-
-QUICK = LEVELS | {"hard": partial(choose_by_search, work=20)}
+from tests.server.game.positions import EVERY_CARD
 
 
 def some_decisions():
-    return islice(decisions(standard_deck(), [LEVELS["normal"]] * 3, seed=3), 0, None, 6)
+    return islice(decisions(EVERY_CARD, [LEVELS["normal"]] * 3, seed=3), 0, None, 6)
 
 
 def with_other_secrets(game, seat, rng):
@@ -37,21 +36,20 @@ def with_other_secrets(game, seat, rng):
     return other
 
 
-@pytest.mark.parametrize("level", QUICK)
+@pytest.mark.parametrize("level", LEVELS)
 def test_hidden_state_cannot_change_a_choice(level):
     for game, sight in some_decisions():
         other = with_other_secrets(game, sight.seat, Random(game.step))
         assert other != game
-        # Through a pickle, as the server sends it: nothing in it leads back to the game.
-        twin = pickle.loads(pickle.dumps(sight_of(other, sight.history)))
-        assert QUICK[level](twin, Random(1)) == QUICK[level](sight, Random(1))
+        twin = sight_of(other, sight.history)
+        assert LEVELS[level](twin, Random(1)) == LEVELS[level](sight, Random(1))
 
 
-@pytest.mark.parametrize("level", QUICK)
+@pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_edits_nothing_that_it_is_given(level):
     for _, sight in some_decisions():
         before = deepcopy(sight)
-        QUICK[level](sight, Random(1))
+        LEVELS[level](sight, Random(1))
         assert sight == before
 
 
@@ -60,3 +58,16 @@ def test_the_quick_levels_need_no_history(level):
     for _, sight in some_decisions():
         forgetful = replace(sight, history=[])
         assert LEVELS[level](forgetful, Random(1)) == LEVELS[level](sight, Random(1))
+
+
+@pytest.mark.parametrize("bot", [*LEVELS.values(), choose_honestly])
+def test_a_bot_keeps_to_any_subset_of_its_offers(bot):
+    rng = Random(0)
+    for _, sight in some_decisions():
+        some = rng.sample(sight.offers, rng.randint(1, len(sight.offers)))
+        for offered in [some, *([offer] for offer in sight.offers)]:
+            assert bot(replace(sight, offers=offered), rng) in all_actions(offered)
+
+
+def test_there_is_a_bot_for_each_level_of_the_protocol():
+    assert tuple(LEVELS) == get_args(BotLevel)

@@ -1,20 +1,17 @@
 import pytest
 
-from server.bots.match import play as play_match
-from server.bots.normal import choose_by_habit, choose_honestly
-from server.game.deck import Deck
+from server.bots.normal import choose_honestly, choose_normally
 from server.game.deck_file import standard_deck
 from server.game.rules import apply
-from server.game.views import events
-from tests.server.bots.sights import choice
-from tests.server.game.positions import DECK, cubes, play, player, position
+from tests.server.bots.sights import choice, finished
+from tests.server.game.positions import cubes, play, player, position
 
 DEEP = "watch " * 20
 RICH = "rgy: crown crown crown"
 
 
 def normal(game, seed=0):
-    return choice(choose_by_habit, game, seed)
+    return choice(choose_normally, game, seed)
 
 
 def alone(game, seed=0):
@@ -65,9 +62,26 @@ def test_it_dynamites_the_rival_who_is_about_to_finish():
     assert (action["kind"], action["seat"]) == ("use", 2)
 
 
-def test_it_keeps_dynamite_that_an_empty_deck_would_hand_straight_to_a_rival():
-    game = position(player("dynamite", ["rrr", "rrr"]), player(safes=["r: watch"]))
-    assert normal(game)["kind"] == "take"
+def test_it_picks_the_pocket_of_the_rival_with_the_fullest_hand():
+    game = position(player("pickpocket"), player("ring"), player("ring " * 5))
+    assert normal(game) == {"kind": "use", "card": "pickpocket", "seat": 2, "safe": 0}
+
+
+def test_it_spends_a_locksmith_where_that_saves_most_and_keeps_it_where_it_saves_nothing():
+    assert normal(position(player("locksmith", ["rr", "", "r"])))["safe"] == 1
+    assert normal(position(player("locksmith", ["rrr"] * 3)))["kind"] == "take"
+
+
+def test_it_changes_a_lock_that_a_rival_has_worked_out():
+    game = position(player("locksmith", [RICH, "rr", "rr"]), player(skills="rgy"))
+    game.players[0].safes[0].revealed = cubes("rgy")
+    action = normal(game)
+    assert (action["kind"], action["safe"]) == ("use", 0)
+
+
+def test_it_lays_a_cage_at_the_bottom_of_a_tall_safe():
+    game = position(player("cage ring", ["rrr: ring", "r", "rrr"]))
+    assert normal(game) == {"kind": "stash", "card": "cage", "safe": 2}
 
 
 def test_it_baits_a_safe_that_is_about_to_be_opened_with_a_trap_and_not_with_treasure():
@@ -76,11 +90,15 @@ def test_it_baits_a_safe_that_is_about_to_be_opened_with_a_trap_and_not_with_tre
     assert normal(game) == {"kind": "stash", "card": "dog", "safe": 0}
 
 
-@pytest.mark.parametrize(("dogs", "kind"), [(2, "draw"), (100, "stop")])
-def test_it_draws_on_unless_a_dog_is_likelier_than_treasure(dogs, kind):
-    game = position(player(skills="rgy"), player(safes=[RICH]))
-    game.deck = Deck(DECK.cards | {"dog": DECK.cards["dog"] | {"copies": dogs}})
+@pytest.mark.parametrize(("cages_seen", "kind"), [(0, "stop"), (4, "draw")])
+def test_with_two_cards_in_the_bag_it_stops_unless_the_cages_are_accounted_for(cages_seen, kind):
+    game = position(
+        player("cage " * cages_seen, skills="rgy"), player(safes=["rgy: ring ring ring"])
+    )
+    game.deck = standard_deck()
     play(game, "rob", seat=1, safe=0, cubes=cubes("rgy"))
+    assert normal(game) == {"kind": "draw"}
+    play(game, "draw")
     assert normal(game) == {"kind": kind}
 
 
@@ -97,20 +115,12 @@ def test_in_its_last_turn_it_stashes_its_best_card():
     assert normal(game) == {"kind": "stash", "card": "crown", "safe": 0}
 
 
-def test_it_does_not_gather_cards_until_the_game_goes_quiet():
-    game = position(player("coin-1"), loot="crown crown crown")
-    assert normal(game)["kind"] == "take"
-    game.turns_played = 18
-    assert normal(game)["kind"] == "upgrade"
-
-
 def test_the_honest_bot_never_tries_a_safe_where_normal_does():
     def attempts(bot):
         return sum(
-            event["kind"] in ("used", "examined", "rob_failed", "safe_opened")
+            event["kind"] in ("picked", "examined", "rob_failed", "safe_opened")
             for seed in range(3)
-            for game in play_match(standard_deck(), [bot, bot], seed)
-            for event in events(game.news, None)
+            for event in finished(standard_deck(), [bot, bot], seed)[1]
         )
 
-    assert attempts(choose_honestly) == 0 < attempts(choose_by_habit)
+    assert attempts(choose_honestly) == 0 < attempts(choose_normally)

@@ -6,12 +6,18 @@ from random import Random
 from protocol.actions import make_action
 from protocol.shuffle import fixed_secret
 from server.game.deck import Deck
+from server.game.effects import EQUIPMENT, TRAPS
 from server.game.legality import canonical, objection
 from server.game.offers import offers
 from server.game.rules import apply
 from server.game.state import Game, Player
 from server.game.turns import new_game
 from server.game.views import events
+
+
+def effect_card(effect, kind, copies=2):
+    return {"kind": kind, "name": effect, "value": 0, "copies": copies, "effect": effect}
+
 
 _CARDS = {
     "coin": {"coin-1": (1, 12), "coin-2": (2, 3), "coin-3": (3, 4), "coin-6": (6, 1)},
@@ -38,6 +44,12 @@ DECK = Deck(
         for id_, (value, copies) in cards.items()
     }
 )
+# With a card for each effect that there is, so that a new one meets every test of random games.
+EVERY_CARD = Deck(
+    {effect: effect_card(effect, "equipment") for effect in EQUIPMENT}
+    | {effect: effect_card(effect, "trap") for effect in TRAPS}
+    | DECK.cards
+)
 FULL = ["rrr: ring ring ring"] * 3
 
 
@@ -61,7 +73,7 @@ def position(*players, loot=None, fence="", pile=""):
     """It is seat 0's turn. Unless it is given, the Loot is full of watches."""
     players = [*players, *(player() for _ in range(2 - len(players)))]
     loot = ["watch"] * (len(players) + 1) if loot is None else loot.split()
-    return Game(DECK, deque(pile.split()), players, 0, loot, sorted(fence.split()))
+    return Game(EVERY_CARD, deque(pile.split()), players, 0, loot, sorted(fence.split()))
 
 
 def allowed(game, kind, **fields):
@@ -84,10 +96,11 @@ def play(game, kind, **fields):
 
 
 def idle(game, turns=1):
-    """Spend turns on something that changes no safe or level."""
+    """Spend turns on something that does not break the quiet: selling a watch for a Coin."""
     for _ in range(turns):
-        game.loot.append("watch")
-        play(game, "take", card="watch")
+        game.players[game.turn].hand.append("watch")
+        game.fence = sorted([*game.fence, "coin-3"])
+        play(game, "sell", card="watch", coins=["coin-3"])
 
 
 def deal(seed, seats):
@@ -101,9 +114,9 @@ def random_action(rng, offered):
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
 
 
-def random_game(seed, seats):
+def random_game(seed, seats, deck=EVERY_CARD):
     """Yields the one game before each step, with the action to come; at the end with None."""
-    game, rng = new_game(DECK, deal(seed, seats)), Random(seed)
+    game, rng = new_game(deck, deal(seed, seats)), Random(seed)
     while game.phase != "over":
         action = random_action(rng, offers(game))
         yield game, action

@@ -1,14 +1,16 @@
 import codecs
+from pathlib import Path
 
 import pytest
 
 from server.game.deck_file import (
     MAX_BYTES,
     DeckError,
+    built_in_deck,
+    built_in_file,
     check_cards,
     parse_deck,
     standard_deck,
-    standard_file,
 )
 
 SMALL = """version = 1
@@ -51,17 +53,21 @@ def more(kind, values, copies=1):
     return "".join(card.format(kind, value, copies) for value in values)
 
 
-def test_the_standard_deck_has_52_cards_and_every_effect():
+def test_the_standard_deck_has_52_cards_and_can_make_the_drafts_selling_example():
     deck = standard_deck()
     assert sum(card["copies"] for card in deck.cards.values()) == 52
-    assert {deck.value[coin] for coin in deck.coins} == {1, 2, 3, 6}
-    assert deck.objects == {"watch", "ring", "necklace", "painting", "crown"}
-    effects = ["stethoscope", "skeleton-key", "dynamite", "alarm", "gas", "dog"]
-    assert deck.effect == {effect: effect for effect in effects}
+    assert sorted(deck.value[id_] for id_ in deck.objects) == [3, 5, 8, 12, 20]
+    assert deck.cards["coin-3"]["copies"] >= 2
 
 
-def test_the_standard_file_is_ascii_so_that_any_shell_can_redirect_it():
-    assert standard_file().isascii()
+def test_the_classic_deck_is_that_of_the_first_release():
+    first = Path(__file__).parents[2] / "releases" / "1.0.0" / "deck.toml"
+    assert built_in_deck("classic").cards == parse_deck(first.read_bytes()).cards
+
+
+@pytest.mark.parametrize("name", ["standard", "classic"])
+def test_a_built_in_file_is_ascii_so_that_any_shell_can_redirect_it(name):
+    assert built_in_file(name).isascii()
 
 
 SAVED = {
@@ -103,7 +109,7 @@ FAULTS = {
     'the file: unknown key "card"; did you mean "cards"?': edited("cards.idol", "card.idol"),
     '[cards.idol]: unknown kind "objet"; did you mean "object"?': edited("object", "objet"),
     '[cards.pick]: unknown equipment effect "skelton-key"; did': edited("skeleton", "skelton"),
-    'effect "dog"; use one of: stethoscope, skeleton-key, dynamite': edited("skeleton-key", "dog"),
+    'effect "dog"; use one of: ': edited("skeleton-key", "dog"),
     "[cards.pick]: effect is missing": edited('effect = "skeleton-key"', ""),
     "[cards.idol]: copies is missing": edited("copies = 5", ""),
     "[cards.idol]: a card of kind object needs a value from 1 to 50": edited("= 9", "= 51"),

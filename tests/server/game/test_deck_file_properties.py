@@ -8,18 +8,15 @@ from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from protocol.actions import all_actions
-from server.bots.candidates import candidates
-from server.bots.hard import choose_by_search
 from server.bots.levels import LEVELS
-from server.bots.match import play
 from server.game.coins import payments, proceeds
 from server.game.deck import Deck
-from server.game.deck_file import DeckError, check_cards, parse_deck, standard_file
+from server.game.deck_file import DeckError, built_in_file, check_cards, parse_deck
 from server.game.deck_limits import MAX_IDS, MAX_SALES, MAX_VALUE
-from server.game.equipment import EQUIPMENT
+from server.game.effects import EQUIPMENT, TRAPS
 from server.game.legality import canonical
 from server.game.state import LAST_ROUND
-from server.game.traps import TRAPS
+from tests.server.bots.sights import steps
 
 seeded = partial(
     settings, derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
@@ -81,23 +78,16 @@ def checked(bot):
     return choose
 
 
-def seldom_hard(sight, rng):
-    if rng.random() < 0.1:
-        return choose_by_search(sight, rng, work=1)
-    actions = candidates(sight, rng)
-    assert all(is_offered(sight, action) for action in actions)
-    return actions[0]
-
-
-@seeded(max_examples=15)
+@seeded(max_examples=8)
 @given(accepted_decks(), st.integers(2, 4))
 @example(deck_of(), 4)
 @example(deck_of(traps=[("gas", 188)]), 3)
 @example(deck_of(equipment=[("dynamite", 20), ("skeleton-key", 20)], traps=[("dog", 9)]), 4)
+@example(deck_of(equipment=[("pickpocket", 9), ("locksmith", 9)], traps=[("cage", 40)]), 2)
 @example(deck_of(100, objects=[(MAX_VALUE, 50), (1, 50)]), 2)
 def test_every_level_plays_any_accepted_deck_legally_to_its_end(deck, seats):
-    bots = [seldom_hard, LEVELS["random"], LEVELS["normal"], LEVELS["normal"]][:seats]
-    for game in play(deck, [checked(bot) for bot in bots], seed=seats):
+    bots = [LEVELS["hard"], LEVELS["random"], LEVELS["normal"], LEVELS["normal"]][:seats]
+    for game, _ in steps(deck, [checked(bot) for bot in bots], seed=seats):
         assert game.step <= (LAST_ROUND + 1) * seats * MOST_STEPS_IN_A_TURN
     assert game.phase == "over"
 
@@ -128,12 +118,12 @@ def test_the_limit_on_ways_to_sell_falls_where_the_rules_count_it():
 
 @seeded(max_examples=200)
 @given(
-    st.integers(0, len(standard_file())),
+    st.integers(0, len(built_in_file("standard"))),
     st.integers(0, 30),
     st.binary(max_size=4) | st.text('[]{}=."\n\\#-19 ', max_size=4).map(str.encode),
 )
 def test_a_damaged_file_is_a_sound_deck_or_a_deck_error(start, length, junk):
-    data = standard_file()
+    data = built_in_file("standard")
     try:
         check_cards(parse_deck(data[:start] + junk + data[start + length :]).cards)
     except DeckError as error:

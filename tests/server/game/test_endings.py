@@ -1,6 +1,9 @@
-from server.game.turns import may_end, outcome
+import pytest
+
+from server.game.replay import Discrepancy, play_back
+from server.game.turns import new_game, outcome
 from server.game.views import view
-from tests.server.game.positions import FULL, cubes, idle, play, player, position
+from tests.server.game.positions import DECK, FULL, cubes, deal, idle, play, player, position
 
 
 def filled(*rivals):
@@ -46,7 +49,6 @@ def test_a_second_player_filling_their_safes_does_not_restart_the_last_turns():
 def test_a_last_turn_lost_to_gas_is_still_the_last():
     game = position(player("ring", [*FULL[:2], "rrr: ring ring"]))
     game.players[1].gassed = True
-    assert may_end(game)
     assert play(game, "stash", card="ring", safe=2) == [
         "stashed",
         "last_turns",
@@ -63,8 +65,9 @@ def test_ten_rounds_of_quiet_turns_end_the_game():
     assert outcome(game)["reason"] == "quiet"
 
 
-def test_a_level_raised_or_a_card_in_or_out_of_a_safe_breaks_the_quiet():
+def test_a_take_a_level_raised_or_a_card_in_or_out_of_a_safe_breaks_the_quiet():
     for kind, fields, breaks in [
+        ("take", {"card": "watch"}, True),
         ("upgrade", {"safe": 1, "colour": "red", "pay": ["coin-1"]}, True),
         ("train", {"colour": "yellow", "pay": ["coin-1"]}, True),
         ("stash", {"card": "ring", "safe": 0}, True),
@@ -79,6 +82,27 @@ def test_a_level_raised_or_a_card_in_or_out_of_a_safe_breaks_the_quiet():
         idle(game, 10)
         play(game, kind, **fields)
         assert view(game, None)["endings"]["quiet"] == (20 if breaks else 9), kind
+
+
+@pytest.mark.parametrize(("rules", "reason"), [(1, "quiet"), (2, None)])
+def test_ten_rounds_of_taking_cards_end_a_game_only_under_rules_1(rules, reason):
+    game = new_game(DECK, deal(1, 2), rules)
+    for _ in range(20):
+        play(game, "take", card=game.loot[0])
+    assert (game.reason, view(game, None)["rules"]) == (reason, rules)
+
+
+def test_a_replay_is_played_back_by_the_rules_that_it_names():
+    game, moves = new_game(DECK, deal(1, 2), rules=1), []
+    while game.to_act is not None:
+        action = {"kind": "take", "card": game.loot[0]}
+        moves.append({"seat": game.to_act, "action": action, "timed_out": False})
+        play(game, **action)
+    replay = {"cards": DECK.cards, "deal": deal(1, 2), "moves": moves, "result": outcome(game)}
+    *_, replayed = play_back(replay | {"rules": 1})
+    assert view(replayed, 0) == view(game, 0)
+    with pytest.raises(Discrepancy, match="the moves stop before"):
+        list(play_back(replay | {"rules": 2}))
 
 
 def test_dawn_comes_after_round_100():
@@ -111,5 +135,5 @@ def test_all_is_shown_at_the_end_and_not_before():
     assert view(game, None)["shown"] is None
     idle(game)
     shown = view(game, None)["shown"]["players"]
-    assert shown[1]["hand"] == ["gas", "watch"]
+    assert shown[1]["hand"] == ["coin-3", "gas"]
     assert shown[0]["safes"][2] == {"cards": ["ring", "ring", "dog"], "combination": cubes("rrr")}

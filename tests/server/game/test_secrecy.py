@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from protocol.actions import all_actions
 from protocol.cards import COLOURS
 from server.game.legality import objection
 from server.game.offers import offers
@@ -47,16 +48,21 @@ def test_views_offers_and_errors_owe_nothing_to_hidden_things(seed):
         earlier.append(action)
 
 
+def secret_field(game, action):
+    if action["kind"] == "use":
+        return "cubes" if "cubes" in action and action["seat"] == game.turn else None
+    return {"upgrade": "colour", "stash": "card", "rekey": "cubes"}.get(action["kind"])
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_events_owe_nothing_to_a_rivals_secret_choices(seed):
     rng, compared = Random(seed), 0
     for game, action in random_game(seed, 2 + seed % 3):
-        secret = action and {"upgrade": "colour", "stash": "card", "rekey": "cubes"}.get(
-            action["kind"]
-        )
+        secret = action and secret_field(game, action)
         if not secret:
             continue
-        choices = next(o for o in offers(game) if o["kind"] == action["kind"])["options"][secret]
+        alike = [a for a in all_actions(offers(game)) if {**a, secret: 0} == {**action, secret: 0}]
+        choices = [other[secret] for other in alike]
         one, two = game.copy(), game.copy()
         apply(one, action)
         apply(two, {**action, secret: rng.choice(choices)})

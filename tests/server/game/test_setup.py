@@ -1,12 +1,7 @@
 import pytest
 
-from server.game.deck_file import standard_deck
 from server.game.turns import new_game
 from tests.server.game.positions import DECK, deal, idle, play, player, position
-
-
-def test_the_standard_deck_has_52_cards():
-    assert sum(card["copies"] for card in standard_deck().cards.values()) == 52
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
