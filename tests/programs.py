@@ -99,7 +99,7 @@ def nginx(folder, port, http):
         f"daemon off; master_process off; pid {folder}/nginx.pid; events {{}}\n"
         f"http {{ access_log off; {temporary}\n{http}\n}}"
     )
-    with _serving([_program("nginx"), "-e", "stderr", "-p", folder, "-c", config], port):
+    with _serving([installed("nginx"), "-e", "stderr", "-p", folder, "-c", config], port):
         yield
 
 
@@ -116,11 +116,11 @@ def pgbouncer(postgres):
             "auth_type = any\npool_mode = session\n"
         )
         config.chmod(0o644)
-        with _serving([_program("pgbouncer"), config], port, user=_USER):
+        with _serving([installed("pgbouncer"), config], port, user=_USER):
             yield port
 
 
-def _program(name):
+def installed(name):
     found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
     return found or pytest.skip(f"{name} is not installed")
 
@@ -148,7 +148,3 @@ def documented(page, language, changes):
     block = text.partition(f"```{language}")[2].partition("```")[0]
     assert all(old in block for old in changes)
     return re.sub("|".join(map(re.escape, changes)), lambda old: str(changes[old[0]]), block)
-
-
-def documented_nginx(page, changes):
-    return documented(page, "nginx", changes)

@@ -47,6 +47,6 @@ class Peers(ABC):
         self,
         on_hint: Callable[[list[int]], None],
         on_chat: Callable[[int, Chat], None],
-        on_stall: Callable[[int], None] = lambda table: None,
+        on_stall: Callable[[int], None],
     ) -> None:
         """Send, listen and keep this node's heartbeat fresh, until cancelled."""

@@ -87,7 +87,7 @@ class PostgresPeers(Peers):
         self,
         on_hint: Callable[[list[int]], None],
         on_chat: Callable[[int, Chat], None],
-        on_stall: Callable[[int], None] = lambda table: None,
+        on_stall: Callable[[int], None],
     ) -> None:
         def hear(connection: object, pid: int, channel: str, payload: object) -> None:
             note = json.loads(str(payload))

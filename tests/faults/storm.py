@@ -12,9 +12,9 @@ from tests.wire import Clients
 
 
 class Storm:
-    def __init__(self, url, heartbeat):
+    def __init__(self, url, heartbeat, seed=0):
         self.url, self.heartbeat = url, heartbeat
-        self.rng = Random(0)
+        self.rng = Random(seed)
         self.games = []  # for each, its players: (connection, the states seen, the moves made)
         self.calm = False  # once true, no game begins, and those under way hurry to their end
         self.moves = 0

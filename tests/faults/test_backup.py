@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import stat
 import subprocess
+import sys
 from contextlib import closing
 from random import Random
 
@@ -15,6 +16,7 @@ from click.testing import CliRunner
 from ladri.commands import main
 from server.store.factory import open_store
 from tests.processes import LADRI, ServerProcess
+from tests.programs import documented
 from tests.server.store.databases import FIRST_RELEASE
 from tests.wire import advance, finish
 
@@ -26,10 +28,11 @@ async def weigh_down(db, megabytes):
         connection.executemany("INSERT INTO ballast VALUES (zeroblob(1e6))", [()] * megabytes)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the recipe for a restore is for Linux")
 async def test_a_copy_made_while_games_are_played_is_private_and_they_go_on_from_it(
     tmp_path, clients
 ):
-    db, copy = tmp_path / "served" / "ladri.sqlite", tmp_path / "copy.sqlite"
+    db, copy = tmp_path / "served" / "server.sqlite", tmp_path / "copy.sqlite"
     await weigh_down(db, 30)
     with ServerProcess(db) as server:
         players = await clients.game(server)
@@ -43,9 +46,8 @@ async def test_a_copy_made_while_games_are_played_is_private_and_they_go_on_from
     with closing(sqlite3.connect(copy)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
-    for companion in ("-wal", "-shm"):
-        db.with_name(db.name + companion).unlink()
-    shutil.copy(copy, db)
+    paths = {"/var/lib/ladri": db.parent, "/path/to/copy.sqlite": copy}
+    subprocess.run(["sh", "-ec", documented("operating.md", "sh", paths)], check=True)
     with ServerProcess(db) as server:
         back = [await clients.resume(server, player) for player in players]
         assert (await back[0].reach(0))["step"] == 3

@@ -4,11 +4,14 @@ import asyncio
 import signal
 from contextlib import ExitStack
 
+import pytest
+
 from tests.faults.storm import Storm
 from tests.processes import ServerProcess
-from tests.programs import documented_nginx, free_port, nginx
+from tests.programs import documented, free_port, nginx
 
 
+@pytest.mark.slow
 async def test_whole_games_while_nodes_are_killed_and_frozen_and_postgres_restarts(
     tmp_path, postgres
 ):
@@ -18,7 +21,7 @@ async def test_whole_games_while_nodes_are_killed_and_frozen_and_postgres_restar
         await asyncio.gather(*(asyncio.to_thread(stack.enter_context, node) for node in nodes))
         changes = {f":{7171 + n}": f":{node.port}" for n, node in enumerate(nodes)}
         changes["listen 80"] = f"listen 127.0.0.1:{port}"
-        stack.enter_context(nginx(tmp_path, port, documented_nginx("cluster.md", changes)))
+        stack.enter_context(nginx(tmp_path, port, documented("cluster.md", "nginx", changes)))
         storm = Storm(f"ws://127.0.0.1:{port}", heartbeat=1.5)
 
         async def faults():

@@ -1,7 +1,10 @@
 import asyncio
 import resource
 import signal
+import sqlite3
 import subprocess
+from contextlib import AsyncExitStack, closing
+from functools import partial
 
 import pytest
 
@@ -11,29 +14,36 @@ from tests.relay import Relay
 from tests.wire import advance, finish, in_turn
 
 
-@pytest.mark.timeout(3600)
+async def strike(storm, server, relay, kills):
+    """After each kill comes a fault of the link."""
+    for kill in kills:
+        await storm.progress()
+        server.kill()
+        await asyncio.to_thread(server.start)
+        await storm.progress()
+        if kill % 2:
+            relay.freeze(to_server=kill % 4 == 3)
+        else:
+            relay.cut()
+
+
+@pytest.mark.timeout(0)  # it has its own, which goes by --kills
 async def test_kills_cuts_freezes_and_repeats_cost_no_move(tmp_path, request):
-    kills, struck = request.config.getoption("kills"), []
-    with ServerProcess(tmp_path / "ladri.sqlite") as server:
-        async with Relay(server.port) as relay, asyncio.timeout(120 + 10 * kills):
-            storm = Storm(relay.url, heartbeat=1.5)
-
-            async def faults():
-                for kill in range(kills):
-                    await storm.progress()
-                    server.kill()
-                    await asyncio.to_thread(server.start)
-                    await storm.progress()
-                    struck.append(("cut", "lose answers", "cut", "freeze")[kill % 4])
-                    if struck[-1] == "cut":
-                        relay.cut()
-                    else:
-                        relay.freeze(to_server=struck[-1] == "freeze")
-
-            await storm.run(faults)
-        moves = await storm.check(server)
-        assert "ERROR" not in server.log
-    print(f"{kills} kills, {len(struck)} link faults, {len(storm.games)} games, {moves} moves")
+    kills, runs = request.config.getoption("kills"), []
+    shares = 5 if kills >= 20 else 1  # a server mostly waits for its clients, so several share them
+    async with AsyncExitStack() as stack, asyncio.timeout(120 + 10 * kills):
+        for share in range(shares):
+            server = stack.enter_context(ServerProcess(tmp_path / f"{share}.sqlite"))
+            relay = await stack.enter_async_context(Relay(server.port))
+            storm = Storm(relay.url, heartbeat=1.5, seed=share)
+            runs.append((storm, server, relay, range(share, kills, shares)))
+        await asyncio.gather(*(run[0].run(partial(strike, *run)) for run in runs))
+        games = moves = 0
+        for storm, server, _, _ in runs:
+            games += len(storm.games)
+            moves += await storm.check(server)
+            assert "ERROR" not in server.log
+    print(f"{kills} kills, as many link faults, {games} games, {moves} moves")
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
@@ -43,6 +53,22 @@ async def test_a_signal_closes_cleanly_with_1012_even_past_a_stuck_client(tmp_pa
         stuck.websocket.transport.pause_reading()
         status, code = await asyncio.gather(asyncio.to_thread(server.stop, how), anna.closed())
         assert (status, code, "Traceback" in server.log) == (0, 1012, False)
+
+
+async def test_a_file_that_another_program_has_locked_refuses_all_and_lets_the_server_stop(
+    tmp_path, clients
+):
+    db = tmp_path / "ladri.sqlite"
+    with ServerProcess(db) as server, closing(sqlite3.connect(db)) as other:
+        mover = in_turn(await clients.game(server))[0]
+        creators = [await clients.connect(server) for _ in range(100)]
+        other.execute("BEGIN IMMEDIATE")
+        refused = [each.refused("create", name="Anna", seats=2) for each in creators]
+        refused.append(mover.refused("act", **mover.first_move()))
+        assert set(await asyncio.gather(*refused)) == {"unavailable"}
+        for each in creators:
+            await each.send("create", name="Anna", seats=2)
+        assert await asyncio.to_thread(server.stop) == 0
 
 
 async def test_a_full_disk_refuses_moves_until_there_is_room(tmp_path, clients):
