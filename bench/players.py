@@ -6,6 +6,7 @@ being measured, and weigh as little on the machine as the floor's players do.
 
 import asyncio
 import random
+import ssl
 import time
 from collections.abc import Iterable
 from itertools import count
@@ -17,13 +18,21 @@ from websockets.typing import Subprotocol
 
 from bench.games import SEATS, Script
 
+MSGPACK = "ladri.v1.msgpack"
+TLS = ssl.create_default_context()  # a benchmark with TLS adds its own authority
+
 _floor_paths = count()
 
 
-async def _connect(url: str, *subprotocols: str) -> ClientConnection:
+async def open_socket(
+    url: str, subprotocol: str | None = None, address: str | None = None
+) -> ClientConnection:
+    """An `address` is only a header, as a proxy would add it."""
     return await connect(
         url,
-        subprotocols=[Subprotocol(each) for each in subprotocols] or None,
+        ssl=TLS if url.startswith("wss") else None,
+        subprotocols=[Subprotocol(subprotocol)] if subprotocol else None,
+        additional_headers={"X-Forwarded-For": address} if address else None,
         compression=None,
         proxy=None,
         ping_interval=None,
@@ -37,7 +46,7 @@ async def _expect(socket: ClientConnection, type_: str) -> Any:
     return message
 
 
-async def _ask(socket: ClientConnection, answer: str, **message: object) -> Any:
+async def ask(socket: ClientConnection, answer: str, **message: object) -> Any:
     await socket.send(msgpack.packb(message))
     return await _expect(socket, answer)
 
@@ -50,7 +59,7 @@ class FloorTable:
     @classmethod
     async def open(cls, url: str) -> Self:
         path = next(_floor_paths)
-        sockets = [await _connect(f"{url}/{path}") for _ in range(SEATS)]
+        sockets = [await open_socket(f"{url}/{path}") for _ in range(SEATS)]
         for socket in sockets:
             await socket.recv()
         return cls(sockets)
@@ -72,13 +81,13 @@ class Table:
         self.latency = 0.0  # of the latest move, from `act` to the last view
         self._scripts = scripts
         self._script: Script = []
-        self._seats: list[Any] = []
+        self.seats: list[Any] = []
 
     @classmethod
-    async def open(cls, scripts: list[Script], *urls: str) -> Self:
+    async def open(cls, scripts: list[Script], *urls: str, address: str | None = None) -> Self:
         """The seats take the URLs in turn."""
-        urls *= SEATS
-        self = cls([await _connect(url, "ladri.v1.msgpack") for url in urls[:SEATS]], scripts)
+        seats = (urls * SEATS)[:SEATS]
+        self = cls([await open_socket(url, MSGPACK, address) for url in seats], scripts)
         await self._deal()
         return self
 
@@ -94,7 +103,7 @@ class Table:
         """Make one move, in a new game if this one is over."""
         if self.over:
             for socket in self.sockets:
-                await _ask(socket, "left", type="leave")
+                await ask(socket, "left", type="leave")
             await self._deal()
         move, began = self._script[self.step], time.perf_counter()
         await self.sockets[move.seat].send(move.frame)
@@ -103,29 +112,29 @@ class Table:
         self.moves += 1
         self.step += 1
 
-    async def add_spectator(self, url: str) -> None:
-        socket = await _connect(url, "ladri.v1.msgpack")
-        await _ask(socket, "state", type="watch", table=self._seats[0]["table"])
+    async def add_spectator(self, url: str, address: str | None = None) -> None:
+        socket = await open_socket(url, MSGPACK, address)
+        await ask(socket, "state", type="watch", table=self.seats[0]["table"])
         self.spectators.append(socket)
 
     async def resume(self, url: str, seats: Iterable[int] = range(SEATS)) -> None:
         """Each of these seats comes back on a new socket, and must find the game as it was."""
 
         async def come_back(seat: int) -> None:
-            joined, step = self._seats[seat], self.step
-            self.sockets[seat] = socket = await _connect(url, "ladri.v1.msgpack")
+            joined, step = self.seats[seat], self.step
+            self.sockets[seat] = socket = await open_socket(url, MSGPACK)
             where = {"table": joined["table"], "token": joined["token"], "after": step}
-            assert (await _ask(socket, "state", type="resume", **where))["step"] == step
+            assert (await ask(socket, "state", type="resume", **where))["step"] == step
 
         await asyncio.gather(*map(come_back, seats))
 
     async def _deal(self) -> None:
         self._script, self.step = random.choice(self._scripts), 0
         host, *guests = self.sockets
-        self._seats = [await _ask(host, "joined", type="create", name="0", seats=SEATS)]
+        self.seats = [await ask(host, "joined", type="create", name="0", seats=SEATS)]
         for seat, guest in enumerate(guests, 1):
-            where = {"table": self._seats[0]["table"], "name": str(seat)}
-            self._seats.append(await _ask(guest, "joined", type="join", **where))
+            where = {"table": self.seats[0]["table"], "name": str(seat)}
+            self.seats.append(await ask(guest, "joined", type="join", **where))
         await self._hear()
 
     async def _hear(self) -> None:

@@ -6,31 +6,28 @@ python -m bench.speed cpu
 import asyncio
 import gc
 import random
-import resource
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from statistics import median, quantiles
-from typing import Any, TypeVar
 
 import click
-import uvloop
+import trustme
 
 from bench import subjects
 from bench.games import SEATS, scripts
-from bench.players import FloorTable, Table
+from bench.load import open_many, paced, play_to, run
+from bench.players import TLS, FloorTable, Table
 from bench.subjects import Subject
+from protocol.client_messages import BotLevel
 
-T = TypeVar("T")
 Tables = Sequence[Table] | Sequence[FloorTable]
 
 
 @click.group()
 def main() -> None:
-    random.seed(0)
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65_536), hard))
+    """The benchmarks."""
 
 
 @main.command()
@@ -40,14 +37,16 @@ def main() -> None:
 @click.option("--db", help="A postgresql:// URL to use instead of SQLite.")
 @click.option("--unpinned", is_flag=True, help="Do not keep server and players on one core.")
 @click.option("--level", type=click.Choice(["normal", "random"]), default="normal")
-def cpu(runs: int, seconds: float, tables: int, level: str, db: str | None, unpinned: bool) -> None:
+def cpu(
+    runs: int, seconds: float, tables: int, level: BotLevel, db: str | None, unpinned: bool
+) -> None:
     """Server CPU per move, flat out, against the floor."""
     games = scripts(level)
 
     async def measure() -> None:
-        with subjects.floor() as floor, subjects.ladri(db) as ladri:
-            bare = await _open(FloorTable.open, floor, tables)
-            real = await _open(partial(Table.open, games), ladri, tables)
+        with subjects.floor() as floor, subjects.ladri(db=db) as ladri:
+            bare = await open_many(FloorTable.open, floor, tables)
+            real = await open_many(partial(Table.open, games), ladri, tables)
             await _stagger(real)
             costs = [
                 (await _cost(floor, bare, seconds), await _cost(ladri, real, seconds))
@@ -60,7 +59,57 @@ def cpu(runs: int, seconds: float, tables: int, level: str, db: str | None, unpi
         print(f"bytes in a state: {size:.0f}")
 
     with nullcontext() if unpinned else subjects.one_core():
-        _run(measure())
+        run(measure())
+
+
+@main.command()
+@click.argument("program")
+@click.option("--runs", default=60)
+@click.option("--seconds", default=0.5)
+@click.option("--tables", default=50)
+def against(program: str, runs: int, seconds: float, tables: int) -> None:
+    """As `cpu`, beside the `ladri` PROGRAM of another release, in the same games of `classic`."""
+    both = zip(scripts("normal", "classic"), scripts("normal", "classic", rules=1), strict=True)
+    opener = partial(Table.open, [new for new, old in both if new == old])
+    deck = "--deck", "tests/releases/1.0.0/deck.toml"
+
+    async def measure() -> None:
+        with (
+            subjects.floor() as floor,
+            subjects.ladri(*deck) as ours,
+            subjects.ladri(*deck, program=program) as other,
+        ):
+            bare = await open_many(FloorTable.open, floor, tables)
+            here, there = [await open_many(opener, each, tables) for each in (ours, other)]
+            await _stagger([*here, *there])
+            loads = (floor, bare), (ours, here), (other, there)
+            costs = [[await _cost(*load, seconds) for load in loads] for _ in range(runs)]
+        _report("this, against the floor", [ours / low for low, ours, _ in costs])
+        _report("the other, against the floor", [other / low for low, _, other in costs])
+        _report("this, against the other", [ours / other for _, ours, other in costs])
+
+    with subjects.one_core():
+        run(measure())
+
+
+@main.command()
+@click.option("--players", default=4000)
+@click.option("--round", "round_", default=22, help="The round that counts as mid-game.")
+def tls(players: int, round_: int) -> None:
+    """Memory for a player with TLS, and without."""
+    games, authority = scripts("normal"), trustme.CA()
+    authority.configure_trust(TLS)
+
+    async def measure() -> None:
+        with authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.tempfile() as pem:
+            for name, flags in ("without TLS", ()), ("with TLS", ("--cert", pem)):
+                with subjects.ladri(*flags) as ladri:
+                    before = ladri.resident_kib()
+                    tables = await open_many(partial(Table.open, games), ladri, players // SEATS)
+                    await play_to(tables, round_)
+                    print(f"{name}, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
+
+    run(measure())
 
 
 @main.command()
@@ -73,8 +122,8 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
 
     async def measure() -> None:
         with subjects.ladri() as small, subjects.ladri() as large:
-            few = await _open(partial(Table.open, games), small, tables)
-            many = await _open(partial(Table.open, games), large, tables * 10)
+            few = await open_many(partial(Table.open, games), small, tables)
+            many = await open_many(partial(Table.open, games), large, tables * 10)
             await _stagger([*few, *many])
             ratios = [
                 await _cost(large, many, seconds) / await _cost(small, few, seconds)
@@ -82,17 +131,17 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
             ]
         _report("ten times the tables, ratio", ratios)
         with subjects.ladri() as ladri:
-            late = await _open(partial(Table.open, games), ladri, tables * runs * 4)
-            await _play_to(late, 85)
+            late = await open_many(partial(Table.open, games), ladri, tables * runs * 4)
+            await play_to(late, 85)
             ratios = []
-            for run in range(runs):
-                old = late[run::runs]
-                young = await _open(partial(Table.open, games), ladri, len(old))
+            for first in range(runs):
+                old = late[first::runs]
+                young = await open_many(partial(Table.open, games), ladri, len(old))
                 ratios.append(await _cost_to(ladri, old, 95) / await _cost_to(ladri, young, 11))
         _report("rounds 85-94 against rounds 1-10, ratio", ratios)
 
     with subjects.one_core():
-        _run(measure())
+        run(measure())
 
 
 @main.command()
@@ -106,21 +155,21 @@ def crowd(players: int, seconds: float, round_: int) -> None:
     async def measure() -> None:
         with subjects.floor() as floor:
             before = floor.resident_kib()
-            bare = await _open(FloorTable.open, floor, players // SEATS)
+            bare = await open_many(FloorTable.open, floor, players // SEATS)
             print(f"floor, KiB a player: {(floor.resident_kib() - before) / players:.1f}")
         await asyncio.gather(*(s.wait_closed() for table in bare for s in table.sockets))
         with subjects.ladri() as ladri:
             before = ladri.resident_kib()
-            tables = await _open(partial(Table.open, games), ladri, players // SEATS)
-            await _play_to(tables, round_)
+            tables = await open_many(partial(Table.open, games), ladri, players // SEATS)
+            await play_to(tables, round_)
             gc.collect()
             cpu_before = ladri.cpu_seconds()
-            waits = await _paced(tables, 4.0, seconds)
+            waits = await paced(tables, 4.0, seconds)
             print(f"ladri, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
             print(f"share of a core: {(ladri.cpu_seconds() - cpu_before) / seconds:.0%}")
             _report_latency(waits)
 
-            waits = await _paced(tables, 4.0, seconds, reconnect_to=ladri.url)
+            waits = await paced(tables, 4.0, seconds, reconnect_to=ladri.url)
             print(f"with turnover, KiB a player: {(ladri.resident_kib() - before) / players:.1f}")
             _report_latency(waits)
 
@@ -131,7 +180,7 @@ def crowd(players: int, seconds: float, round_: int) -> None:
             took, cpu_used = time.perf_counter() - began, ladri.cpu_seconds()
             print(f"all resumed in {took:.1f} s, with {cpu_used:.1f} s of the server's CPU")
 
-    _run(measure())
+    run(measure())
 
 
 @main.command()
@@ -152,7 +201,7 @@ def gallery(spectators: int) -> None:
             print(f"µs a move: {(ladri.cpu_seconds() - before) / table.moves * 1e6:.0f}")
             _report_latency(waits)
 
-    _run(measure())
+    run(measure())
 
 
 @main.command()
@@ -164,35 +213,15 @@ def nodes(db: str, tables: int, seconds: float) -> None:
     games = scripts("normal")
 
     async def measure() -> None:
-        with subjects.ladri(db) as one, subjects.ladri(db) as two:
-            split = await _open(lambda url: Table.open(games, url, two.url), one, tables)
-            _report_latency(await _paced(split, 4.0, seconds))
+        with subjects.ladri(db=db) as one, subjects.ladri(db=db) as two:
+            split = await open_many(lambda url: Table.open(games, url, two.url), one, tables)
+            _report_latency(await paced(split, 4.0, seconds))
             began = time.perf_counter()
             two.kill()
             await asyncio.gather(*(table.resume(one.url, range(1, SEATS, 2)) for table in split))
             print(f"{tables * 2} players resumed in {time.perf_counter() - began:.1f} s")
 
-    _run(measure())
-
-
-def _run(work: Coroutine[Any, Any, None]) -> None:
-    gc.disable()  # the players' own pauses would count as the server's latency
-    uvloop.run(work)
-
-
-async def _open(opener: Callable[[str], Awaitable[T]], subject: Subject, count: int) -> list[T]:
-    tables: list[T] = []
-    while missing := min(count - len(tables), 100):
-        tables += await asyncio.gather(*(opener(subject.url) for _ in range(missing)))
-    return tables
-
-
-async def _play_to(tables: Sequence[Table], round_: int) -> None:
-    async def play(table: Table) -> None:
-        while not table.over and table.round < round_:
-            await table.move()
-
-    await asyncio.gather(*map(play, tables))
+    run(measure())
 
 
 async def _stagger(tables: Sequence[Table]) -> None:
@@ -216,36 +245,13 @@ async def _cost(subject: Subject, tables: Tables, seconds: float) -> float:
 
 
 async def _cost_to(subject: Subject, tables: Sequence[Table], round_: int) -> float:
-    return await _per_move(subject, tables, _play_to(tables, round_))
+    return await _per_move(subject, tables, play_to(tables, round_))
 
 
 async def _per_move(subject: Subject, tables: Tables, work: Awaitable[object]) -> float:
     moves, used = sum(table.moves for table in tables), subject.cpu_seconds()
     await work
     return (subject.cpu_seconds() - used) / (sum(table.moves for table in tables) - moves) * 1e6
-
-
-async def _paced(
-    tables: Sequence[Table], period: float, seconds: float, reconnect_to: str | None = None
-) -> list[float]:
-    """Each table moves on a schedule of its own, however slow the answers are.
-
-    With `reconnect_to`, one player takes a new socket after every third move.
-    """
-    began, waits = time.perf_counter(), []
-
-    async def play(table: Table) -> None:
-        due = random.uniform(0, period)
-        while due < seconds:
-            await asyncio.sleep(began + due - time.perf_counter())
-            await table.move()
-            waits.append(table.latency)
-            if reconnect_to and table.moves % 3 == 0:
-                await table.resume(reconnect_to, [random.randrange(SEATS)])
-            due += period
-
-    await asyncio.gather(*map(play, tables))
-    return waits
 
 
 def _report(name: str, values: list[float]) -> None:

@@ -59,12 +59,13 @@ def floor() -> Iterator[Subject]:
 
 
 @contextmanager
-def ladri(db: str | None = None) -> Iterator[Subject]:
+def ladri(*flags: str, db: str | None = None, program: str | None = None) -> Iterator[Subject]:
     """With its default settings. Unless `db` is given, on a new SQLite file in TMPDIR."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "ladri", "serve", "--log-level", "warning"]
+        command = [program] if program else [sys.executable, "-m", "ladri"]
+        command += ["serve", "--log-level", "warning", "--seed", str(SEED), *flags]
         command += ["--host", "127.0.0.1", "--port", "0", "--db", db or f"{folder}/bench.sqlite"]
-        with _running([*command, "--seed", str(SEED)]) as subject:
+        with _running(command) as subject:
             yield subject
 
 
