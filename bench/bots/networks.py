@@ -6,12 +6,14 @@ server/bots/hard/network.py is the policy's forward pass again, in plain Python.
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from server.bots.hard.features import GROUPS, MOST_ACTION_FEATURES, POSITION_FEATURES
 
-Array = np.ndarray
+Array = NDArray[Any]
 
 
 @dataclass
@@ -25,7 +27,7 @@ class Decisions:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.counts) - self.counts
+        return np.array(np.cumsum(self.counts) - self.counts)
 
     @classmethod
     def joined(cls, parts: list["Decisions"]) -> "Decisions":
@@ -51,7 +53,7 @@ class Layers:
         self.parameters = self.weights + self.biases
 
     def forward(self, inputs: Array) -> Array:
-        self._inputs = []
+        self._inputs: list[Array] = []
         for weights, bias in zip(self.weights, self.biases, strict=True):
             inputs = np.maximum(inputs, 0) if self._inputs else inputs
             self._inputs.append(inputs)
@@ -60,7 +62,7 @@ class Layers:
 
     def backward(self, slope: Array) -> list[Array]:
         """The gradients of `parameters`, from that of the last `forward`'s outputs."""
-        of_weights, of_biases = [], []
+        of_weights, of_biases = list[Array](), list[Array]()
         for weights, inputs in zip(self.weights[::-1], self._inputs[::-1], strict=True):
             of_weights.insert(0, inputs.T @ slope)
             of_biases.insert(0, slope.sum(0))
@@ -69,7 +71,7 @@ class Layers:
 
 
 class Policy:
-    """A candidate's score is `outputs[group] . relu(trunk(position) + inputs[group] . features)`."""
+    """A candidate scores `outputs[group] . relu(trunk(position) + inputs[group] . features)`."""
 
     def __init__(self, rng: np.random.Generator) -> None:
         width = 40
@@ -137,5 +139,5 @@ def _random(rng: np.random.Generator, spread: float, *shape: int) -> Array:
     return rng.normal(0, spread, shape).astype(np.float32)
 
 
-def _rounded(array: Array) -> list[object]:
+def _rounded(array: Array) -> Any:
     return array.astype(float).round(3).tolist()

@@ -1,18 +1,26 @@
-"""One-track opponents that `hard` never met in training. Each is `normal` with an obsession."""
+"""One-track strategies that `hard` never met in training. Each is `normal` with an obsession.
 
+ladri simulate --bots hard,bench/bots/opponents.py:hoarder
+"""
+
+import random
 from collections.abc import Callable
-from random import Random
 
+from ladri.strategy import Strategy
 from protocol.actions import Action
+from protocol.cards import Catalogue
+from protocol.server_messages import State
 from server.bots.candidates import candidates
 from server.bots.normal import Merits, is_thieving
-from server.bots.sight import Bot, Sight
+from server.bots.sight import Sight
 
 
-def _obsessed(bonus: Callable[[Sight, Merits, Action], float]) -> Bot:
-    def choose(sight: Sight, rng: Random) -> Action:
+def _obsessed(bonus: Callable[[Sight, Merits, Action], float]) -> Strategy:
+    def choose(state: State, cards: Catalogue) -> Action:
+        assert state["seat"] is not None
+        sight = Sight(cards, state["seat"], state["view"], state["offers"], [])
         merits = Merits(sight)
-        actions = candidates(sight, rng)
+        actions = candidates(sight, random.Random(random.random()))
         return max(actions, key=lambda action: merits.of(action) + bonus(sight, merits, action))
 
     return choose
@@ -39,8 +47,6 @@ def _thieving(sight: Sight, merits: Merits, action: Action) -> float:
     return 2 if is_thieving(sight, action) and merits.of(action) > 0.2 else 0
 
 
-OPPONENTS = {
-    "hoarder": _obsessed(_hoarding),
-    "rusher": _obsessed(_rushing),
-    "thief": _obsessed(_thieving),
-}
+hoarder = _obsessed(_hoarding)
+rusher = _obsessed(_rushing)
+thief = _obsessed(_thieving)

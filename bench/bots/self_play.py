@@ -9,6 +9,7 @@ import numpy as np
 
 from bench.bots.networks import Array, Decisions, Layers, Policy
 from protocol.actions import Action
+from protocol.cards import Catalogue
 from protocol.shuffle import fixed_secret
 from server.bots.candidates import candidates
 from server.bots.hard.features import GROUPS, MOST_ACTION_FEATURES, POSITION_FEATURES, Position
@@ -115,7 +116,7 @@ def new_episode(rng: Random) -> Episode:
     if name != "varied":
         return Episode(built_in_deck(name), built_in_deck(name), seats, rng)
     deck = _varied_deck(rng)
-    known = {
+    known: Catalogue = {
         id_: {**card, "effect": "unknown"} if card["effect"] and rng.random() < 0.25 else card
         for id_, card in deck.cards.items()
     }
@@ -170,7 +171,7 @@ def _advantages(episodes: list[Episode], values: list[float]) -> Array:
 
 def _varied_deck(rng: Random) -> Deck:
     """Any mix of the effects, with Objects of other values."""
-    cards, scale = {}, rng.uniform(0.5, 2)
+    cards, scale = Catalogue(), rng.uniform(0.5, 2)
     for id_, card in (built_in_deck("classic").cards | built_in_deck("standard").cards).items():
         if card["kind"] == "object":
             value = round((card["value"] * scale) ** rng.uniform(0.8, 1))

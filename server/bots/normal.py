@@ -192,7 +192,7 @@ class Merits:
         theft = self.view["theft"]
         assert theft is not None
         at_bottom = self.view["players"][theft["owner"]]["safes"][theft["safe"]]["cards"] == 1
-        costs = {"cage": theft["taken"] * (3.5 if at_bottom else 1), "alarm": 0}
+        costs = {"cage": theft["taken"] * (6 if at_bottom else 1), "alarm": 0}
         merit = 0.0
         for card, share in self._stashed_odds().items():
             if card in self.deck.traps:

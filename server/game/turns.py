@@ -38,17 +38,6 @@ def end_turn(game: Game) -> None:
         game.news.append({"kind": "turn_lost", "step": game.step, "seat": game.turn})
 
 
-def may_end(game: Game) -> bool:
-    """False if no action could end the game at this step. A quick test, which errs towards True."""
-    seats, turns = len(game.players), game.turns_played + 1
-    return (
-        game.last_turns == 1
-        or turns >= game.quiet_since + QUIET_ROUNDS * seats
-        or turns >= LAST_ROUND * seats
-        or game.players[(game.turn + 1) % seats].gassed  # then one step ends several turns
-    )
-
-
 def outcome(game: Game) -> Outcome | None:
     if game.reason is None:
         return None

@@ -9,12 +9,6 @@ from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secr
 
 def view(game: Game, seat: int | None) -> View:
     """All that a seat may know; with None, all that a spectator may."""
-    players = [public_player(player) for player in game.players]
-    return view_around(game, players, None if seat is None else own_view(game, seat))
-
-
-def view_around(game: Game, players: list[PublicPlayer], you: You | None) -> View:
-    """The view with these parts in it. All the rest of it is public."""
     round_ = game.round
     quiet_turns = max(game.turns_played - game.quiet_since, 0)
     return {
@@ -27,14 +21,14 @@ def view_around(game: Game, players: list[PublicPlayer], you: You | None) -> Vie
         "deck": len(game.pile),
         "loot": game.loot.copy(),
         "fence": game.fence.copy(),
-        "players": players,
+        "players": [public_player(player) for player in game.players],
         "endings": {
             "full": game.last_turns,
             "quiet": max(QUIET_ROUNDS * len(game.players) - quiet_turns, 0),
             "dawn": max(LAST_ROUND - round_ + 1, 0),
         },
         "shown": everything(game) if game.phase == "over" else None,
-        "you": you,
+        "you": None if seat is None else own_view(game, seat),
     }
 
 

@@ -1,12 +1,15 @@
+import json
 from itertools import islice
 from random import Random
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from bench.bots import opponents
 from bench.bots.networks import Policy
-from bench.bots.opponents import OPPONENTS
 from bench.bots.self_play import Batch
+from ladri.commands import main
 from server.bots.candidates import candidates
 from server.bots.hard.features import GROUPS, POSITION_FEATURES, Position
 from server.bots.hard.network import scores, trained_weights
@@ -39,9 +42,11 @@ def test_it_beats_normal_more_often_than_not():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", OPPONENTS)
+@pytest.mark.parametrize("name", ["hoarder", "rusher", "thief"])
 def test_it_beats_an_opponent_that_it_never_met_in_training(name):
-    assert wins(standard_deck(), [HARD, OPPONENTS[name]], games=60) >= 36
+    bots = f"hard,{opponents.__file__}:{name}"
+    ran = CliRunner().invoke(main, ["simulate", "--games=60", "--json", "--jobs=1", "--bots", bots])
+    assert json.loads(ran.stdout)["wins"][0] >= 36
 
 
 @pytest.mark.slow
