@@ -17,9 +17,10 @@ GAMES_AT_ONCE = 100
 EPOCHS = 3
 BATCH = 512
 CLIP = 0.2
-# Each falls in a straight line from the first value to the second, as the training goes on.
-LEARNING_RATE = (1.2e-3, 0.3e-4)
-ENTROPY_BONUS = (0.05, 0.005)
+# Each keeps its first value, then falls in a straight line to the second over the last games.
+LEARNING_RATE = (1e-3, 0.3e-4)
+ENTROPY_BONUS = (0.04, 0.005)
+LAST_GAMES = 20_000
 
 
 @click.command()
@@ -33,7 +34,8 @@ def train(games: int, seed: int, out: Path) -> None:
     policy, critic = Policy(numbers), Layers(numbers, POSITION_FEATURES, 128, 64, 1)
     policy_optimiser, critic_optimiser = Adam(policy.parameters), Adam(critic.parameters)
     for update, played in enumerate(range(0, games, GAMES_AT_ONCE), 1):
-        rate, bonus = (a + (b - a) * played / games for a, b in (LEARNING_RATE, ENTROPY_BONUS))
+        fallen = max(1 - (games - played) / LAST_GAMES, 0)
+        rate, bonus = (a + (b - a) * fallen for a, b in (LEARNING_RATE, ENTROPY_BONUS))
         experience = gather(policy, critic, GAMES_AT_ONCE, rng)
         size = len(experience.chosen)
         for _ in range(EPOCHS):
