@@ -3,19 +3,22 @@
 import asyncio
 import random
 import secrets
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from ssl import SSLContext
 from typing import Literal, Self, Unpack
 
 from typing_extensions import TypedDict
 
 from client_cli.invite import Invite
-from client_cli.link import ConnectionFailed, Dialling, Link
+from client_cli.link import ConnectionFailed, Link, LinkOptions
 from protocol.actions import Action
 from protocol.cards import Catalogue
 from protocol.client_messages import (
     Act,
     ClientMessage,
+    Contribute,
     Create,
     Join,
     Leave,
@@ -30,6 +33,7 @@ from protocol.text import name_key
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _TRIES_TO_SIT = 8
+_CONTRIBUTION_WAIT = 3.0
 # Our own messages have negative ids; an act's is `_ACT - step`.
 _CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
 
@@ -70,11 +74,14 @@ class Connection:
         self.state: State | None = None
         self.commitment: str | None = None  # the first that we saw, whatever is said later
         self.randomness: str | None = None  # what we gave to the shuffle
-        self._dialling = Dialling(**options)
+        self.deadline: float | None = None  # of the decision now due, by time.monotonic
+        self._options = LinkOptions(**options)
         self._inbox: asyncio.Queue[ServerMessage | LinkChange | Exception | None] = asyncio.Queue()
         self._after: int | None = None
         self._unanswered: Act | None = None
-        self._resend: asyncio.Task[None] | None = None
+        self._resends: dict[str, asyncio.Task[None]] = {}
+        self._contribution: Contribute | None = None  # sent, and not yet taken or refused
+        self._contribution_judged = asyncio.Event()
         self._leaving: Leave | None = None
         self._setbacks = 0  # redials since the game last moved on
 
@@ -98,13 +105,21 @@ class Connection:
         create = Create(type="create", name=name, seats=seats, token=token, public=public)
         if clock_seconds is not None:
             create["clock_seconds"] = clock_seconds
-        # A 1.0.0 server refuses fields that it does not know, so defaults are left out.
-        if not stand_ins:
+        if not stand_ins:  # a 1.0.0 server refuses the field, as it should if it matters
             create["stand_ins"] = False
-        if program:
-            create["program"] = True
-        self.randomness = secrets.token_hex(32)
-        return await self._begin(lambda: self._link.send(create))
+
+        async def request() -> None:
+            if program and await self._link.supports("program"):
+                create["program"] = True
+            await self._link.send(create)
+
+        await self._begin(request)
+        try:
+            await self._contribute()
+        except BaseException:
+            await self.close()
+            raise
+        return self
 
     @classmethod
     async def join(
@@ -130,9 +145,9 @@ class Connection:
                 seated = name_key(name) in (name_key(each["name"]) for each in info["players"])
                 if self.commitment and info["phase"] == "lobby" and not seated:
                     self.randomness = secrets.token_hex(32)
-            if share := self._share():
-                join["randomness"] = share
-            if program:
+            if self.commitment and self.randomness:
+                join["randomness"] = {"commitment": self.commitment, "value": self.randomness}
+            if program and await self._link.supports("program"):
                 join["program"] = True
             await self._link.send(join)
 
@@ -203,7 +218,7 @@ class Connection:
 
     async def _begin(self, request: Callable[[], Awaitable[None]]) -> Self:
         """A wrong address fails at once; a lost answer is asked for again, with the same token."""
-        link: Link | None = await Link.open(self.invite, self._dialling)
+        link: Link | None = await Link.open(self.invite, self._options)
         for attempt in range(_TRIES_TO_SIT):
             try:
                 joined = await self._enter(link or await self._redial(), request)
@@ -222,7 +237,7 @@ class Connection:
         pause = min(_FIRST_PAUSE * 2 ** min(self._setbacks, 10), _LONGEST_PAUSE)
         self._setbacks += 1
         await asyncio.sleep(at_least + random.uniform(pause / 2, pause))
-        return await Link.open(self.invite, self._dialling)
+        return await Link.open(self.invite, self._options)
 
     async def _enter(self, link: Link, request: Callable[[], Awaitable[None]]) -> Joined:
         self._link, self.invite = link, link.invite
@@ -233,24 +248,31 @@ class Connection:
             self.seat, self.cards = joined["seat"], joined["cards"]
             self.commitment = self.commitment or joined["commitment"]
             self.roster = await link.expect("roster")
-            await self._contribute()
         except BaseException:
             await link.close()
             raise
         return joined
 
-    def _share(self) -> Randomness | None:
-        if self.commitment and self.randomness:
-            return {"commitment": self.commitment, "value": self.randomness}
-        return None
-
     async def _contribute(self) -> None:
         """A table's maker sees the commitment only once seated."""
-        given = any(p["contributed"] for p in self.roster["players"] if p["seat"] == self.seat)
-        if not self.commitment:
-            self.randomness = None
-        elif (share := self._share()) and not given and self.roster["phase"] == "lobby":
-            await self._link.send({"type": "contribute", "id": _CONTRIBUTE, "randomness": share})
+        if self.commitment and self.roster["phase"] == "lobby" and not self._has_contributed():
+            share = Randomness(commitment=self.commitment, value=secrets.token_hex(32))
+            self._contribution = {"type": "contribute", "id": _CONTRIBUTE, "randomness": share}
+            await self.send(self._contribution)
+            # Or else our caller might fill the table, and have it dealt, before a second try.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._contribution_judged.wait(), _CONTRIBUTION_WAIT)
+
+    def _has_contributed(self) -> bool:
+        return any(p["contributed"] for p in self.roster["players"] if p["seat"] == self.seat)
+
+    def _check_contribution(self) -> None:
+        """A share counts as given only once the server has said that it took it."""
+        if self._contribution and self._has_contributed():
+            self.randomness = self._contribution["randomness"]["value"]
+        if self.randomness or self.roster["phase"] != "lobby":
+            self._contribution = None
+            self._contribution_judged.set()
 
     async def _ask_to_return(self) -> None:
         request: Resume | Watch = {"type": "watch", "table": self.invite.code}
@@ -276,8 +298,8 @@ class Connection:
             gone = self._leaving and isinstance(problem, Refused) and problem.code == "bad_token"
             self._inbox.put_nowait({"type": "left", "reason": "left"} if gone else problem)
         finally:
-            if self._resend:
-                self._resend.cancel()
+            for resend in self._resends.values():
+                resend.cancel()
             self._inbox.put_nowait(None)
 
     async def _reconnect(self) -> None:
@@ -293,16 +315,17 @@ class Connection:
                     raise
                 wait = problem.error["retry_after_ms"] / 1000 if isinstance(problem, Refused) else 0
         self._inbox.put_nowait({"type": "link", "up": True})
-        self._inbox.put_nowait(self.roster)
-        if self._leaving:
-            await self.send(self._leaving)
-        elif self._unanswered:
-            await self.send(self._unanswered)
+        self._take(self.roster)
+        if pending := self._leaving or self._unanswered or self._contribution:
+            await self.send(pending)
 
     def _take(self, message: ServerMessage) -> None:
         if message["type"] == "roster":
             self.roster = message
+            self._check_contribution()
         elif message["type"] == "state":
+            clock = message.get("clock_ms")
+            self.deadline = None if clock is None else time.monotonic() + clock / 1000
             repeated = self.state is not None and self.state["step"] == message["step"]
             self.state, self.seat, self._after = message, message["seat"], message["step"]
             if self._unanswered and self._unanswered["step"] < message["step"]:
@@ -316,21 +339,25 @@ class Connection:
 
     def _absorb(self, error: Error) -> bool:
         """Deal with an error about one of our own messages. True if the caller need not hear."""
-        if error.get("id") == _CONTRIBUTE:
-            return True
-        if self._leaving and error.get("id") == self._leaving["id"]:
+        id_, wait = error.get("id"), error.get("retry_after_ms")
+        if self._leaving and id_ == self._leaving["id"]:
             self._leaving = None
-        if self._unanswered and error.get("id") == self._unanswered["id"]:
-            if "retry_after_ms" in error:
-                self._resend = asyncio.create_task(self._act_later(error["retry_after_ms"] / 1000))
-            else:
+        for message in (self._unanswered, self._contribution):
+            if not message or id_ != message["id"]:
+                continue
+            if wait is not None:
+                self._resends[message["type"]] = asyncio.create_task(self._resend(message, wait))
+            elif message is self._unanswered:
                 self._unanswered = None
-        return error["code"] == "already_applied"
+            else:
+                self._contribution = None
+                self._contribution_judged.set()
+        return id_ == _CONTRIBUTE or error["code"] == "already_applied"
 
-    async def _act_later(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-        if self._unanswered:
-            await self.send(self._unanswered)
+    async def _resend(self, message: Act | Contribute, after_ms: int) -> None:
+        await asyncio.sleep(after_ms / 1000)
+        if message in (self._unanswered, self._contribution):
+            await self.send(message)
 
 
 def _will_pass(problem: ConnectionFailed | Refused) -> bool:

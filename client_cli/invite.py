@@ -1,17 +1,20 @@
 """Invites and server addresses, as people paste them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from protocol.text import normal_code
 
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
-_WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'`<>()“”‘’«».,;!"
+_WRAPPING = " \t\r\n\u00a0\"'`<>(){}“”‘’«».,:;!?*…。"
+_BEFORE_SCHEME = re.compile(r"^[\W_]+(?=(?:ws|http)s?://)", re.IGNORECASE)
+_TOKEN = re.compile(r"#seat=([\w%.~-]*[\w-])", re.ASCII)
 # The whole command that a host passed on, perhaps with a prompt before it and flags after it.
 _COMMAND = re.compile(
-    r"(?:\$\s*)?ladri\s+(?:join|watch)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
+    r"(?:\$\s*)?ladri\s+(?:join|watch|resume)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
 )
 
 
@@ -28,21 +31,24 @@ class Invite:
         """Read an invite or a server's address. Raises ValueError if it is neither."""
         if isinstance(text, Invite):
             return cls(text.server, text.code, text._scheme_guessed)
+        text = _visible(text)
         if command := _COMMAND.match(text.strip(_WRAPPING)):
             text = command[1]
-        text = "".join(text.strip(_WRAPPING).split())
+        text = _BEFORE_SCHEME.sub("", "".join(text.strip(_WRAPPING).split()))
         guessed = "://" not in text
         try:
             url = urlsplit(f"//{text}" if guessed else text)
             port = url.port  # raises if it is not one
             scheme = ("ws" if port else "wss") if guessed else _SCHEMES[url.scheme]
-            if not (url.hostname or "").encode("idna") or not unquote(text).isprintable():
+            printable = _visible(unquote(text)).isprintable()
+            if not (printable and (url.hostname or "").encode("idna")):
                 raise ValueError
         except (KeyError, ValueError):
             raise ValueError("an invite looks like ws://example.org:7171/t/CODE") from None
         path, code = url.path.rstrip("/"), ""
-        if table := re.fullmatch(r"(.*)/[tT]/([^/]+)", path):
-            path, code = table[1], normal_code(unquote(table[2]))
+        if table := re.fullmatch(r"(.*)/[tT]/([^/]+)\W*", path):
+            code = re.sub(r"[\W_]+$", "", _visible(unquote(table[2])))
+            path, code = table[1], normal_code(code)
         return cls(f"{scheme}://{url.netloc}{path}", code, guessed)
 
     def __str__(self) -> str:
@@ -62,3 +68,18 @@ class Invite:
         scheme, rest = self.server.split("://", 1)
         schemes = [scheme, {"ws": "wss", "wss": "ws"}[scheme]] if self._scheme_guessed else [scheme]
         return [type(self)(f"{each}://{rest}", self.code) for each in schemes]
+
+
+def seat_link(invite: Invite, token: str) -> str:
+    """The token is in the fragment, which no browser sends to a server or a proxy."""
+    return f"{invite.link}#seat={quote(token, safe='')}"
+
+
+def seat_token(text: str) -> str | None:
+    """The token, if this is a seat link."""
+    found = _TOKEN.search("".join(_visible(text).split()))
+    return unquote(found[1]) if found else None
+
+
+def _visible(text: str) -> str:
+    return "".join(char for char in text if unicodedata.category(char) != "Cf")

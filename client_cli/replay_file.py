@@ -1,18 +1,21 @@
 """Replays: fetched from a server, and kept as files."""
 
 import json
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from ssl import SSLContext
 
 from client_cli.invite import Invite
-from client_cli.link import Dialling, ask
+from client_cli.link import ask
+from client_cli.seats import state_folder
 from client_cli.stored import read_stored
 from protocol.replay import REPLAY_VERSION, Replay
 from protocol.text import CODE_ALPHABET
 
 
-async def fetch_replay(invite: Invite, dialling: Dialling) -> Replay:
-    answer = await ask(invite, {"type": "get_replay", "table": invite.code}, "replay", dialling)
+async def fetch_replay(invite: Invite, ssl: SSLContext | None = None) -> Replay:
+    answer = await ask(invite, {"type": "get_replay", "table": invite.code}, "replay", ssl)
     replay: Replay = answer["replay"]
     return replay
 
@@ -30,7 +33,23 @@ def write_replay(replay: Replay, path: Path) -> None:
 
 
 def free_path(replay: Replay) -> Path:
-    """A name in the current folder. The code comes from the server, so it may not steer it."""
-    stem = "ladri-" + "".join(char for char in replay["table"][:16] if char in CODE_ALPHABET)
+    """A name in the current folder."""
+    stem = _stem(replay)
     paths = (Path(f"{stem}-{copy}.json" if copy > 1 else f"{stem}.json") for copy in count(1))
     return next(path for path in paths if not path.exists())
+
+
+def keep_replay(replay: Replay) -> None:
+    """Add a game to those that `ladri replay` offers, if it can be and is not there already."""
+    with suppress(OSError):
+        write_replay(replay, state_folder("replays") / f"{_stem(replay)}.json")
+
+
+def kept_replays() -> list[Path]:
+    """The latest first."""
+    return sorted(state_folder("replays").glob("*.json"), key=lambda path: -path.stat().st_mtime)
+
+
+def _stem(replay: Replay) -> str:
+    """The code comes from the server, so it may not steer the path."""
+    return "ladri-" + "".join(char for char in replay["table"][:16] if char in CODE_ALPHABET)

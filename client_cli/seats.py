@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import platformdirs
 from pydantic import AfterValidator, Field
@@ -17,48 +17,72 @@ from client_cli.invite import Invite
 from client_cli.stored import Unreadable, read_stored
 from protocol.cards import Hex256
 from protocol.client_messages import BotLevel
+from protocol.server_messages import Company
 
 _FORMAT, _VERSION = "ladri-seat", 1
 _DAY = 24 * 3600
+
+Address = Annotated[str, AfterValidator(lambda text: str(Invite.parse(text)))]
 
 
 @dataclass
 class OwnServer:
     """The embedded server of `ladri play` or `ladri host`."""
 
-    shared: bool  # whether it listens beyond loopback
+    shared: bool  # whether it is for guests too
     port: Annotated[int, Field(ge=0, le=65535)] = 0
     bot_delay: Annotated[float, Field(ge=0, le=60)] = 0.7
     game: Annotated[str, Field(pattern=r"^[0-9a-f]+$")] = field(
         default_factory=lambda: secrets.token_hex(8)
     )
+    tunnel: bool = False  # whether guests come through a quick tunnel
+    public_url: Address | None = None
 
     @property
     def database(self) -> Path:
-        return _folder("games") / f"{self.game}.db"
+        return state_folder("games") / f"{self.game}.db"
 
 
 @dataclass
-class NewTable:
+class TableSetup:
     """What to ask for, kept until the server has answered."""
 
     seats: int
     bots: list[BotLevel]
     public: bool = False
     clock_seconds: int | None = None
+    stand_ins: bool = True
+
+
+@dataclass
+class Progress:
+    """How a game stood when it was last seen."""
+
+    rivals: list[str]
+    phase: str
+    round: int | None = None
+    to_act: str | None = None  # a name
+
+    @classmethod
+    def of(cls, table: Company, name: str, round_: int | None, to_act: int | None) -> Self:
+        names = {player["seat"]: player["name"] for player in table["players"]}
+        rivals = [other for other in names.values() if other != name]
+        return cls(rivals, table["phase"], round_, None if to_act is None else names.get(to_act))
 
 
 @dataclass
 class SavedSeat:
-    invite: Annotated[str, AfterValidator(lambda text: str(Invite.parse(text)))]
+    invite: Address
     name: str
     token: str
-    new_table: NewTable | None = None
+    new_table: TableSetup | None = None
     own_server: OwnServer | None = None
     ca: str | None = None
     commitment: Hex256 | None = None
     randomness: Hex256 | None = None
     step: int | None = None  # the last that was shown
+    progress: Progress | None = None
+    muted: list[str] = field(default_factory=list)
 
     @property
     def code(self) -> str:
@@ -66,7 +90,13 @@ class SavedSeat:
 
     @property
     def path(self) -> Path:
-        return _folder("seats") / f"{sha256(self.token.encode()).hexdigest()[:16]}.json"
+        return state_folder("seats") / f"{sha256(self.token.encode()).hexdigest()[:16]}.json"
+
+    @property
+    def is_saved(self) -> bool:
+        with suppress(OSError):
+            return self.path.exists()
+        return False
 
     def save(self) -> None:
         """Whole or not at all, and for this user's eyes only."""
@@ -79,7 +109,8 @@ class SavedSeat:
         draft.replace(self.path)
 
     def forget(self) -> None:
-        self.path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.path.unlink()
 
 
 def new_token() -> str:
@@ -89,7 +120,7 @@ def new_token() -> str:
 def saved_seats() -> tuple[list[SavedSeat], list[Unreadable]]:
     """The seats, the latest first, and what is wrong with the files that cannot be read."""
     found, problems = [], []
-    for path in _folder("seats").glob("*.json"):
+    for path in _files("seats", "*.json"):
         try:
             seat = read_stored(path, _FORMAT, _VERSION, SavedSeat)
             found.append((path.stat().st_mtime, seat))
@@ -106,7 +137,7 @@ def discard_games(finished: OwnServer) -> None:
     """Delete this database, and any that a crash left behind, unless a saved seat needs it."""
     seats, problems = saved_seats()
     needed = {seat.own_server.game for seat in seats if seat.own_server}
-    for path in _folder("games").iterdir():
+    for path in _files("games", "*"):
         game = path.name.partition(".")[0]
         with suppress(OSError):
             stray = not problems and time.time() - path.stat().st_mtime > 7 * _DAY
@@ -116,15 +147,24 @@ def discard_games(finished: OwnServer) -> None:
 
 def is_newcomer() -> bool:
     """Whether this user has yet to finish a game."""
-    return not (_folder() / "has-played").exists()
+    return not _files("", "has-played")
 
 
 def note_game_played() -> None:
-    (_folder() / "has-played").touch()
+    with suppress(OSError):
+        (state_folder() / "has-played").touch()
 
 
-def _folder(name: str = "") -> Path:
+def state_folder(name: str = "") -> Path:
+    """Made if it can be. If not, whoever writes there finds out why."""
     home = platformdirs.user_state_path("ladri", appauthor=False)
-    for folder in (home, home / name):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):
+        for folder in (home, home / name):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return home / name
+
+
+def _files(folder: str, pattern: str) -> list[Path]:
+    with suppress(OSError):
+        return list(state_folder(folder).glob(pattern))
+    return []

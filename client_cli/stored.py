@@ -1,6 +1,7 @@
 """Reading the JSON files that we wrote, after people and their editors have had them."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,3 +42,8 @@ def read_stored(path: Path, format_: str, version: int, shape: type[Shape]) -> S
     except ValidationError as problems:
         field = ".".join(map(str, problems.errors()[0]["loc"]))
         raise Unreadable(path, "bad_field", field=field) from None
+
+
+def modified(path: Path) -> str:
+    """When a file was last written, as a list shows it."""
+    return f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"

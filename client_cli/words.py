@@ -41,6 +41,11 @@ class Words:
             text.append(piece)
         return text
 
+    def first(self, *keys: str, **values: object) -> Text:
+        """The first of these phrases that exists; nothing if none does."""
+        key = next((key for key in keys if key in self.phrases), None)
+        return self(key, **values) if key else Text()
+
     def drop_accents(self) -> None:
         """Write è as e', as Italians do on a keyboard without it: a bare e is another word."""
         marks = {ord("\N{COMBINING GRAVE ACCENT}"): "'", ord("\N{COMBINING ACUTE ACCENT}"): "'"}

@@ -71,3 +71,22 @@ ca_option = click.option(
     type=click.Path(exists=True, dir_okay=False, resolve_path=True),
     help="Also trust the certificate authority in this PEM file.",
 )
+
+
+def _address(ctx: object, param: object, text: str | None) -> str | None:
+    if text is None:
+        return None
+    from client_cli.invite import Invite
+
+    try:
+        return Invite.parse(text).server
+    except ValueError:
+        raise click.BadParameter("it should look like https://example.org") from None
+
+
+public_url_option = click.option(
+    "--public-url",
+    metavar="URL",
+    callback=_address,
+    help="Invite guests to this address: a tunnel or forwarded port of yours that leads here.",
+)

@@ -13,6 +13,8 @@ def run_until_signalled(work: Callable[[], Awaitable[None]]) -> None:
     async def main() -> None:
         if sys.platform != "win32" and (task := asyncio.current_task()):
             for number in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) is signal.SIG_IGN:  # as under nohup
+                    continue
                 with suppress(RuntimeError):  # only the main thread may have handlers
                     asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         await work()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from client_cli.drawing.layout import grid, labelled
+from client_cli.drawing.naming import Naming
 from client_cli.drawing.safes import draw_safe, secrets_of, telling_failures
-from client_cli.drawing.scene import Scene
 from protocol.cards import COLOURS
 from protocol.server_messages import Sitter
 from protocol.views import OpenPlayer, View
@@ -16,119 +16,118 @@ _NAME_WIDTH = 10
 _NEAR_ROUNDS, _NEAR_CARDS = 5, 8
 
 
-def draw_board(scene: Scene, view: View, width: int, company: Sequence[Sitter] = ()) -> list[Text]:
-    words = scene.words
+def draw_board(
+    naming: Naming, view: View, width: int, company: Sequence[Sitter] = ()
+) -> list[Text]:
+    words = naming.words
     facts = [words("board.round", round=view["round"]), words("board.deck", n=view["deck"])]
     if view["you"]:
         facts.append(words("board.banked", score=view["you"]["score"]))
     if (seat := view["to_act"]) is not None:
-        key = "board.your_turn" if seat == scene.me else "board.their_turn"
-        facts.append(words(key, name=scene.name(seat)))
-    rows = [*_cards(scene, view), *_failures(scene, view)]
-    notes = [*_absences(scene, view, company), *_warnings(scene, view)]
+        key = "board.your_turn" if seat == naming.me else "board.their_turn"
+        facts.append(words(key, name=naming.name(seat)))
+    rows = [*_cards(naming, view), *_failures(naming, view)]
+    notes = [*_absences(naming, view, company), *_warnings(naming, view)]
     if words.plain:
         listed = [Text.assemble(label, ": ", text, ".") for label, text in rows]
-        return [Text(". ").join(facts) + ".", *_sentences(scene, view), *listed, *notes]
+        return [Text(". ").join(facts) + ".", *_sentences(naming, view), *listed, *notes]
     title = Text.assemble("── ", Text(" ── ").join(facts), " ")
-    players = _grid(scene, view)
+    players = _grid(naming, view)
     if max(line.cell_len for line in players) > width:
-        players = list(_stacked(scene, view))
+        players = list(_stacked(naming, view))
     if title.cell_len > width:
         title = Text("  ").join(facts)
     title.append("─" * (width - title.cell_len))
     return [title, *players, *labelled(rows, width), *notes]
 
 
-def _abilities(scene: Scene, view: View, seat: int) -> Text:
+def _abilities(naming: Naming, view: View, seat: int) -> Text:
     levels = view["players"][seat]["abilities"]
-    if scene.words.plain:
-        parts = [
-            scene.colour(colour) + f" {levels[colour]}" for colour in COLOURS if levels[colour]
-        ]
-        return Text(", ").join(parts) or scene.words("board.no_abilities")
-    parts = [scene.cube(colour) + str(levels[colour]) for colour in COLOURS if levels[colour]]
+    if naming.words.plain:
+        return naming.abilities(levels)
+    parts = [naming.cube(colour) + str(levels[colour]) for colour in COLOURS if levels[colour]]
     return Text(" ").join(parts) or Text("-")
 
 
-def _safes(scene: Scene, view: View, seat: int) -> list[Text]:
+def _safes(naming: Naming, view: View, seat: int) -> list[Text]:
     count = len(view["players"][seat]["safes"])
-    return [draw_safe(scene, view, seat, index) for index in range(count)]
+    return [draw_safe(naming, view, seat, index) for index in range(count)]
 
 
-def _who(scene: Scene, view: View, seat: int, room: int) -> Text:
-    name = scene.words("board.you") if seat == scene.me else scene.name(seat)
+def _who(naming: Naming, view: View, seat: int, room: int) -> Text:
+    name = naming.words("board.you") if seat == naming.me else naming.name(seat)
     name.truncate(room, overflow="ellipsis")
     return Text.assemble("> " if seat == view["to_act"] else "  ", name)
 
 
-def _grid(scene: Scene, view: View) -> list[Text]:
-    words = scene.words
+def _grid(naming: Naming, view: View) -> list[Text]:
+    words = naming.words
     safes = [words("board.safe_heading", safe=number) for number in (1, 2, 3)]
     rows = [[Text(), words("board.hand"), words("board.abilities"), *safes]]
     for seat, player in enumerate(view["players"]):
-        who, hand = _who(scene, view, seat, _NAME_WIDTH), Text(f"{player['hand']:>3}")
-        rows.append([who, hand, _abilities(scene, view, seat), *_safes(scene, view, seat)])
+        who, hand = _who(naming, view, seat, _NAME_WIDTH), Text(f"{player['hand']:>3}")
+        rows.append([who, hand, _abilities(naming, view, seat), *_safes(naming, view, seat)])
     roomy = grid(rows, gap=2, least=[0, 0, 0, 12, 12])
     return roomy if max(line.cell_len for line in roomy) <= 72 else grid(rows, gap=2)
 
 
-def _stacked(scene: Scene, view: View) -> Iterator[Text]:
+def _stacked(naming: Naming, view: View) -> Iterator[Text]:
     for seat, player in enumerate(view["players"]):
-        hand = scene.words("board.holds", n=player["hand"])
-        yield Text("  ").join([_who(scene, view, seat, 16), hand, _abilities(scene, view, seat)])
-        for number, safe in enumerate(_safes(scene, view, seat), 1):
+        hand = naming.words("board.holds", n=player["hand"])
+        yield Text("  ").join([_who(naming, view, seat, 16), hand, _abilities(naming, view, seat)])
+        for number, safe in enumerate(_safes(naming, view, seat), 1):
             if player["safes"][number - 1]["level"]:
                 yield Text.assemble(f"    {number}: ", safe)
 
 
-def _sentences(scene: Scene, view: View) -> Iterator[Text]:
-    words = scene.words
+def _sentences(naming: Naming, view: View) -> Iterator[Text]:
+    words = naming.words
     for seat, player in enumerate(view["players"]):
-        who = words("board.you") if seat == scene.me else scene.name(seat)
-        abilities = _abilities(scene, view, seat)
+        who = words("board.you") if seat == naming.me else naming.name(seat)
+        abilities = _abilities(naming, view, seat)
         parts = [words("board.player", name=who, n=player["hand"], abilities=abilities)]
-        for number, safe in enumerate(_safes(scene, view, seat), 1):
+        for number, safe in enumerate(_safes(naming, view, seat), 1):
             parts.append(Text.assemble(words("board.safe_heading", safe=number), ": ", safe, "."))
         yield Text(" ").join(parts)
 
 
-def _cards(scene: Scene, view: View) -> Iterator[tuple[Text, Text]]:
-    words = scene.words
-    yield words("board.loot"), scene.pile(view["loot"])
-    fence = words("word.coins", coins=scene.coins(view["fence"]))
+def _cards(naming: Naming, view: View) -> Iterator[tuple[Text, Text]]:
+    words = naming.words
+    yield words("board.loot"), naming.pile(view["loot"])
+    fence = words("word.coins", coins=naming.coins(view["fence"]))
     yield words("board.fence"), fence if view["fence"] else words("word.nothing")
     for seat in range(len(view["players"])):
-        if secrets := secrets_of(scene, view, seat):
-            mine, name = seat == scene.me, scene.name(seat)
-            yield words("board.your_hand") if mine else name, scene.hand(secrets["hand"])
-            if stored := _stored(scene, secrets):
+        if secrets := secrets_of(naming, view, seat):
+            mine, name = seat == naming.me, naming.name(seat)
+            yield words("board.your_hand") if mine else name, naming.hand(secrets["hand"])
+            if stored := _stored(naming, secrets):
                 yield words("board.your_safes" if mine else "board.their_safes"), stored
 
 
-def _stored(scene: Scene, player: OpenPlayer) -> Text:
+def _stored(naming: Naming, player: OpenPlayer) -> Text:
     """Each safe's cards from the top, as a thief would meet them."""
     return Text("  ").join(
-        Text.assemble(f"[{number}] ", scene.pile(safe["cards"][::-1]))
+        Text.assemble(f"[{number}] ", naming.pile(safe["cards"][::-1]))
         for number, safe in enumerate(player["safes"], 1)
         if safe["cards"]
     )
 
 
-def _failures(scene: Scene, view: View) -> Iterator[tuple[Text, Text]]:
+def _failures(naming: Naming, view: View) -> Iterator[tuple[Text, Text]]:
     notes = [
         Text.assemble(
-            scene.name(seat), f" [{index + 1}] ", Text(", ").join(map(scene.cubes, tried))
+            naming.name(seat), f" [{index + 1}] ", Text(", ").join(map(naming.cubes, tried))
         )
         for seat, player in enumerate(view["players"])
-        if not secrets_of(scene, view, seat)
+        if not secrets_of(naming, view, seat)
         for index in range(len(player["safes"]))
         if (tried := telling_failures(view, seat, index))
     ]
     if notes:
-        yield scene.words("board.failed"), Text("  ").join(notes)
+        yield naming.words("board.failed"), Text("  ").join(notes)
 
 
-def _absences(scene: Scene, view: View, company: Sequence[Sitter]) -> Iterator[Text]:
+def _absences(naming: Naming, view: View, company: Sequence[Sitter]) -> Iterator[Text]:
     keys = [
         (sitter["seat"], "board.stood_in" if sitter["stand_in"] else "board.away")
         for sitter in company
@@ -136,25 +135,25 @@ def _absences(scene: Scene, view: View, company: Sequence[Sitter]) -> Iterator[T
     ]
     for seat, player in enumerate(view["players"]):
         if player["gassed"]:
-            keys.append((seat, "board.gassed_you" if seat == scene.me else "board.gassed"))
+            keys.append((seat, "board.gassed_you" if seat == naming.me else "board.gassed"))
     if keys:
-        yield Text(" ").join(scene.words(key, name=scene.name(seat)) for seat, key in keys)
+        yield Text(" ").join(naming.words(key, name=naming.name(seat)) for seat, key in keys)
 
 
-def _warnings(scene: Scene, view: View) -> Iterator[Text]:
-    words, endings, players = scene.words, view["endings"], view["players"]
+def _warnings(naming: Naming, view: View) -> Iterator[Text]:
+    words, endings, players = naming.words, view["endings"], view["players"]
     found = []
     if view["phase"] == "over":
         return
-    if endings["full"] is not None and view["to_act"] == scene.me and not view["theft"]:
+    if endings["full"] is not None and view["to_act"] == naming.me and not view["theft"]:
         found.append(words("warning.your_last"))
     elif endings["full"] is not None:
         found.append(words("warning.full", n=endings["full"]))
     else:
         for seat, player in enumerate(players):
             if sum(safe["cards"] for safe in player["safes"]) >= _NEAR_CARDS:
-                key = "warning.nearly_you" if seat == scene.me else "warning.nearly"
-                found.append(words(key, name=scene.name(seat)))
+                key = "warning.nearly_you" if seat == naming.me else "warning.nearly"
+                found.append(words(key, name=naming.name(seat)))
         if endings["quiet"] <= _NEAR_ROUNDS * len(players):
             stir = words.stir(view.get("rules", 1))
             found.append(words("warning.quiet", n=endings["quiet"], stir=stir))

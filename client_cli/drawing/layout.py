@@ -1,6 +1,6 @@
 """Lines, columns and wrapping, measured in terminal cells."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from rich.console import Console
@@ -45,12 +45,12 @@ def labelled(rows: Sequence[tuple[Text, Text]], width: int) -> list[Text]:
     return grid(cells, gap=2)
 
 
-def numbered(entries: Sequence[Text], width: int) -> list[Text]:
+def numbered(entries: Mapping[int, Text], width: int) -> list[Text]:
     """A menu in as few lines as the width allows, to be read down the columns."""
-    digits = len(str(len(entries)))
+    digits = len(str(max(entries, default=0)))
     cells = [
         Text.assemble((f" {number:>{digits}})", "bold"), " ", entry)
-        for number, entry in enumerate(entries, 1)
+        for number, entry in entries.items()
     ]
     for height in range(1, len(cells)):
         lines = grid([cells[row::height] for row in range(height)], gap=2)

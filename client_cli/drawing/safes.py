@@ -5,7 +5,7 @@ from itertools import product
 
 from rich.text import Text
 
-from client_cli.drawing.scene import Scene
+from client_cli.drawing.naming import Naming
 from protocol.cards import COLOURS, Colour
 from protocol.views import OpenPlayer, PublicSafe, View
 
@@ -43,34 +43,34 @@ def telling_failures(view: View, owner: int, index: int) -> list[list[Colour | N
     return [guess for guess in failed if any(fits(guess, each) for each in shown)]
 
 
-def secrets_of(scene: Scene, view: View, seat: int) -> OpenPlayer | None:
+def secrets_of(naming: Naming, view: View, seat: int) -> OpenPlayer | None:
     if view["shown"]:
         return view["shown"]["players"][seat]
-    return view["you"] if seat == scene.me else None
+    return view["you"] if seat == naming.me else None
 
 
-def draw_position(scene: Scene, colours: list[Colour]) -> Text:
+def draw_position(naming: Naming, colours: list[Colour]) -> Text:
     if len(colours) == len(COLOURS):
-        return scene.words("board.unknown") if scene.words.plain else Text("?")
-    if scene.words.plain:
-        return scene.words.series(map(scene.colour, colours), "or")
-    return Text("/").join(map(scene.cube, colours))
+        return naming.words("board.unknown") if naming.words.plain else Text("?")
+    if naming.words.plain:
+        return naming.words.series(map(naming.colour, colours), "or")
+    return Text("/").join(map(naming.cube, colours))
 
 
-def draw_safe(scene: Scene, view: View, owner: int, index: int) -> Text:
-    words, safe = scene.words, view["players"][owner]["safes"][index]
+def draw_safe(naming: Naming, view: View, owner: int, index: int) -> Text:
+    words, safe = naming.words, view["players"][owner]["safes"][index]
     if not safe["level"]:
         return words("board.unbuilt") if words.plain else Text("-")
-    if secrets := secrets_of(scene, view, owner):
+    if secrets := secrets_of(naming, view, owner):
         public = by_position(_publicly_possible(safe))
         cubes = [
-            words("board.exposed" if words.plain else "board.exposed_mark", cube=scene.cube(cube))
+            words("board.exposed" if words.plain else "board.exposed_mark", cube=naming.cube(cube))
             if known == [cube] and view["phase"] != "over"
-            else scene.cube(cube)
+            else naming.cube(cube)
             for cube, known in zip(secrets["safes"][index]["combination"], public, strict=False)
         ]
     else:
-        cubes = [draw_position(scene, each) for each in by_position(possible(view, owner, index))]
+        cubes = [draw_position(naming, each) for each in by_position(possible(view, owner, index))]
     if words.plain:
         return words(
             "board.safe", level=safe["level"], n=safe["cards"], cubes=Text(", ").join(cubes)
@@ -80,8 +80,6 @@ def draw_safe(scene: Scene, view: View, owner: int, index: int) -> Text:
 
 
 def _publicly_possible(safe: PublicSafe) -> list[Combination]:
-    if len(safe["revealed"]) > 6:
-        raise ValueError("no safe is that large")  # and a server that says so must not hang us
     positions = [
         [cube] if cube else [colour for colour in COLOURS if colour not in wrong]
         for cube, wrong in zip(safe["revealed"], safe["ruled_out"], strict=True)

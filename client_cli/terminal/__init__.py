@@ -3,10 +3,10 @@
 import os
 import sys
 
-from client_cli.terminal.base import Line, Prompt, Terminal
+from client_cli.terminal.base import Prompt, Terminal, TypedLine
 from client_cli.words import Words, local_language
 
-__all__ = ["Line", "Prompt", "Terminal", "make_terminal"]
+__all__ = ["Prompt", "Terminal", "TypedLine", "make_terminal"]
 
 
 def make_terminal(language: str | None, plain: bool) -> Terminal:

@@ -2,16 +2,17 @@
 
 import shutil
 import sys
+import time
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from client_cli.words import Words
+from client_cli.words import Words, fold
 
 # Time for keys that are already waiting to be read, before a new question could claim them.
 SETTLE = 0.05
@@ -24,15 +25,32 @@ class Prompt:
     """What the keyboard is for just now. With entries, it is a menu."""
 
     title: Text
-    entries: Sequence[Text] = ()
+    entries: Mapping[int, Text] = field(default_factory=dict)  # by number; there may be gaps
     hint: Text | None = None
-    deadline: float | None = None  # by time.monotonic
+    deadline: Callable[[], float | None] = lambda: None  # by time.monotonic
     announce: bool = True  # whether it is worth a line of its own in plain output
     by_word: bool = False  # whether an entry's first word picks it too
 
+    @property
+    def seconds_left(self) -> int | None:
+        deadline = self.deadline()
+        return None if deadline is None else max(round(deadline - time.monotonic()), 0)
+
+    def named(self, text: str) -> int | None:
+        """The number of `yes` or `no`."""
+        entries = self.entries if self.by_word and fold(text) else {}
+        found = [n for n, entry in entries.items() if fold(entry.plain).startswith(fold(text))]
+        return found[0] if len(found) == 1 else None
+
+    def wrong_number(self, words: Words) -> Text:
+        if len(self.entries) > 1 and max(self.entries) == len(self.entries):
+            return words("mistake.number", n=len(self.entries))
+        numbers = words.series(map(str, self.entries), "or")
+        return words("mistake.numbers", n=len(self.entries), numbers=numbers)
+
 
 @dataclass(frozen=True)
-class Line:
+class TypedLine:
     text: str
     seen: Prompt | None  # the prompt that was on show when it was typed
 
@@ -57,17 +75,33 @@ class Terminal(ABC):
 
     @abstractmethod
     def say(self, *lines: Text, verbatim: bool = False) -> None:
-        """Add to the conversation. Verbatim lines are for copying, and get no line breaks."""
+        """Add to the transcript. Verbatim lines are for copying, and get no line breaks."""
 
     @abstractmethod
     def ask(self, prompt: Prompt) -> None: ...
 
     @abstractmethod
-    async def read(self) -> Line | None:
+    async def read(self) -> TypedLine | None:
         """The next line; None at the end of input."""
 
-    def echo(self, line: Line) -> None:  # noqa: B027
-        """Keep a typed line in the conversation, where the terminal has not."""
+    async def choose(
+        self, title: Text, entries: Sequence[Text], by_word: bool = False
+    ) -> int | None:
+        """One question by itself. The entry's index, or None at the end of input."""
+        prompt = Prompt(title, dict(enumerate(entries, 1)), by_word=by_word)
+        numbers = {str(number): number for number in prompt.entries}
+        async with self.listening():
+            while True:
+                self.ask(prompt)
+                if (line := await self.read()) is None:
+                    return None
+                number = numbers.get(line.text) or prompt.named(line.text)
+                if number and (self.scripted or line.seen is prompt):
+                    return number - 1
+                self.say(prompt.wrong_number(self.words))
+
+    def echo(self, line: TypedLine) -> None:  # noqa: B027
+        """Keep a typed line in the transcript, where the terminal has not."""
 
     def paragraph(self) -> None:  # noqa: B027
         """Set what follows apart from what has been read."""

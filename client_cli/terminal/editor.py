@@ -1,9 +1,8 @@
-"""A real terminal: the conversation scrolls, and the menu and the typed line stay under it."""
+"""A real terminal: the transcript scrolls, and the menu and the typed line stay under it."""
 
 import asyncio
 import os
 import shutil
-import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
@@ -18,7 +17,7 @@ from rich.console import Console
 from rich.text import Text
 
 from client_cli.drawing.layout import numbered, wrap
-from client_cli.terminal.base import SETTLE, Line, Prompt, Terminal, encodable
+from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine, encodable
 from client_cli.words import Words, fold, inert
 
 _TYPING_ROOM = 8
@@ -33,7 +32,7 @@ class EditorTerminal(Terminal):
             no_color=bool(os.environ.get("NO_COLOR")),
             legacy_windows=False,
         )
-        self._lines: asyncio.Queue[Line | None] = asyncio.Queue()
+        self._lines: asyncio.Queue[TypedLine | None] = asyncio.Queue()
         self._prompt: Prompt | None = None
         self._on_show: Prompt | None = None
         self._begun_at: Prompt | None = None  # what was on show at the line's first key
@@ -92,13 +91,13 @@ class EditorTerminal(Terminal):
         self._prompt = prompt
         self._session.app.invalidate()
 
-    async def read(self) -> Line | None:
+    async def read(self) -> TypedLine | None:
         line = await self._lines.get()
         if line is None:
             self._lines.put_nowait(None)
         return line
 
-    def echo(self, line: Line) -> None:
+    def echo(self, line: TypedLine) -> None:
         self.say(Text(f"> {inert(line.text)}"))
 
     def paragraph(self) -> None:
@@ -119,9 +118,14 @@ class EditorTerminal(Terminal):
 
     def _prompt_rows(self, prompt: Prompt) -> list[Text]:
         title = prompt.title
-        if prompt.deadline is not None:
-            minutes, seconds = divmod(max(round(prompt.deadline - time.monotonic()), 0), 60)
-            title = Text(f"[{minutes}:{seconds:02}] ") + title
+        if (left := prompt.seconds_left) is not None:
+            minutes, seconds = divmod(left, 60)
+            clock = (
+                f"{minutes}:{seconds:02}"
+                if minutes < 60
+                else "{} h {} min".format(*divmod(minutes, 60))
+            )
+            title = Text(f"[{clock}] ") + title
         hint = [Text.assemble(prompt.hint, style="italic")] if prompt.hint else []
         rows = self._rows([*hint, *numbered(prompt.entries, self.width), title])
         if rows[-1].cell_len > self.width - _TYPING_ROOM:
@@ -141,7 +145,9 @@ class EditorTerminal(Terminal):
     def _accept(self, buffer: Buffer) -> bool:
         text = buffer.text.strip()
         # Words mean the same whenever they were begun. A number means nothing without its menu.
-        self._lines.put_nowait(Line(text, self._begun_at if text.isdecimal() else self._on_show))
+        self._lines.put_nowait(
+            TypedLine(text, self._begun_at if text.isdecimal() else self._on_show)
+        )
         self._unread, self._begun_at = 0, self._on_show
         return False
 

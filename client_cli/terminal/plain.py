@@ -4,13 +4,12 @@ import asyncio
 import io
 import sys
 import threading
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from rich.text import Text
 
-from client_cli.terminal.base import SETTLE, Line, Prompt, Terminal, encodable
+from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine, encodable
 from client_cli.words import Words
 
 _LONGEST_LINE = 4096
@@ -22,7 +21,7 @@ class PlainTerminal(Terminal):
         self.scripted = not (sys.stdin and sys.stdin.isatty())
         self._prompt: Prompt | None = None
         self._reader: threading.Thread | None = None
-        self._lines: asyncio.Queue[Line | None] = asyncio.Queue()
+        self._lines: asyncio.Queue[TypedLine | None] = asyncio.Queue()
         # A pipe may be endless, so it is read no faster than its lines are used.
         self._room = threading.Semaphore(1 if self.scripted else 1000)
 
@@ -45,13 +44,12 @@ class PlainTerminal(Terminal):
         if not prompt.announce:
             return
         title = prompt.title
-        if prompt.deadline is not None:
-            left = max(round(prompt.deadline - time.monotonic()), 0)
-            title = Text(" ").join([title, self.words("ask.seconds", n=left)])
-        entries = [Text(f"{number}) ") + entry for number, entry in enumerate(prompt.entries, 1)]
+        if (left := prompt.seconds_left) is not None:
+            title = Text(" ").join([title, self.words("ask.time_left", time=self.words.time(left))])
+        entries = [Text(f"{number}) ") + entry for number, entry in prompt.entries.items()]
         self.say(*filter(None, [prompt.hint]), title, *entries)
 
-    async def read(self) -> Line | None:
+    async def read(self) -> TypedLine | None:
         line = await self._lines.get()
         self._room.release()
         if line is None:
@@ -72,6 +70,6 @@ class PlainTerminal(Terminal):
                 encoding = "utf-8" if sys.platform == "win32" and raw.isatty() else None
                 stream = io.TextIOWrapper(raw, encoding, errors="replace")
                 while self._room.acquire() and (text := stream.readline(_LONGEST_LINE)):
-                    line = Line(text.strip().lstrip("\ufeff"), self._prompt)
+                    line = TypedLine(text.strip().lstrip("\ufeff"), self._prompt)
                     loop.call_soon_threadsafe(self._lines.put_nowait, line)
             loop.call_soon_threadsafe(self._lines.put_nowait, None)

@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from ladri.installed_names import Shadowed, check_installed
+
 # Each command's module, in the order that --help lists them.
 _COMMANDS = {
     "play": "play",
@@ -30,6 +32,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        try:
+            check_installed()
+        except Shadowed as problem:
+            raise click.ClickException(str(problem)) from None
         module = _COMMANDS[cmd_name]
         command: click.Command = getattr(import_module(f"{__name__}.{module}"), module)
         return command

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ladri.commands.deck_option import deck_option
-from ladri.options import bot_options, ca_option, name_option, terminal_options
+from ladri.options import bot_options, ca_option, name_option, public_url_option, terminal_options
 
 if TYPE_CHECKING:
     from protocol.client_messages import BotLevel
@@ -31,6 +31,19 @@ _USUAL_PORT = 7171
     type=click.IntRange(1, 86_400),
     help="Time for each decision, after which a bot makes it.",
 )
+@click.option(
+    "--stand-ins/--no-stand-ins",
+    default=True,
+    show_default=True,
+    help="Whether the others may have a bot play for someone who is away or slow.",
+)
+@click.option(
+    "--share",
+    is_flag=True,
+    help="Get an invite that works from anywhere, through Cloudflare. Needs cloudflared.",
+)
+@public_url_option
+@click.option("--qr", is_flag=True, help="Show the invite as a QR code too.")
 @click.option("--public", is_flag=True, help="List the table in `ladri tables`. It gets a clock.")
 @click.option(
     "--port",
@@ -48,6 +61,10 @@ def host(
     bot_delay: float | None,
     name: str | None,
     clock: int | None,
+    stand_ins: bool,
+    share: bool,
+    public_url: str | None,
+    qr: bool,
     public: bool,
     port: int | None,
     deck: "Deck | None",
@@ -61,23 +78,27 @@ def host(
         raise click.UsageError(f"{seats} seats leave room for {seats - 1} --bots at most.")
     if server and any(option is not None for option in (port, deck, bot_delay)):
         raise click.UsageError("With --server, the server sets --port, --deck and --bot-delay.")
+    if share + bool(public_url) + bool(server) > 1:
+        raise click.UsageError("Choose one of --share, --public-url and --server.")
 
-    from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token
-    from client_cli.table.visit import Visit
-    from ladri.commands.conversation import Conversation
+    from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
+    from client_cli.table.invitation import Invitation
+    from ladri.player_command import PlayerCommand
 
-    talk = Conversation(lang, plain)
+    cli = PlayerCommand(lang, plain)
 
     async def work() -> None:
-        table = NewTable(seats, [level] * bots, public, clock)
-        seat = SavedSeat("", talk.name(name), new_token(), table, ca=ca)
+        table = TableSetup(seats, [level] * bots, public, clock, stand_ins)
+        seat = SavedSeat("", cli.name(name), new_token(), table, ca=ca)
         if server:
-            invite = talk.invite((server,), with_code=False)
-            await Visit(talk.terminal, talk.dialling(ca)).play(seat, invite.at(""))
+            invite = cli.invite(server, with_code=False).at("")
+            await cli.client(ca, Invitation(qr=qr)).play(seat, invite)
             return
-        from ladri.commands.own_server import pace, play_at_home
+        from ladri.embedded_server import pace, play_embedded
 
-        own = OwnServer(shared=True, bot_delay=pace(talk, bot_delay))
-        await play_at_home(talk, seat, own, [_USUAL_PORT, 0] if port is None else [port], deck)
+        own = OwnServer(True, bot_delay=pace(cli, bot_delay), tunnel=share, public_url=public_url)
+        # What is forwarded to us comes to one port, so no other would do.
+        usual = [_USUAL_PORT] if public_url else [0] if share else [_USUAL_PORT, 0]
+        await play_embedded(cli, seat, own, usual if port is None else [port], deck, qr=qr)
 
-    talk.run(work)
+    cli.run(work)

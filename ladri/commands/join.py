@@ -13,15 +13,16 @@ from ladri.options import ca_option, name_option, terminal_options
 def join(
     invite: tuple[str, ...], name: str | None, ca: str | None, lang: str | None, plain: bool
 ) -> None:
-    """Sit down at a friend's table."""
-    from client_cli.table.visit import Visit
-    from ladri.commands.conversation import Conversation
+    """Sit down at a friend's table, or at your own seat if INVITE is a seat link."""
+    from client_cli.invite import seat_token
+    from ladri.player_command import PlayerCommand
 
-    talk = Conversation(lang, plain)
+    cli, pasted = PlayerCommand(lang, plain), " ".join(invite)
 
     async def work() -> None:
-        table, wanted = talk.invite(invite), talk.name(name)
-        visit = Visit(talk.terminal, talk.dialling(ca))
-        await visit.join(table, wanted, ca, insist=name is not None)
+        if token := seat_token(pasted):
+            await cli.client(ca).take_over(cli.invite(pasted), token)
+        else:
+            await cli.client(ca).join(cli.invite(pasted), cli.name(name), insist=name is not None)
 
-    talk.run(work)
+    cli.run(work)

@@ -30,15 +30,15 @@ def play(
     plain: bool,
 ) -> None:
     """Play against bots, right now."""
-    from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token
-    from ladri.commands.conversation import Conversation
-    from ladri.commands.own_server import pace, play_at_home
+    from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
+    from ladri.embedded_server import pace, play_embedded
+    from ladri.player_command import PlayerCommand
 
-    talk = Conversation(lang, plain)
+    cli = PlayerCommand(lang, plain)
 
     async def work() -> None:
-        seat = SavedSeat("", talk.name(name), new_token(), NewTable(bots + 1, [level] * bots))
-        own = OwnServer(shared=False, bot_delay=pace(talk, bot_delay))
-        await play_at_home(talk, seat, own, [0], deck)
+        seat = SavedSeat("", cli.name(name), new_token(), TableSetup(bots + 1, [level] * bots))
+        own = OwnServer(shared=False, bot_delay=pace(cli, bot_delay))
+        await play_embedded(cli, seat, own, [0], deck)
 
-    talk.run(work)
+    cli.run(work)

@@ -4,115 +4,103 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ladri.options import terminal_options
+from ladri.options import ca_option, public_url_option, terminal_options
 
 if TYPE_CHECKING:
-    from client_cli.invite import Invite
-    from client_cli.seats import SavedSeat
-    from ladri.commands.conversation import Conversation
+    from client_cli.seats import OwnServer, SavedSeat
+    from ladri.player_command import PlayerCommand
 
 
 @click.command()
 @click.argument("table", required=False)
 @click.option("--name", help="Whose seat, if several people play on this machine.")
+@click.option("--list", "list_", is_flag=True, help="Only list the unfinished games.")
+@click.option("--link", is_flag=True, help="Print a private link that moves the seat elsewhere.")
 @click.option("--forget", is_flag=True, help="Delete the saved seat instead of returning to it.")
+@public_url_option
+@ca_option
 @terminal_options
 def resume(
-    table: str | None, name: str | None, forget: bool, lang: str | None, plain: bool
+    table: str | None,
+    name: str | None,
+    list_: bool,
+    link: bool,
+    forget: bool,
+    public_url: str | None,
+    ca: str | None,
+    lang: str | None,
+    plain: bool,
 ) -> None:
     """Return to an unfinished game.
 
-    TABLE is its code, or its invite if the server has moved to another address. If several saved
-    seats fit, you are asked which.
+    TABLE is its code, its invite if the server has moved to another address, or a seat link from
+    another device. If several saved seats fit, you are asked which.
     """
-    from ladri.commands.conversation import Conversation
+    if list_ + link + forget > 1:
+        raise click.UsageError("Choose one of --list, --link and --forget.")
 
-    talk = Conversation(lang, plain)
+    from client_cli.failures import UserError
+    from client_cli.invite import seat_token
+    from client_cli.seat_list import describe_seats, matching_seats
+    from client_cli.table.invitation import Invitation
+    from ladri.player_command import PlayerCommand
+
+    cli = PlayerCommand(lang, plain)
+    terminal, words = cli.terminal, cli.words
 
     async def work() -> None:
-        moved = talk.invite((table,)) if table and "/" in table else None
-        seats = _matching(talk, moved.code if moved else table, name)
-        sure = len(seats) == 1 and (table is not None or not forget)
-        seat = seats[0] if sure else await _which(talk, seats, forget)
-        if seat and forget:
-            await _forget(talk, seat)
-        elif seat:
-            await _return(talk, seat, moved)
+        moved = cli.invite(table) if table and "/" in table else None
+        if moved and not (list_ or link or forget) and (token := seat_token(table or "")):
+            return await cli.client(ca).take_over(moved, token)
+        seats = matching_seats(terminal, moved.code if moved else table, name)
+        if list_:
+            return terminal.say(*await describe_seats(words, seats))
+        index: int | None = 0
+        if len(seats) > 1 or (forget and table is None):
+            title = words("resume.which_forget" if forget else "resume.which")
+            index = await terminal.choose(title, await describe_seats(words, seats))
+        if index is None:
+            return None
+        seat = seats[index]
+        if (link and seat.own_server) or (public_url and not _is_hosted(seat)):
+            raise UserError(words("resume.link_here" if link else "resume.not_hosted"))
+        if forget:
+            return await _forget(cli, seat)
+        if own := seat.own_server:
+            return await _serve_again(cli, seat, own, public_url)
+        invite, seat.ca = moved or cli.invite(seat.invite, with_code=False), ca or seat.ca
+        if link:
+            return Invitation().show_seat(terminal, invite, seat.token)
+        return await cli.client(seat.ca).play(seat, invite, returning=True)
 
-    talk.run(work)
-
-
-def _matching(talk: "Conversation", table: str | None, name: str | None) -> "list[SavedSeat]":
-    from client_cli.seats import saved_seats
-    from client_cli.table.trouble import explain
-    from ladri.commands.conversation import Stop
-    from protocol.text import name_key, normal_code
-
-    seats, problems = saved_seats()
-    talk.terminal.say(*(explain(talk.words, problem, "") for problem in problems))
-    if not seats:
-        raise Stop(talk.words("resume.none"))
-    code = table and normal_code(table)
-    fitting = [
-        seat
-        for seat in seats
-        if code in (None, seat.code) and (name is None or name_key(name) == name_key(seat.name))
-    ]
-    if not fitting:
-        known = talk.words.series(f"{seat.code} ({seat.name})" for seat in seats)
-        raise Stop(talk.words("resume.no_match", seats=known))
-    return fitting
+    cli.run(work)
 
 
-async def _which(
-    talk: "Conversation", seats: "list[SavedSeat]", forget: bool
-) -> "SavedSeat | None":
-    from datetime import datetime
-
-    from client_cli.terminal import Prompt
-
-    entries = []
-    for seat in seats:
-        own = seat.own_server
-        key = "away" if own is None else "hosted" if own.shared else "bots"
-        when = f"{datetime.fromtimestamp(seat.path.stat().st_mtime):%Y-%m-%d %H:%M}"
-        values = {"name": seat.name, "code": seat.code, "invite": seat.invite, "when": when}
-        entries.append(talk.words(f"resume.{key}", **values))
-    prompt = Prompt(talk.words("resume.which_forget" if forget else "resume.which"), entries)
-    by_number = {str(number): seat for number, seat in enumerate(seats, 1)}
-    async with talk.terminal.listening():
-        while True:
-            talk.terminal.ask(prompt)
-            if (line := await talk.terminal.read()) is None:
-                return None
-            if line.text in by_number and (talk.terminal.scripted or line.seen is prompt):
-                return by_number[line.text]
-            talk.terminal.say(talk.words("mistake.number", n=len(seats)))
+def _is_hosted(seat: "SavedSeat") -> bool:
+    return seat.own_server is not None and seat.own_server.shared
 
 
-async def _forget(talk: "Conversation", seat: "SavedSeat") -> None:
+async def _forget(cli: "PlayerCommand", seat: "SavedSeat") -> None:
     from client_cli.seats import discard_games
 
     if own := seat.own_server:
-        from ladri.commands.own_server import require_closed
+        from ladri.embedded_server import require_closed
 
-        await require_closed(talk, own)
-    seat.forget()
+        await require_closed(cli, own)
+    seat.path.unlink()
     if own:
         discard_games(own)
-    talk.terminal.say(talk.words("resume.forgotten"))
+    cli.terminal.say(cli.words("resume.forgotten"))
 
 
-async def _return(talk: "Conversation", seat: "SavedSeat", moved: "Invite | None") -> None:
-    from client_cli.table.visit import Visit
+async def _serve_again(
+    cli: "PlayerCommand", seat: "SavedSeat", own: "OwnServer", public_url: str | None
+) -> None:
+    from ladri.embedded_server import play_embedded, require_closed
 
-    if own := seat.own_server:
-        from ladri.commands.own_server import play_at_home, require_closed
-
-        await require_closed(talk, own)
-        # Guests look for the old port. Against bots, any will do.
-        ports = [own.port] if own.shared else [own.port, 0]
-        await play_at_home(talk, seat, own, ports, returning=True)
-    else:
-        invite = moved or talk.invite((seat.invite,), with_code=False)
-        await Visit(talk.terminal, talk.dialling(seat.ca)).play(seat, invite, returning=True)
+    await require_closed(cli, own)
+    if public_url:
+        own.public_url, own.tunnel = public_url, False
+    # Guests look for the old port. Against bots, or behind a new tunnel, any will do.
+    ports = [own.port] if own.shared and not own.tunnel else [own.port, 0]
+    await play_embedded(cli, seat, own, ports, moved=own.tunnel or bool(public_url))

@@ -1,7 +1,5 @@
 """`ladri tables`."""
 
-import shlex
-
 import click
 
 from ladri.options import ca_option, terminal_options
@@ -13,32 +11,13 @@ from ladri.options import ca_option, terminal_options
 @terminal_options
 def tables(url: tuple[str, ...], ca: str | None, lang: str | None, plain: bool) -> None:
     """List a server's public tables."""
-    from client_cli.link import Link
-    from ladri.commands.conversation import Conversation
-    from protocol.server_messages import Tables
-    from protocol.text import is_code
+    from client_cli.public_tables import show_public_tables
+    from ladri.player_command import PlayerCommand
 
-    talk = Conversation(lang, plain)
-    words, say = talk.words, talk.terminal.say
+    cli = PlayerCommand(lang, plain)
 
     async def work() -> None:
-        link = await Link.open(talk.invite(url, with_code=False).at(""), talk.dialling(ca))
-        try:
-            await link.send({"type": "list_tables"})
-            answer: Tables = await link.expect("tables")
-        finally:
-            await link.close()
-        # We print commands to be pasted, so a code must be no more than a code.
-        listed = [table for table in answer["tables"] if is_code(table["table"])]
-        for table in listed:
-            free = table["seats"] - len(table["names"])
-            key = "open" if table["phase"] == "lobby" else "playing"
-            names = words.series(table["names"])
-            say(words(f"tables.{key}", names=names, n=free, seconds=table["clock_seconds"]))
-            command = "tables.join" if key == "open" else "tables.watch"
-            invite = shlex.quote(str(link.invite.at(table["table"])))
-            say(words(command, invite=invite), verbatim=True)
-        if not listed:
-            say(words("tables.none", server=link.invite.server))
+        server = cli.invite(" ".join(url), with_code=False).at("")
+        await show_public_tables(cli.terminal, server, ca, cli.ssl(ca))
 
-    talk.run(work)
+    cli.run(work)

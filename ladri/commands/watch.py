@@ -11,13 +11,7 @@ from ladri.options import ca_option, terminal_options
 @terminal_options
 def watch(invite: tuple[str, ...], ca: str | None, lang: str | None, plain: bool) -> None:
     """Watch a game, seeing only what everyone may."""
-    from client_cli.table.visit import Visit
-    from ladri.commands.conversation import Conversation
+    from ladri.player_command import PlayerCommand
 
-    talk = Conversation(lang, plain)
-
-    async def work() -> None:
-        table = talk.invite(invite)
-        await Visit(talk.terminal, talk.dialling(ca)).watch(table)
-
-    talk.run(work)
+    cli = PlayerCommand(lang, plain)
+    cli.run(lambda: cli.client(ca).watch(cli.invite(" ".join(invite))))

@@ -8,9 +8,9 @@ from pathlib import Path
 import pyte
 import pytest
 
-from client_cli.link import Dialling
-from client_cli.table.visit import Visit
-from client_cli.terminal import Line, Terminal
+from client_cli.table.controller import ClientSetup
+from client_cli.terminal import Terminal, TypedLine
+from client_cli.terminal_client import TerminalClient
 from client_cli.words import Words
 from protocol.actions import all_actions
 from protocol.shuffle import shuffle
@@ -18,7 +18,7 @@ from server.game.deck import Deck
 from tests.client_cli.positions import CARDS, deal
 from tests.processes import LADRI
 
-PATIENCE = 30
+PATIENCE = int(os.environ.get("P", 30))
 # Nothing but Rings to take, so that a test's moves are legal whatever the shuffle.
 RINGS = Deck({"coin-1": CARDS["coin-1"] | {"copies": 12}, "ring": CARDS["ring"] | {"copies": 30}})
 
@@ -58,7 +58,7 @@ class Person(Terminal, Watched):
         Terminal.__init__(self, Words("en", plain=True))
         Watched.__init__(self)
         self.text, self.prompt = "", None
-        self.visit = Visit(self, Dialling())
+        self.client = TerminalClient(ClientSetup(self))
         self._lines = asyncio.Queue()
 
     @asynccontextmanager
@@ -72,7 +72,7 @@ class Person(Terminal, Watched):
     def ask(self, prompt):
         self.prompt = prompt
         if prompt.announce:
-            self.say(*filter(None, [prompt.hint]), prompt.title, *prompt.entries)
+            self.say(*filter(None, [prompt.hint]), prompt.title, *prompt.entries.values())
         self.changed.set()
 
     async def read(self):
@@ -80,13 +80,15 @@ class Person(Terminal, Watched):
 
     async def type(self, text, expect=""):
         self.text = ""
-        self._lines.put_nowait(Line(text, self.prompt))
+        self._lines.put_nowait(TypedLine(text, self.prompt))
         await self.until(expect)
 
     async def play_out(self):
         await self.until(lambda: self.prompt.entries)
         while "What now?" not in self.text:
-            await self.type("1", lambda: self.text and self.prompt.entries)
+            await self.type(
+                str(min(self.prompt.entries)), lambda: self.text and self.prompt.entries
+            )
 
     @asynccontextmanager
     async def doing(self, work):

@@ -3,11 +3,12 @@
 from random import Random
 
 from client_cli.choosing.choice import Choice
-from client_cli.drawing.scene import Scene
+from client_cli.drawing.naming import Naming
 from client_cli.words import Words
 from protocol.actions import make_action
 from protocol.shuffle import commit, fixed_secret
 from server.game import views
+from server.game.catalogue import catalogue
 from server.game.deck import Deck
 from server.game.legality import canonical
 from server.game.offers import offers
@@ -39,6 +40,11 @@ CARDS = {
     "skeleton-key": _card("equipment", "Skeleton key", 2, effect="skeleton-key"),
     "dynamite": _card("equipment", "Dynamite", 2, effect="dynamite"),
     **{trap: _card("trap", trap.title(), 2, effect=trap) for trap in ("alarm", "gas", "dog")},
+    "cage": _card("trap", "Cage", 2, effect="cage"),
+    **{
+        tool: _card("equipment", tool.title(), 1, effect=tool)
+        for tool in ("pickpocket", "toolkit", "locksmith")
+    },
 }
 DECK = Deck(CARDS)
 
@@ -62,19 +68,22 @@ def build(game, seat, safe, combination, *cards):
     game.players[seat].safes[safe].cards = list(cards)
 
 
-def scene_of(game, language="en", plain=False, me=0, names=NAMES):
-    return Scene(
-        Words(language, plain), game.deck.cards, dict(enumerate(names[: len(game.players)])), me
+def naming_of(game, language="en", plain=False, me=0, names=NAMES):
+    return Naming(
+        Words(language, plain),
+        catalogue(game.deck),
+        dict(enumerate(names[: len(game.players)])),
+        me,
     )
 
 
 def choice_of(game):
-    return Choice.among(offers(game))
+    return Choice.among(offers(game), catalogue(game.deck))
 
 
-def random_game(seats, seed, moves=None):
+def random_game(seats, seed, moves=None, rules=2):
     """One game object, after the deal and after each random move."""
-    game, rng = new_game(DECK, deal(seats, seed)), Random(seed)
+    game, rng = new_game(DECK, deal(seats, seed), rules), Random(seed)
     yield game
     while game.to_act is not None:
         kinds = sorted({offer["kind"] for offer in offers(game)})
@@ -87,12 +96,12 @@ def random_game(seats, seed, moves=None):
         yield game
 
 
-def record(seats=2, seed=1):
+def record(seats=2, seed=1, rules=2):
     """A finished game's replay, and all its public events."""
     moves, events = [], []
-    for game in random_game(seats, seed, moves):
+    for game in random_game(seats, seed, moves, rules):
         events += views.events(game.news, None)
-    replay = {"format": "ladri-replay", "version": 1, "rules": 1, "table": "ABCD2345"}
+    replay = {"format": "ladri-replay", "version": 1, "rules": rules, "table": "ABCD2345"}
     replay |= {"players": NAMES[1 : seats + 1], "cards": CARDS, "deal": deal(seats, seed)}
     return replay | {"moves": moves, "result": outcome(game)}, events
 

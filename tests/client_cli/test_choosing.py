@@ -3,10 +3,11 @@ from itertools import islice
 import pytest
 
 from client_cli.choosing.menus import answers, question
-from client_cli.choosing.typed import Mistake, completions, follow, split
+from client_cli.choosing.typed import completions, follow, split
+from client_cli.failures import UserError
 from server.game.deck import Deck
 from server.game.views import view
-from tests.client_cli.positions import CARDS, build, choice_of, position, random_game, scene_of
+from tests.client_cli.positions import CARDS, build, choice_of, naming_of, position, random_game
 
 HELD = "Coin 1, Coin 3, Crown 8 or Skeleton key."
 
@@ -22,11 +23,11 @@ def heist():
 
 
 def typed(game, kind, rest, language="en"):
-    return follow(scene_of(game, language), choice_of(game).pick(kind), split(rest)).onward()
+    return follow(naming_of(game, language), choice_of(game).pick(kind), split(rest)).onward()
 
 
 def menu(game, choice):
-    return [label.plain for label, _ in answers(scene_of(game), view(game, 0), choice)]
+    return [label.plain for label, _ in answers(naming_of(game), view(game, 0), choice).values()]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_a_safes_number_is_never_taken_for_a_cards_value(value):
     game = position(["crown"])
     game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"value": value}})
     build(game, 0, 0, "red")
-    with pytest.raises(Mistake, match="You can choose safe 1"):
+    with pytest.raises(UserError, match="You can choose safe 1"):
         typed(game, "stash", "crown 2")
     build(game, 0, 1, "red")
     for rest, safe in [("crown 2", 1), (f"crown {value} 1", 0)]:
@@ -108,7 +109,7 @@ def test_a_safes_number_is_never_taken_for_a_cards_value(value):
     ],
 )
 def test_a_mistake_says_what_is_wrong_and_what_is_possible(kind, rest, said):
-    with pytest.raises(Mistake) as mistake:
+    with pytest.raises(UserError) as mistake:
         typed(heist(), kind, rest)
     assert mistake.value.text.plain == said
 
@@ -128,7 +129,8 @@ def test_a_safes_number_never_picks_another_safe():
     game = position(["ring"])
     build(game, 0, 1, "red")
     build(game, 0, 2, "red")
-    assert [entry[:6] for entry in menu(game, typed(game, "stash", ""))] == ["safe 3", "safe 2"]
+    entries = answers(naming_of(game), view(game, 0), typed(game, "stash", ""))
+    assert {n: onward.action["safe"] + 1 for n, (_, onward) in entries.items()} == {2: 2, 3: 3}
 
 
 def test_guesses_known_to_be_wrong_are_marked_and_come_last():
@@ -139,23 +141,23 @@ def test_guesses_known_to_be_wrong_are_marked_and_come_last():
 
 @pytest.mark.parametrize("language", ["en", "it"])
 def test_menus_reach_every_offered_action_once_and_completions_spell_it(language):
-    def walk(scene, seen, choice):
+    def walk(naming, seen, choice):
         if choice.field is None:
             return [choice.action]
-        assert question(scene, seen, choice).plain
-        entries = answers(scene, seen, choice)
+        assert question(naming, seen, choice).plain
+        entries = answers(naming, seen, choice).values()
         assert len({label.plain for label, _ in entries}) == len(entries)
-        assert len(entries) > 1 or choice.field == "kind"
+        assert len(entries) > 1 or len(choice.settled) <= 1
         if choice.field not in ("kind", "cubes"):
-            for word, value in zip(completions(scene, choice), choice.values, strict=True):
-                assert follow(scene, choice, [word]) == choice.pick(value)
-        return [action for _, onward in entries for action in walk(scene, seen, onward)]
+            for word, value in zip(completions(naming, choice), choice.values, strict=True):
+                assert follow(naming, choice, [word]) == choice.pick(value)
+        return [action for _, onward in entries for action in walk(naming, seen, onward)]
 
     kinds = set()
     for game in islice(random_game(3, seed=4), 0, 240, 5):
         if game.to_act is not None:
-            choice, scene = choice_of(game), scene_of(game, language, me=game.to_act)
-            reached = walk(scene, view(game, game.to_act), choice)
+            choice, naming = choice_of(game), naming_of(game, language, me=game.to_act)
+            reached = walk(naming, view(game, game.to_act), choice)
             assert sorted(map(repr, reached)) == sorted(map(repr, choice.actions))
             kinds |= set(choice.values)
     assert kinds >= {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"}

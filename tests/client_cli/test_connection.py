@@ -169,7 +169,7 @@ async def test_a_seat_that_was_freed_meanwhile_is_reported_as_gone(server, relay
 
 async def test_a_leave_that_was_refused_is_not_sent_again(server, relay, kept):
     _, bruno = await pair(kept, server.url, relay.url)
-    store = server.hall.node.store
+    store = server.store
     await store._run(lambda: store._db.execute("PRAGMA query_only = ON"))
     await bruno.send({"type": "leave"})
     await hear(bruno, "error", code="unavailable")

@@ -17,9 +17,9 @@ from tests.client_cli.positions import (
     DECK,
     build,
     choice_of,
+    naming_of,
     position,
     random_game,
-    scene_of,
     text_of,
 )
 
@@ -27,7 +27,9 @@ from tests.client_cli.positions import (
 def crowded():
     """Four players, a hand of 15, and every safe built and examined."""
     others = [id_ for id_, card in CARDS.items() if card["kind"] != "coin"]
-    game = position([*others, "coin-1", "coin-2", "coin-3", "coin-6"], red=2, green=2, yellow=2)
+    game = position(
+        [*others[:11], "coin-1", "coin-2", "coin-3", "coin-6"], red=2, green=2, yellow=2
+    )
     game.loot = ["stethoscope", "skeleton-key", "necklace", "painting", "dynamite"]
     game.fence = ["coin-1"] * 12
     game.deck = Deck(CARDS | {id_: CARDS[id_] | {"value": 25} for id_ in DECK.objects})
@@ -42,9 +44,11 @@ def crowded():
 @pytest.mark.parametrize("language", ["en", "it"])
 def test_a_crowded_table_its_menu_and_three_rivals_moves_fit_80_by_24(language):
     game = crowded()
-    scene = scene_of(game, language, names=["Me", "W" * 24, "李" * 24, "Bruno"])
-    entries = [label for label, _ in answers(scene, view(game, 0), choice_of(game))]
-    lines = draw_board(scene, view(game, 0), 80) + numbered(entries, 80)
+    naming = naming_of(game, language, names=["Me", "W" * 24, "李" * 24, "Bruno"])
+    entries = {
+        n: label for n, (label, _) in answers(naming, view(game, 0), choice_of(game)).items()
+    }
+    lines = draw_board(naming, view(game, 0), 80) + numbered(entries, 80)
     assert len(game.players[0].hand) == 15
     assert len(entries) == 8
     assert max(line.cell_len for line in lines) <= 80
@@ -55,7 +59,7 @@ def test_a_crowded_table_its_menu_and_three_rivals_moves_fit_80_by_24(language):
 
 def test_a_narrow_window_gets_a_list_in_place_of_the_grid():
     game = crowded()
-    lines = draw_board(scene_of(game), view(game, 0), 48)
+    lines = draw_board(naming_of(game), view(game, 0), 48)
     assert max(line.cell_len for line in lines) <= 48
     assert "    1: ■■□ R/Y G/Y G/Y" in text_of(lines)
 
@@ -66,7 +70,7 @@ def test_a_safe_shows_all_that_a_careful_player_would_remember():
     safe = game.players[1].safes[0]
 
     def shown(me=0, plain=False):
-        return draw_safe(scene_of(game, me=me, plain=plain), view(game, me), 1, 0).plain
+        return draw_safe(naming_of(game, me=me, plain=plain), view(game, me), 1, 0).plain
 
     assert shown() == "■□□ ? ? ?"
     safe.revealed, safe.ruled_out = ["red", None, None], [[], [], ["green"]]
@@ -84,10 +88,10 @@ def test_the_board_lists_failed_guesses_absences_and_a_near_end():
     game.players[1].safes[0].failed = [["green", "red"]]
     game.players[3].gassed, game.last_turns = True, 2
     away = [{"seat": 1, "connected": False, "stand_in": False}]
-    assert text_of(draw_board(scene_of(game), view(game, 0), 80, away)[-3:]) == (
+    assert text_of(draw_board(naming_of(game), view(game, 0), 80, away)[-3:]) == (
         "Failed     Anna [1] G R\nAnna is away. Bruno will miss a turn.\n! This is your last turn."
     )
-    watched = draw_board(scene_of(game, me=None), view(game, None), 80)
+    watched = draw_board(naming_of(game, me=None), view(game, None), 80)
     assert watched[-1].plain == "! The game ends in 2 turns, this one included."
 
 
@@ -107,7 +111,7 @@ def luminance(number):
 def test_every_colour_can_be_read_on_a_light_and_on_a_dark_background(ink, paper):
     game = crowded()
     game.last_turns = 2
-    for line in draw_board(scene_of(game), view(game, 0), 80):
+    for line in draw_board(naming_of(game), view(game, 0), 80):
         for text, style, _ in line.render(Console()):
             front = style.color.number if style and style.color else ink
             back = style.bgcolor.number if style and style.bgcolor else paper
@@ -116,9 +120,9 @@ def test_every_colour_can_be_read_on_a_light_and_on_a_dark_background(ink, paper
 
 
 def test_a_few_coins_are_a_sum_and_many_get_their_total():
-    scene = scene_of(position())
-    assert scene.coins(["coin-3", "coin-1", "coin-1"]) == "1+1+3"
-    assert scene.coins(["coin-1"] * 9 + ["coin-3"]) == "12 (9×1+3)"
+    naming = naming_of(position())
+    assert naming.coins(["coin-3", "coin-1", "coin-1"]) == "1+1+3"
+    assert naming.coins(["coin-1"] * 9 + ["coin-3"]) == "12 (9×1+3)"
 
 
 def test_a_theft_reads_like_a_story():
@@ -132,10 +136,10 @@ def test_a_theft_reads_like_a_story():
     ]:
         apply(game, action)
         news += events(game.news, 1)
-    assert text_of(tell(scene_of(game, me=1, names=["Bruno", "Anna"]), news)) == (
+    assert text_of(tell(naming_of(game, me=1, names=["Bruno", "Anna"]), news)) == (
         "Bruno dials red green, and your safe 1 swings open! A dog leaps out at Bruno!"
         " It makes off with a Crown (8).\n"
-        "Bruno steals a Ring (4). The safe drops to level 1.\n"
+        "Bruno steals a Ring (4) from you. The safe drops to level 1.\n"
         "You set safe 1 to yellow."
     )
 
@@ -147,12 +151,12 @@ def test_every_kind_of_event_has_a_sentence_for_each_listener(language):
         for game in random_game(3, seed):
             for event in events(game.news, 0) + events(game.news, 1):
                 samples[event["kind"], event.get("card"), event.get("right")] = event
-    for kind in ("passed", "timed_out", "last_turns"):
+    for kind in ("passed", "timed_out", "stood_in", "last_turns"):
         samples[kind, None, None] = {"kind": kind, "step": 1, "seat": 0}
     assert {kind for kind, *_ in samples} == set(variants(Event))
     for (kind, *_), event in samples.items():
         for me in (0, 1, 2, None):
-            told = text_of(tell(scene_of(game, language, me=me), [event]))
+            told = text_of(tell(naming_of(game, language, me=me), [event]))
             assert bool(told) == (kind not in ("turned_up", "ended"))
             assert not set(told) & set("{}[]`")
 
@@ -162,7 +166,7 @@ def test_the_end_opens_every_safe_and_names_the_winners():
     build(game, 0, 0, "red", "crown")
     build(game, 1, 2, "green red", "ring", "ring")
     game.phase, game.reason = "over", "dawn"
-    lines = text_of(tell_ending(scene_of(game), view(game, 0)["shown"], outcome(game), 80))
+    lines = text_of(tell_ending(naming_of(game), view(game, 0)["shown"], outcome(game), 80))
     assert "[3] G R    Ring 4, Ring 4" in lines
     assert lines.endswith("Final scores: Me 8, Anna 8.\nMe and Anna share the win.")
 
@@ -170,5 +174,5 @@ def test_the_end_opens_every_safe_and_names_the_winners():
 def test_a_card_of_another_deck_keeps_its_authors_name():
     game = position()
     game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"name": "Tiara\x1b"}})
-    scene = scene_of(game, "it")
-    assert scene.pile(["crown", "ring", "coin-3"]).plain == "Tiara? 8, Anello 4, Moneta da 3"
+    naming = naming_of(game, "it")
+    assert naming.pile(["crown", "ring", "coin-3"]).plain == "Tiara? 8, Anello 4, Moneta da 3"

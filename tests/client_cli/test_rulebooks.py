@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from client_cli.drawing.scene import Scene
+from client_cli.drawing.naming import Naming
 from client_cli.words import Words
 from server.game.deck_file import standard_deck
 
@@ -16,7 +16,12 @@ def test_the_table_of_cards_is_the_standard_deck(book, language):
     cards = standard_deck().cards
     row = r"^\| (.+) \| `(.+)` \| \w+ \| (\d+) \| (\d+) \|"
     assert sorted(re.findall(row, (DOCS / book).read_text("utf-8"), re.MULTILINE)) == sorted(
-        (Scene(Words(language), cards).card_name(id_), id_, str(card["value"]), str(card["copies"]))
+        (
+            Naming(Words(language), cards).card_name(id_),
+            id_,
+            str(card["value"]),
+            str(card["copies"]),
+        )
         for id_, card in cards.items()
     )
 

@@ -10,9 +10,9 @@ from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
 from client_cli.replay_file import read_replay
-from client_cli.seats import NewTable, OwnServer, SavedSeat, new_token, saved_seats
-from ladri.commands.conversation import Conversation
-from ladri.commands.own_server import play_at_home
+from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
+from ladri.embedded_server import play_embedded
+from ladri.player_command import PlayerCommand
 from protocol import MSGPACK, Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.relay import Relay
@@ -22,8 +22,8 @@ from tests.wire import until
 @asynccontextmanager
 async def hosting(server, seats, bots=(), **settings):
     person = Person()
-    seat = SavedSeat("", "Anna", new_token(), NewTable(seats, list(bots), **settings))
-    async with person.doing(person.visit.play(seat, Invite.parse(server.url))):
+    seat = SavedSeat("", "Anna", new_token(), TableSetup(seats, list(bots), **settings))
+    async with person.doing(person.client.play(seat, Invite.parse(server.url))):
         await person.until("At the table")
         person.invite = Invite.parse(seat.invite)
         yield person
@@ -32,7 +32,7 @@ async def hosting(server, seats, bots=(), **settings):
 @asynccontextmanager
 async def joining(invite, name="Bruno", insist=True):
     person = Person()
-    async with person.doing(person.visit.join(Invite.parse(invite), name, None, insist)):
+    async with person.doing(person.client.join(Invite.parse(invite), name, insist)):
         yield person
 
 
@@ -208,7 +208,7 @@ async def test_a_move_typed_during_a_theft_is_told_what_comes_first(duel):
 
 async def test_a_spectator_is_told_that_chat_is_for_players(duel):
     spectator = Person()
-    async with spectator.doing(spectator.visit.watch(duel[0].invite)):
+    async with spectator.doing(spectator.client.watch(duel[0].invite)):
         await spectator.until("Waiting for Anna")
         await spectator.type("say hello", 'You are watching, and only players can "say".')
         await spectator.type("take ring", "You are watching, so there is nothing to choose.")
@@ -233,7 +233,7 @@ async def test_after_a_resume_the_deal_is_checked_against_what_was_saved(server)
     [seat], _ = saved_seats()
     seat.commitment = "0" * 64
     again = Person()
-    async with again.doing(again.visit.play(seat, anna.invite, returning=True)):
+    async with again.doing(again.client.play(seat, anna.invite, returning=True)):
         await again.until("Your move")
         await again.play_out()
     assert "WARNING: the server's secret is not the one" in again.text
@@ -243,14 +243,14 @@ async def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_re
     async with hosting(server, 4) as anna, joining(anna.invite, "Anna", insist=False):
         await anna.until("Anna 2 sits down")
         with pytest.raises(Refused, match="name"):
-            await Person().visit.join(anna.invite, "ANNA", None, insist=True)
+            await Person().client.join(anna.invite, "ANNA", insist=True)
         assert len(saved_seats()[0]) == 2
 
 
 async def test_a_host_who_loses_their_seat_still_serves_the_others():
-    talk, anna = Conversation("en", plain=True), Person()
-    talk.terminal, seat = anna, SavedSeat("", "Anna", new_token(), NewTable(2, []))
-    async with anna.doing(play_at_home(talk, seat, OwnServer(shared=True), [0])):
+    cli, anna = PlayerCommand("en", plain=True), Person()
+    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, []))
+    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=True), [0])):
         await anna.until("At the table")
         async with await Connection.resume(seat.invite, seat.token) as elsewhere:
             await anna.until("the server stays up")
@@ -264,9 +264,9 @@ async def test_a_host_who_loses_their_seat_still_serves_the_others():
 
 async def test_a_game_on_this_machine_never_expires(clock, monkeypatch):
     monkeypatch.setattr("server.gateway.server.Clock", lambda: clock)
-    talk, anna = Conversation("en", plain=True), Person()
-    talk.terminal, seat = anna, SavedSeat("", "Anna", new_token(), NewTable(2, []))
-    async with anna.doing(play_at_home(talk, seat, OwnServer(shared=False), [0])):
+    cli, anna = PlayerCommand("en", plain=True), Person()
+    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, []))
+    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=False), [0])):
         await anna.until("At the table")
         timers, clock.time = len(clock.timers), 10**8
         clock.advance(0)
@@ -276,12 +276,12 @@ async def test_a_game_on_this_machine_never_expires(clock, monkeypatch):
 
 
 async def test_a_table_whose_making_was_cut_short_is_found_again(server):
-    seat = SavedSeat(server.url, "Anna", new_token(), NewTable(2, []))
+    seat = SavedSeat(server.url, "Anna", new_token(), TableSetup(2, []))
     seat.save()
     made = await Connection.create(server.url, "Anna", 2, token=seat.token)
     await made.close()
     anna = Person()
-    async with anna.doing(anna.visit.play(saved_seats()[0][0], Invite.parse(server.url), True)):
+    async with anna.doing(anna.client.play(saved_seats()[0][0], Invite.parse(server.url), True)):
         await anna.until(f"ladri join {made.invite}")
 
 
@@ -305,8 +305,8 @@ async def test_the_token_is_on_disk_before_the_server_hears_it():
     def heard(message):
         on_disk.put_nowait(message["token"] in [seat.token for seat in saved_seats()[0]])
 
-    anna, seat = Person(), SavedSeat("", "Anna", new_token(), NewTable(2, []))
-    async with impostor([], heard) as invite, anna.doing(anna.visit.play(seat, invite.at(""))):
+    anna, seat = Person(), SavedSeat("", "Anna", new_token(), TableSetup(2, []))
+    async with impostor([], heard) as invite, anna.doing(anna.client.play(seat, invite.at(""))):
         assert await on_disk.get()
 
 
@@ -326,7 +326,7 @@ async def test_a_move_that_will_be_sent_again_is_not_asked_for_again(duel):
     person, seat = Person(), SavedSeat("", "Bruno", new_token())
     async with (
         impostor(replies, heard) as invite,
-        person.doing(person.visit.play(seat, invite, returning=True)),
+        person.doing(person.client.play(seat, invite, returning=True)),
     ):
         await person.until("Your move")
         await person.type("take ring", "It will be sent again")
@@ -347,7 +347,7 @@ async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceba
     spectator = Person()
     async with impostor(json.loads(forged)) as invite:
         with pytest.raises(ConnectionFailed) as failure:
-            await spectator.visit.watch(invite)
+            await spectator.client.watch(invite)
     assert failure.value.reason == "garbled"
     assert "<?]0;x?> ?]0;x?\nThe server refused: ?]0;x?" in spectator.text
     assert "?2J? 4" in spectator.text

@@ -4,16 +4,18 @@ from typing import get_args
 
 import pytest
 
-import client_cli
 from client_cli.link import Reason
-from client_cli.table.reference import MOVES, TOPICS
-from client_cli.table.requests import REQUESTS
+from client_cli.table.input_lines import MOVES
+from client_cli.table.reference import TOPICS
+from client_cli.table.table_commands import COMMANDS
 from client_cli.words import Words, fold, local_language
 from protocol.actions import Action
+from protocol.errors import ErrorCode, ErrorReason
 from protocol.parsing import variants
 from protocol.words import LANGUAGES, phrases
 from server.game.deck_file import standard_deck
 
+ROOT = Path(__file__).parents[2]
 ENGLISH = phrases("en")
 
 
@@ -29,10 +31,12 @@ def test_italian_has_every_phrase_with_the_same_fields():
 
 def test_every_phrase_that_the_code_names_exists():
     sections = "|".join({key.partition(".")[0] for key in ENGLISH})
-    source = "".join(p.read_text("utf-8") for p in Path(client_cli.__file__).parent.rglob("*.py"))
-    named = set(re.findall(rf'"((?:{sections})\.(?!db")\w+)"', source))
+    files = [*ROOT.glob("client_cli/**/*.py"), *ROOT.glob("ladri/**/*.py")]
+    source = "".join(path.read_text("utf-8") for path in files)
+    named = set(re.findall(rf'"((?:{sections})\.(?!db"|json")\w+)"', source))
     named |= {f"link.{reason}" for reason in get_args(Reason)}
-    named |= {f"{part}.{name}" for name in REQUESTS for part in ("verb", "usage", "request_help")}
+    named |= {f"{part}.{name}" for name in COMMANDS for part in ("verb", "usage", "purpose")}
+    named |= {f"refused.{name}" for name in (*get_args(ErrorCode), *get_args(ErrorReason))}
     named |= {f"{part}.{name}" for name in TOPICS for part in ("topic", "rules")}
     named |= {f"verb.{kind}" for kind in variants(Action)}
     assert len(named) > 200

@@ -136,7 +136,7 @@ async def test_a_public_table_behind_a_private_ca_is_made_listed_watched_and_fet
     async with Piped(
         "host", "--server", server.url, "--public", "--name", "Anna", *trusted
     ) as host:
-        await host.until("Each decision has 60 s")
+        await host.until("Each decision has 1 minute")
         _, listing = await ladri("tables", server.url, *trusted)
         assert "Anna: 3 seats free" in listing
         invite = re.search(r"ladri join (\S+)", listing)[1]
@@ -178,7 +178,7 @@ def test_a_wrong_start_gets_one_helpful_line_and_leaves_nothing_behind(arguments
 def test_the_rules_can_be_read_without_a_game():
     printed = CliRunner().invoke(main, ["rules", "--lang", "it"]).output
     assert printed.startswith("Sei un ladro")
-    assert "Dinamite (1 nel mazzo)" in printed
+    assert "Fabbro (2 nel mazzo)" in printed
 
 
 @pytest.mark.parametrize("words", ["play --bot-delay nan", "check-client --patience nan true"])

@@ -57,7 +57,7 @@ def test_an_honest_replay_verifies_however_it_was_saved(encoding):
         (["moves"], [], "stop before"),
         (["result", "scores"], [99, 0], "recorded result"),
         (["version"], 2, "newer ladri"),
-        (["rules"], 2, "version 2 of the rules"),
+        (["rules"], 3, "version 3 of the rules"),
         (["players"], ["Anna"], "2 to 4 players"),
         (["cards", "ring", "copies"], 2**30, "deck cannot be used"),
         (["moves", 3, "action"], None, "moves.3.action is missing or wrong"),

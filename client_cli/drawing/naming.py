@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from rich.text import Text
 
 from client_cli.words import Words, inert
-from protocol.cards import Catalogue, Colour
+from protocol.cards import COLOURS, Catalogue, Colour
+from protocol.views import Abilities
 from protocol.words import phrases
 
 # Cubes bring their own background, so that they read the same on light and dark terminals.
@@ -22,7 +23,7 @@ _KIND_STYLES = {"equipment": "italic", "trap": "magenta"}
 
 
 @dataclass
-class Scene:
+class Naming:
     words: Words
     cards: Catalogue
     names: dict[int, str] = field(default_factory=dict)
@@ -54,9 +55,26 @@ class Scene:
     def a_card(self, id_: str) -> Text:
         return self.card(id_, "a_card")
 
-    def effect(self, id_: str, section: str) -> Text | None:
-        key = f"{section}.{self.cards[id_]['effect']}"
-        return self.words(key) if key in self.words.phrases else None
+    def effect(self, id_: str) -> Text:
+        """What a card does, as its server tells it. A 1.0.0 server does not, so we must."""
+        texts = self.cards[id_].get("text", {})
+        if text := texts.get(self.words.language) or texts.get("en"):
+            return Text(inert(text))
+        return self.words.first(f"effect.{self.cards[id_]['effect']}")
+
+    def is_familiar(self, id_: str) -> bool:
+        """Whether we have words of our own for a card's effect."""
+        return f"brief.{self.cards[id_]['effect']}" in self.words.phrases
+
+    def brief(self, id_: str) -> Text:
+        """The effect in brackets, as shortly as we can; nothing if there is none."""
+        if self.is_familiar(id_):
+            return self.words(f"brief.{self.cards[id_]['effect']}")
+        return Text.assemble("(", effect, ")") if (effect := self.effect(id_)) else Text()
+
+    def card_word(self, id_: str) -> str:
+        """A card's name as one word to type."""
+        return self.card_name(id_).lower().replace(" ", "-")
 
     def worth(self, ids: Iterable[str]) -> int:
         return sum(self.cards[id_]["value"] for id_ in ids)
@@ -101,6 +119,10 @@ class Scene:
 
     def cubes(self, colours: Iterable[Colour | None]) -> Text:
         return Text(" ").join(map(self.cube, colours))
+
+    def abilities(self, levels: Abilities) -> Text:
+        parts = (self.colour(colour) + f" {levels[colour]}" for colour in COLOURS if levels[colour])
+        return Text(", ").join(parts) or self.words("board.no_abilities")
 
     def spelt(self, colours: Iterable[Colour | None]) -> Text:
         return Text(" ").join(map(self.colour, colours))

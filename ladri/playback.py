@@ -5,29 +5,23 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from client_cli.choosing.typed import meanings
-from client_cli.table.viewing import Frame
+from client_cli.failures import UserError
+from client_cli.replay_viewer import ReplayStep
 from client_cli.words import Words
-from ladri.commands.conversation import Stop
 from protocol.replay import Replay
-from server.game import views
 from server.game.deck_file import DeckError, check_cards
 from server.game.replay import Discrepancy, play_back
-from server.game.state import RULES_VERSION, Game, Secret
+from server.game.state import RULES_VERSION, Game
+from server.tables.states import in_hindsight
 
 
-def frames(words: Words, replay: Replay, seat: int | None) -> Iterator[Frame]:
+def steps(words: Words, replay: Replay, seat: int | None) -> list[ReplayStep]:
     """The game as a seat saw it; with None, with every secret shown."""
-    for game in _games(words, replay):
-        view = views.view(game, seat)
-        if seat is None:
-            view["shown"] = views.everything(game)
-            yield Frame(view, [n.private if isinstance(n, Secret) else n for n in game.news])
-        else:
-            yield Frame(view, views.events(game.news, seat))
+    return [ReplayStep(*in_hindsight(game, seat)) for game in _games(words, replay)]
 
 
 def check(words: Words, replay: Replay) -> Text:
-    """Raises Stop at the first thing that is wrong."""
+    """Raises UserError at the first thing that is wrong."""
     moves = sum(1 for _ in _games(words, replay)) - 1
     if commitment := replay["deal"]["commitment"]:
         return words("replay.verified", n=moves, commitment=commitment)
@@ -39,27 +33,27 @@ def find_seat(words: Words, replay: Replay, typed: str) -> int:
     numbers = {str(seat + 1): [seat] for seat in range(len(names))}
     found = numbers.get(typed) or meanings(typed, {s: [name] for s, name in enumerate(names)})
     if len(found) != 1:
-        raise Stop(words("mistake.whom", options=words.series(names, "or")))
+        raise UserError(words("mistake.whom", options=words.series(names, "or")))
     return found[0]
 
 
 def _games(words: Words, replay: Replay) -> Iterator[Game]:
     names = replay["players"]
-    if replay["rules"] != RULES_VERSION:
-        raise Stop(words("replay.other_rules", rules=replay["rules"]))
+    if not 1 <= replay["rules"] <= RULES_VERSION:
+        raise UserError(words("replay.other_rules", rules=replay["rules"]))
     if not 2 <= len(names) == len(replay["deal"]["randomness"]) <= 4:
-        raise Stop(words("replay.bad_players"))
+        raise UserError(words("replay.bad_players"))
     try:
         check_cards(replay["cards"])
         yield from play_back(replay)
     except DeckError as problem:
-        raise Stop(words("replay.bad_deck", detail=problem)) from None
+        raise UserError(words("replay.bad_deck", detail=problem)) from None
     except Discrepancy as problem:
         if problem.move is None:
-            raise Stop(words("replay.wrong", detail=problem)) from None
+            raise UserError(words("replay.wrong", detail=problem)) from None
         move = replay["moves"][problem.move - 1]
         name = dict(enumerate(names)).get(move["seat"], "?")
         verb = words(f"verb.{move['action']['kind']}")
-        raise Stop(
+        raise UserError(
             words("replay.wrong_move", move=problem.move, name=name, verb=verb, detail=problem)
         ) from None

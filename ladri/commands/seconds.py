@@ -1,1 +1,0 @@
-from ladri.options import Seconds as Seconds

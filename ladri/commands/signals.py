@@ -1,1 +1,0 @@
-from ladri.signals import run_until_signalled as run_until_signalled

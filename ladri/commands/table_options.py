@@ -1,1 +1,0 @@
-from ladri.options import ca_option as ca_option
