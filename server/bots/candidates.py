@@ -12,7 +12,7 @@ from protocol.cards import Colour
 from server.bots.locks import approach, chance, next_cube
 from server.bots.sight import Sight
 from server.game.state import MAX_LEVEL
-from server.game.targets import Options
+from server.game.targets import OfferOptions
 
 
 def candidates(sight: Sight, rng: Random) -> list[Action]:
@@ -30,30 +30,30 @@ def any_action(offer: Offer, rng: Random) -> Action:
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
 
 
-def _takes(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _takes(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for card in options["card"]:
         yield {"kind": "take", "card": card}
 
 
-def _upgrades(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _upgrades(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     # Offers list the cheapest payment first.
     for safe in _unlike(sight, options["safe"]):
         colour = next_cube(sight.view, sight.seat, sight.you["safes"][safe]["combination"], rng)
         yield {"kind": "upgrade", "safe": safe, "colour": colour, "pay": options["pay"][0]}
 
 
-def _trainings(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _trainings(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for colour in options["colour"]:
         yield {"kind": "train", "colour": colour, "pay": options["pay"][0]}
 
 
-def _sales(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _sales(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     # The most Coins: small change wastes least, as none is given when paying.
     for card in options["card"]:
         yield {"kind": "sell", "card": card, "coins": options["coins"][-1]}
 
 
-def _stashes(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _stashes(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     """The best and the worst Object, the best Coin, and each Trap. Equipment only fills a place."""
     by_kind: dict[str, list[str]] = {"object": [], "coin": [], "trap": [], "equipment": []}
     for card in sorted(options["card"], key=lambda card: -sight.cards[card]["value"]):
@@ -65,7 +65,7 @@ def _stashes(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
             yield {"kind": "stash", "card": card, "safe": safe}
 
 
-def _uses(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _uses(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for seat in options["seat"]:
         for safe in _unlike(sight, options["safe"]) if seat == sight.seat else options["safe"]:
             use: Use = {"kind": "use", "card": options["card"][0], "seat": seat, "safe": safe}
@@ -76,7 +76,7 @@ def _uses(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
             yield use
 
 
-def _examines(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _examines(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for seat in options["seat"]:
         for index in options["safe"]:
             safe = sight.view["players"][seat]["safes"][index]
@@ -92,18 +92,18 @@ def _examines(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
                 }
 
 
-def _robberies(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _robberies(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for seat in options["seat"]:
         for safe in options["safe"]:
             if guesses := approach(sight.view, sight.seat, seat, safe).guesses:
                 yield {"kind": "rob", "seat": seat, "safe": safe, "cubes": rng.choice(guesses)}
 
 
-def _rekeys(sight: Sight, options: Options, rng: Random) -> Iterator[Action]:
+def _rekeys(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     yield {"kind": "rekey", "cubes": _new_combination(sight, options, rng)}
 
 
-_SENSIBLE: dict[str, Callable[[Sight, Options, Random], Iterator[Action]]] = {
+_SENSIBLE: dict[str, Callable[[Sight, OfferOptions, Random], Iterator[Action]]] = {
     "take": _takes,
     "upgrade": _upgrades,
     "train": _trainings,
@@ -122,7 +122,7 @@ def _unlike(sight: Sight, safes: list[int]) -> list[int]:
     return [*{(len(own[i]["combination"]), *own[i]["cards"]): i for i in safes[::-1]}.values()]
 
 
-def _new_combination(sight: Sight, options: Options, rng: Random) -> list[Any]:
+def _new_combination(sight: Sight, options: OfferOptions, rng: Random) -> list[Any]:
     cubes: list[Colour] = []
     for _ in options["cubes"][0]:
         cubes.append(next_cube(sight.view, sight.seat, cubes, rng))

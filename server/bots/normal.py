@@ -16,7 +16,7 @@ from server.game.deck import Deck
 from server.game.state import MAX_LEVEL
 
 DECISIVE = 9.0  # beyond any other merit
-_WHIM = 0.15  # the most that chance adds to a merit, so that games differ
+_NOISE = 0.15  # the most that chance adds to a merit, so that games differ
 _PATIENCE = 45  # the round after which it minds less and less whether ending the game wins it
 _EQUIPMENT = {"locksmith": 1.6, "dynamite": 1.6, "pickpocket": 1.4, "toolkit": 1.2}  # to take
 
@@ -41,7 +41,7 @@ def is_thieving(sight: Sight, action: Action) -> bool:
 
 
 def _best(merits: "Merits", actions: list[Action], rng: Random) -> Action:
-    return max(actions, key=lambda action: merits.of(action) + _WHIM * rng.random())
+    return max(actions, key=lambda action: merits.of(action) + _NOISE * rng.random())
 
 
 class Merits:
@@ -137,8 +137,8 @@ class Merits:
         each = sum(self._worth(id_) * share for id_, share in odds.items())
         rivals = [progress(p) for seat, p in enumerate(self.view["players"]) if seat != self.seat]
         to_beat = each * max(min(stashed + 1, levels) for levels, stashed, _ in rivals)
-        weariness = max(self.view["round"] - _PATIENCE, 0) / 5
-        return self.you["score"] / self.unit + self._worth(card) + weariness >= to_beat
+        impatience = max(self.view["round"] - _PATIENCE, 0) / 5
+        return self.you["score"] / self.unit + self._worth(card) + impatience >= to_beat
 
     def _use(self, use: Use) -> float:
         effect, owner, index = self.deck.effect[use["card"]], use["seat"], use["safe"]

@@ -66,8 +66,8 @@ class Worlds:
             game.phase = "rekey" if view["phase"] == "rekey" else "theft"
             game.theft = TheftState(theft["owner"], theft["safe"], equipment=theft["equipment"])
             # By the rekey, only how many cards were taken still matters.
-            stand_ins = [self.deck.starting_coin] * theft["taken"]
-            game.theft.taken = (self.memory.taken + stand_ins)[: theft["taken"]]
+            placeholders = [self.deck.starting_coin] * theft["taken"]
+            game.theft.taken = (self.memory.taken + placeholders)[: theft["taken"]]
             game.break_quiet()
         return game
 

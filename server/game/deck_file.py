@@ -20,7 +20,7 @@ from server.game.deck_limits import (
     unknown,
 )
 
-__all__ = ["DeckError", "check_cards"]
+__all__ = ["DeckError", "built_in_deck", "check_cards", "parse_deck", "standard_deck"]
 
 DECK_VERSION = 1
 MAX_BYTES = 50_000

@@ -12,7 +12,7 @@ from server.game.coins import payments, proceeds
 from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, Game, Player
 from server.game.targets import (
-    Options,
+    OfferOptions,
     above_zero,
     alike,
     combinations,
@@ -51,45 +51,45 @@ def offers_of_kind(game: Game, kind: str) -> list[Offer]:
     return [{"kind": kind, "options": way} for way in _TURN[kind](game, game.players[game.turn])]
 
 
-def _take(game: Game, player: Player) -> Iterator[Options]:
+def _take(game: Game, player: Player) -> Iterator[OfferOptions]:
     if game.loot:
         yield {"card": [*dict.fromkeys(game.loot)]}
 
 
-def _upgrade(game: Game, player: Player) -> Iterator[Options]:
+def _upgrade(game: Game, player: Player) -> Iterator[OfferOptions]:
     if purse := _purse(game, player):
         for level, safes in alike(*levels(player)):
             if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
                 yield {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}
 
 
-def _train(game: Game, player: Player) -> Iterator[Options]:
+def _train(game: Game, player: Player) -> Iterator[OfferOptions]:
     if purse := _purse(game, player):
         for level, abilities in alike(*cubes_held(player)):
             if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
                 yield {"colour": [COLOURS[ability] for ability in abilities], "pay": pay}
 
 
-def _sell(game: Game, player: Player) -> Iterator[Options]:
+def _sell(game: Game, player: Player) -> Iterator[OfferOptions]:
     if fence := tuple(game.fence):
         for card in sorted(game.deck.objects.intersection(player.hand)):
             if coins := proceeds(game.deck, fence, game.deck.value[card]):
                 yield {"card": [card], "coins": coins}
 
 
-def _stash(game: Game, player: Player) -> Iterator[Options]:
+def _stash(game: Game, player: Player) -> Iterator[OfferOptions]:
     roomy = [i for i, safe in enumerate(player.safes) if len(safe.cards) < len(safe.combination)]
     if roomy and player.hand:
         yield {"card": [*dict.fromkeys(player.hand)], "safe": roomy}
 
 
-def _use(game: Game, player: Player) -> Iterator[Options]:
+def _use(game: Game, player: Player) -> Iterator[OfferOptions]:
     for card in sorted(game.deck.equipment.intersection(player.hand)):
         for options in EQUIPMENT[game.deck.effect[card]].offers(game):
             yield {"card": [card], **options}
 
 
-def _examine(game: Game, player: Player) -> Iterator[Options]:
+def _examine(game: Game, player: Player) -> Iterator[OfferOptions]:
     if colours := _colours(*cubes_held(player)):
         for seat in rivals(game.turn, len(game.players)):
             one, two, three = game.players[seat].safes
@@ -99,7 +99,7 @@ def _examine(game: Game, player: Player) -> Iterator[Options]:
                     yield {"seat": [seat], "safe": safes, "position": [*places], "colour": colours}
 
 
-def _rob(game: Game, player: Player) -> Iterator[Options]:
+def _rob(game: Game, player: Player) -> Iterator[OfferOptions]:
     if any(cubes := cubes_held(player)):
         for seat in rivals(game.turn, len(game.players)):
             for level, safes in alike(*levels_to_rob(game.players[seat])):
@@ -107,7 +107,7 @@ def _rob(game: Game, player: Player) -> Iterator[Options]:
                     yield {"seat": [seat], "safe": safes, "cubes": tries}
 
 
-_TURN: dict[str, Callable[[Game, Player], Iterator[Options]]] = {
+_TURN: dict[str, Callable[[Game, Player], Iterator[OfferOptions]]] = {
     "take": _take,
     "upgrade": _upgrade,
     "train": _train,

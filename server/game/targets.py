@@ -10,7 +10,7 @@ from typing import Any
 from protocol.cards import COLOURS, Colour
 from server.game.state import Player
 
-Options = dict[str, list[Any]]
+OfferOptions = dict[str, list[Any]]
 
 
 @cache

@@ -73,7 +73,7 @@ class Standing:
         ]
 
 
-class Position:
+class Observation:
     """A seat's view and its count of the cards. Making it changes neither."""
 
     def __init__(self, view: View, seat: int, memory: Memory, appraiser: Appraiser) -> None:
@@ -81,24 +81,18 @@ class Position:
         self.view, self.seat, self.you, self.memory = view, seat, view["you"], memory
         self.deck, self.worth = appraiser.deck, appraiser.worth
         self.unit = appraiser.unit
-        self.standings = [
-            Standing(
-                player,
-                appraiser.own(self.you)
-                if other == seat
-                else appraiser.rival(memory.holdings[other]),
-                self.unit,
-            )
-            for other, player in enumerate(view["players"])
-        ]
+        self.standings = []
+        for other, player in enumerate(view["players"]):
+            holdings = memory.holdings[other]
+            wealth = appraiser.own(self.you) if other == seat else appraiser.rival(holdings)
+            self.standings.append(Standing(player, wealth, self.unit))
         self.own = self.standings[seat]
         self.rivals = self.standings[:seat] + self.standings[seat + 1 :]
         self.loot = sorted([self.worth[card] for card in view["loot"]], reverse=True)
         self.to_beat = max([rival.last_score for rival in self.rivals])
-        best = self.own.wealth.best
-        self.last_kept = best(self.own.empty) - best(
-            max(self.own.empty - 1, 0)
-        )  # for the last place
+        # What the card that would fill our last place is worth.
+        best, empty = self.own.wealth.best, self.own.empty
+        self.last_kept = best(empty) - best(max(empty - 1, 0))
         self.risks = [
             risk(view, seat, index) if safe["combination"] else 1.0
             for index, safe in enumerate(self.you["safes"])

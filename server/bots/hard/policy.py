@@ -4,8 +4,8 @@ from random import Random
 
 from protocol.actions import Action
 from server.bots.candidates import candidates
-from server.bots.hard.features import Position
-from server.bots.hard.network import scores, trained_weights
+from server.bots.hard.features import Observation
+from server.bots.hard.inference import scores, trained_weights
 from server.bots.hard.wealth import Appraiser
 from server.bots.memory import Memory
 from server.bots.sight import Sight
@@ -18,6 +18,6 @@ def choose_by_policy(sight: Sight, rng: Random) -> Action:
         return actions[0]
     deck = Deck(sight.cards)
     memory = Memory(deck, len(sight.view["players"]), sight.history)
-    position = Position(sight.view, sight.seat, memory, Appraiser(deck))
+    position = Observation(sight.view, sight.seat, memory, Appraiser(deck))
     scored = scores(trained_weights(), position.features(), [*map(position.describe, actions)])
     return actions[scored.index(max(scored))]

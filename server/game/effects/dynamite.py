@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from protocol.actions import Use
 from server.game.effect import Equipment
 from server.game.state import Game, TheftState
-from server.game.targets import Options, above_zero, levels_to_rob, rivals
+from server.game.targets import OfferOptions, above_zero, levels_to_rob, rivals
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     for seat in rivals(game.turn, len(game.players)):
         if safes := above_zero(*levels_to_rob(game.players[seat])):
             yield {"seat": [seat], "safe": safes}

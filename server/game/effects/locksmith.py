@@ -8,10 +8,10 @@ from protocol.cards import Colour
 from protocol.events import Relocked, YouRelocked
 from server.game.effect import Equipment
 from server.game.state import MAX_LEVEL, SAFES, Game, Secret
-from server.game.targets import Options, combinations
+from server.game.targets import OfferOptions, combinations
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     yield {"seat": [game.turn], "safe": [*range(SAFES)], "cubes": combinations(MAX_LEVEL)}
 
 

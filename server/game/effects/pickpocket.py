@@ -8,10 +8,10 @@ from protocol.events import Picked
 from server.game.deck import Deck
 from server.game.effect import Equipment
 from server.game.state import Game
-from server.game.targets import Options, rivals
+from server.game.targets import OfferOptions, rivals
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     # Any card will do: an offer that asked for an Object would give away what a hand holds.
     for seat in rivals(game.turn, len(game.players)):
         if game.players[seat].hand:

@@ -7,10 +7,10 @@ from protocol.actions import Use
 from protocol.cards import Colour
 from server.game.effect import Equipment
 from server.game.state import Game, TheftState
-from server.game.targets import Options, alike, cubes_held, guesses, levels_to_rob, rivals
+from server.game.targets import OfferOptions, alike, cubes_held, guesses, levels_to_rob, rivals
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     cubes = cubes_held(game.players[game.turn])
     for seat in rivals(game.turn, len(game.players)):
         for level, safes in alike(*levels_to_rob(game.players[seat])):

@@ -6,10 +6,10 @@ from protocol.actions import Use
 from protocol.events import YouHeard
 from server.game.effect import Equipment
 from server.game.state import Game, Secret
-from server.game.targets import Options, above_zero, levels, rivals
+from server.game.targets import OfferOptions, above_zero, levels, rivals
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     for seat in rivals(game.turn, len(game.players)):
         if safes := above_zero(*levels(game.players[seat])):
             yield {"seat": [seat], "safe": safes}

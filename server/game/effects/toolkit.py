@@ -7,10 +7,10 @@ from protocol.events import Equipped
 from protocol.views import Abilities
 from server.game.effect import Equipment
 from server.game.state import MAX_LEVEL, Game
-from server.game.targets import Options, cubes_held
+from server.game.targets import OfferOptions, cubes_held
 
 
-def offers(game: Game) -> Iterator[Options]:
+def offers(game: Game) -> Iterator[OfferOptions]:
     if min(cubes_held(game.players[game.turn])) < MAX_LEVEL:
         yield {"seat": [game.turn], "safe": [0]}
 
