@@ -66,7 +66,8 @@ def _set_up(db: sqlite3.Connection, version: int) -> None:
             db.execute("VACUUM")
         except sqlite3.OperationalError as problem:
             log.warning("the database was not rewritten; the next start tries again: %s", problem)
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     db.execute("PRAGMA temp_store = MEMORY")  # only now: VACUUM would copy the whole file there
 
 
