@@ -7,7 +7,7 @@ from statistics import median
 from time import process_time
 from typing import Any
 
-from pettingzoo.classic import texas_holdem_v4
+from pettingzoo import make
 
 from ladri import aec
 
@@ -30,7 +30,7 @@ def steps_a_second(env: Any) -> float:
 
 
 def main() -> None:
-    envs = {"texas_holdem_v4": texas_holdem_v4.env()}
+    envs = {"texas_holdem_v4": make("aec", "classic/texas_holdem-v4")}
     envs |= {f"ladri, {seats} seats": aec.env(seats) for seats in (2, 3, 4)}
     # In short turns, so that a change in the machine's speed touches all alike.
     turns = [[steps_a_second(env) for env in envs.values()] for _ in range(TURNS)]

@@ -2,65 +2,64 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import product
-from typing import Any, cast
+from itertools import chain, product
+from typing import Any
 
-from protocol.actions import Action, Offer
+from protocol.actions import Action, Offer, all_actions, make_action
 from protocol.cards import COLOURS
+from protocol.parsing import variants
 from server.game.deck import Deck
 from server.game.effect import Equipment
 from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, SAFES, Game, Player
 from server.game.targets import combinations
 
-# An action's kind, then its values in the order of _FIELDS.
-Key = tuple[Any, ...]
-
-# Which Coins change hands is left out: there are too many ways, and the first on offer is taken.
-_FIELDS = ("card", "seat", "safe", "position", "colour", "cubes")
+# The fields that tell actions of one kind apart, besides any cubes. Which Coins change hands is
+# not among them, since there are too many ways.
+_FIELDS = {
+    kind: [name for name in cls.__annotations__ if name not in ("kind", "cubes", "pay", "coins")]
+    for kind, cls in variants(Action).items()
+}
 
 
 class ActionNumbers:
-    def __init__(self, deck: Deck, seats: int) -> None:
-        self._seats = seats
-        keys = [key for offer in _every_offer(deck, seats) for key in self._keys(offer, 0)]
-        self._numbers = {key: number for number, key in enumerate(keys)}
-        self._actions = keys
+    """For one seat. A number means the same for every seat, with the others counted from it."""
+
+    def __init__(self, deck: Deck, seat: int, seats: int) -> None:
+        self._actions = list(all_actions(_every_offer(deck, seat, seats)))
+        self._numbers = {self._key(action): number for number, action in enumerate(self._actions)}
 
     def __len__(self) -> int:
         return len(self._actions)
 
-    def legal(self, offers: list[Offer], seat: int) -> dict[int, Offer]:
-        """The numbers on offer, each with the offer that it comes from."""
-        return {self._numbers[key]: offer for offer in offers for key in self._keys(offer, seat)}
+    def legal(self, offers: list[Offer]) -> list[int]:
+        return [*map(self._numbers.__getitem__, chain.from_iterable(map(self._keys, offers)))]
 
-    def action(self, number: int, offer: Offer, seat: int) -> Action:
-        kind, *values = self._actions[number]
-        action = {field: choices[0] for field, choices in offer["options"].items()}
-        action.update(zip((field for field in _FIELDS if field in action), values, strict=True))
-        if "seat" in action:
-            action["seat"] = (action["seat"] + seat) % self._seats
-        if "cubes" in action:
-            action["cubes"] = list(action["cubes"])
-        return cast(Action, {"kind": kind, **action})
+    def action(self, number: int, offers: list[Offer]) -> Action:
+        """For a legal number. Of the sets of Coins on offer it has the first."""
+        action = self._actions[number]
+        if action["kind"] not in ("upgrade", "train", "sell"):
+            return action
+        alike = (offer for offer in offers if offer["kind"] == action["kind"])
+        return make_action(next(each for each in alike if number in self.legal([each])), action)
 
-    def number(self, action: Mapping[str, Any], seat: int) -> int | None:
+    def number(self, action: Mapping[str, Any]) -> int | None:
+        return self._numbers.get(self._key(action))
+
+    def _key(self, action: Mapping[str, Any]) -> tuple[Any, ...]:
         options = {field: [value] for field, value in action.items()}
-        (key,) = self._keys({"kind": action["kind"], "options": options}, seat)
-        return self._numbers.get(key)
+        return next(self._keys({"kind": action["kind"], "options": options}))
 
-    def _keys(self, offer: Offer, seat: int) -> Iterator[Key]:
-        options = offer["options"].copy()
-        if "seat" in options:
-            options["seat"] = [(other - seat) % self._seats for other in options["seat"]]
-        if "cubes" in options:
-            options["cubes"] = list(map(tuple, options["cubes"]))
-        return product([offer["kind"]], *[options[name] for name in _FIELDS if name in options])
+    def _keys(self, offer: Offer) -> Iterator[tuple[Any, ...]]:
+        kind, options = offer["kind"], offer["options"]
+        cubes = map(tuple, options["cubes"]) if "cubes" in options else (None,)
+        return product((kind,), cubes, *map(options.__getitem__, _FIELDS[kind]))
 
 
-def _every_offer(deck: Deck, seats: int) -> Iterator[Offer]:
-    """All that could ever be offered to seat 0."""
-    cards, safes, rivals = sorted(deck.cards), [*range(SAFES)], [*range(1, seats)]
+def _every_offer(deck: Deck, seat: int, seats: int) -> Iterator[Offer]:
+    """All that could ever be offered to the seat."""
+    cards, safes = sorted(deck.cards), [*range(SAFES)]
+    rivals = [*range(seat + 1, seats), *range(seat)]
     colours, positions = [*COLOURS], [*range(MAX_LEVEL)]
     locks = [cubes for level in range(1, MAX_LEVEL + 1) for cubes in combinations(level)]
     yield _offer("take", card=[id_ for id_ in cards if id_ not in deck.coins])
@@ -73,7 +72,7 @@ def _every_offer(deck: Deck, seats: int) -> Iterator[Offer]:
         use = _offer(
             "use",
             card=[card],
-            seat=rivals if equipment.target.startswith("rival") else [0],
+            seat=rivals if equipment.target.startswith("rival") else [seat],
             safe=safes if equipment.target.endswith("safe") else [0],
         )
         if cubes := _cubes_for(equipment, deck):

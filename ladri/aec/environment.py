@@ -1,4 +1,4 @@
-"""The environment: PettingZoo's bookkeeping around a LocalGame."""
+"""The environment: PettingZoo's bookkeeping around a game."""
 
 from random import Random
 from typing import Any, ClassVar
@@ -10,10 +10,14 @@ from pettingzoo import AECEnv
 
 from ladri.aec.action_space import ActionNumbers
 from ladri.aec.observation import HIGHEST, Observer
-from ladri.local_game import DeckSource, LocalGame, load_deck
+from ladri.local_game import DeckSource, LocalGame, copied, load_deck
 from ladri.position_text import position_lines
+from ladri.recorded_game import RecordedGame, seeded_deal
 from protocol.actions import Action
 from server.bots.memory import Memory
+from server.game.offers import offers
+from server.game.turns import outcome
+from server.game.views import events, view
 
 Observation = dict[str, NDArray[Any]]
 
@@ -26,7 +30,7 @@ def env(
 
 
 class LadriEnv(AECEnv):  # type: ignore[misc]
-    """The agent `player_N` has seat N of `game`, which is there to be read or copied."""
+    """The agent `player_N` has seat N."""
 
     metadata: ClassVar = {"name": "ladri_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
@@ -36,20 +40,29 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise ValueError(f"the render_mode is None or 'ansi', not {render_mode!r}")
+        if seats not in (2, 3, 4):
+            raise ValueError(f"a game has 2 to 4 seats, not {seats!r}")
         self.render_mode = render_mode
         self._deck, self._seeds = load_deck(deck), Random()
-        self._numbers, self._observer = ActionNumbers(self._deck, seats), Observer(self._deck.cards)
+        self._numbers = [ActionNumbers(self._deck, seat, seats) for seat in range(seats)]
+        self._observers = [Observer(self._deck.cards, seat, seats) for seat in range(seats)]
+        self._size = len(self._numbers[0])
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self.reset()
         shape = self.observe(self.agent_selection)["observation"].shape
-        self.action_spaces = {agent: spaces.Discrete(len(self._numbers)) for agent in self.agents}
+        self.action_spaces = {agent: spaces.Discrete(self._size) for agent in self.agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, HIGHEST, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (len(self._numbers),), np.int8),
+                action_mask=spaces.Box(0, 1, (self._size,), np.int8),
             )
             for agent in self.agents
         }
+
+    @property
+    def game(self) -> LocalGame:
+        """A copy of the game as it stands."""
+        return LocalGame._around(self._recorded.copy())
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -62,8 +75,8 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seeds.seed(seed := int(seed))
         seats = len(self.possible_agents)
-        deal = self._seeds.getrandbits(256) if seed is None else seed
-        self.game = LocalGame(seats, deal, self._deck.cards)
+        deal = seeded_deal(self._seeds.getrandbits(256) if seed is None else seed, seats)
+        self._recorded = RecordedGame.dealt(self._deck, deal)
         self._memory = Memory(self._deck, seats)
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -74,16 +87,11 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         self._take_in_step()
 
     def observe(self, agent: str) -> Observation:
-        seat, mask = self.possible_agents.index(agent), np.zeros(len(self._numbers), np.int8)
+        seat, mask = self.possible_agents.index(agent), np.zeros(self._size, np.int8)
         if seat == self._seat:
-            view = self._state["view"]
-            mask[list(self._legal)] = 1
-        else:
-            view = self.game.state(seat)["view"]
-        return {
-            "observation": self._observer.observe(view, seat, self._memory),
-            "action_mask": mask,
-        }
+            mask.put(self._legal, 1)
+        known = self._observers[seat].observe(view(self._recorded.game, seat), self._memory)
+        return {"observation": known, "action_mask": mask}
 
     def step(self, action: int | np.integer[Any] | None) -> None:
         """Raises ValueError, and changes nothing, if the action is masked out."""
@@ -92,10 +100,11 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise ValueError(f"{self.agent_selection} is still playing, and needs an action")
-        self.game.act(self.decode(int(action)))
+        chosen = self._action(int(action))
+        self._recorded.record({"seat": self._seat, "action": chosen, "timed_out": False})
         self._take_in_step()
-        if result := self.game.result:
-            seats, winners = self.game.seats, result["winners"]
+        if result := outcome(self._recorded.game):
+            seats, winners = len(self.agents), result["winners"]
             for seat, agent in enumerate(self.agents):
                 share = (seat in winners) / len(winners)
                 self.rewards[agent] = (share * seats - 1) / (seats - 1)
@@ -105,27 +114,31 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
 
     def decode(self, number: int) -> Action:
         """The action that a number stands for now. Raises ValueError if it is masked out."""
-        if number not in self._legal:
-            raise ValueError(f"the action {number} is masked out for {self.agent_selection}")
-        return self._numbers.action(number, self._legal[number], self._seat)
+        return copied(self._action(number))
 
     def encode(self, action: Action) -> int:
         """The number of an action that is on offer now. Raises ValueError for any other."""
-        number = self._numbers.number(action, self._seat)
+        number = self._numbers[self._seat].number(action)
         if number is None or number not in self._legal:
             raise ValueError(f"{action} is not on offer to {self.agent_selection}")
         return number
 
     def render(self) -> str | None:
         """The position as the agent to act sees it."""
-        return "\n".join(position_lines(self._state)) if self.render_mode else None
+        state = self._recorded.decision(self._seat)
+        return "\n".join(position_lines(state)) if self.render_mode else None
 
     def close(self) -> None:
         """It holds no resource."""
 
+    def _action(self, number: int) -> Action:
+        if number not in self._legal:
+            raise ValueError(f"the action {number} is masked out for {self.agent_selection}")
+        return self._numbers[self._seat].action(number, self._offers)
+
     def _take_in_step(self) -> None:
-        self._seat = self.game.to_act or 0
-        self._state = self.game.state(self._seat)
-        self._memory.follow(self._state["events"])
-        self._legal = self._numbers.legal(self._state["offers"], self._seat)
+        game = self._recorded.game
+        self._seat, self._offers = game.to_act or 0, offers(game)
+        self._legal = self._numbers[self._seat].legal(self._offers)
+        self._memory.follow(events(game.news, None))
         self.agent_selection = self.possible_agents[self._seat]

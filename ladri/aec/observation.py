@@ -1,13 +1,14 @@
 """What one seat knows, as counts and flags. The card count and the deduction are the bots' own."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from operator import attrgetter, itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from protocol.cards import COLOURS
-from protocol.views import View
+from protocol.views import OpenSafe, View
 from server.bots.locks import possible
 from server.bots.memory import Memory
 from server.game.state import MAX_LEVEL, SAFES
@@ -16,49 +17,79 @@ HIGHEST = 255  # every number fits in a byte, since a deck has at most 200 cards
 
 _PHASES = ("turn", "theft", "rekey", "over")
 _COMBINATIONS = len(COLOURS) ** MAX_LEVEL
+_CARD, _ABILITIES = attrgetter("card"), itemgetter(*COLOURS)
 
 
 class Observer:
-    def __init__(self, card_ids: Iterable[str]) -> None:
-        self._index = {id_: index for index, id_ in enumerate(sorted(card_ids))}
+    """For one seat. docs/pettingzoo.md gives the layout."""
 
-    def observe(self, view: View, seat: int, memory: Memory) -> NDArray[np.float32]:
-        """docs/pettingzoo.md gives the layout."""
-        you, theft, endings, seats = (
-            view["you"],
-            view["theft"],
-            view["endings"],
-            len(view["players"]),
-        )
+    def __init__(self, card_ids: Iterable[str], seat: int, seats: int) -> None:
+        self._ids = sorted(card_ids)
+        self._index = {id_: index for index, id_ in enumerate(self._ids)}
+        self._by_id = itemgetter(*self._ids)
+        self._seat, self._order = seat, [*range(seat, seats), *range(seat)]
+        # Most of a position is as it was a turn ago, so each part is kept with what it came from.
+        self._parts: dict[object, tuple[object, bytes]] = {}
+
+    def observe(self, view: View, memory: Memory) -> NDArray[np.float32]:
+        you, theft, endings, seats = view["you"], view["theft"], view["endings"], len(self._order)
         assert you
-        out = bytearray(_flags(1 << _PHASES.index(view["phase"]), len(_PHASES)))
-        out += _flags(1 << (view["turn"] - seat) % seats, seats)
-        robbed = 1 << (theft["owner"] - seat) % seats * SAFES + theft["safe"] if theft else 0
-        out += _flags(robbed, seats * SAFES)
-        out.extend([view["round"], endings["quiet"], endings["full"] or 0, view["deck"]])
-        deck = [*memory.unturned.elements(), *memory.bottom]
-        for cards in (view["loot"], view["fence"], deck, memory.taken, you["hand"]):
-            out += self._counts(cards)
-        for safe in you["safes"]:
-            for place in range(MAX_LEVEL):
-                out += self._counts(safe["cards"][place : place + 1])
-            out.extend(cube == colour for cube in safe["combination"] for colour in COLOURS)
-            out += bytes(len(COLOURS) * (MAX_LEVEL - len(safe["combination"])))
-        for owner in (*range(seat, seats), *range(seat)):
-            player = view["players"][owner]
-            out += self._counts([owned.card for owned in memory.holdings[owner].owned])
-            abilities = [player["abilities"][colour] for colour in COLOURS]
-            out.extend([player["hand"], *abilities, player["gassed"]])
-            for index, seen in enumerate(player["safes"]):
-                out.extend([seen["level"], seen["cards"]])
-                out += _flags(possible(view, owner, index) if seen["level"] else 0, _COMBINATIONS)
-        return np.frombuffer(out, np.uint8).astype(np.float32)
+        robbed = 1 << self._order.index(theft["owner"]) * SAFES + theft["safe"] if theft else 0
+        parts: list[bytes | bytearray] = [
+            _flags(1 << _PHASES.index(view["phase"]), len(_PHASES)),
+            _flags(1 << self._order.index(view["turn"]), seats),
+            _flags(robbed, seats * SAFES),
+            bytes((view["round"], endings["quiet"], endings["full"] or 0, view["deck"])),
+            bytes(self._by_id(memory.unturned)),
+            *map(
+                self._counts,
+                (memory.bottom, view["loot"], view["fence"], memory.taken, you["hand"]),
+            ),
+            self._part("own", you["safes"], self._own_safes, you["safes"]),
+        ]
+        for owner in self._order:
+            player, owned = view["players"][owner], memory.holdings[owner].owned
+            parts += (
+                self._counts(map(_CARD, owned)),
+                bytes((player["hand"], *_ABILITIES(player["abilities"]), player["gassed"])),
+                self._part(owner, (player["safes"], you["heard"]), _locks, view, owner),
+            )
+        return np.frombuffer(b"".join(parts), np.uint8).astype(np.float32)
 
-    def _counts(self, cards: list[str]) -> bytearray:
-        counts = bytearray(len(self._index))
+    def _part(
+        self, name: object, source: object, encode: Callable[..., bytes], *args: object
+    ) -> bytes:
+        kept = self._parts.get(name)
+        if not kept or kept[0] != source:
+            kept = self._parts[name] = source, encode(*args)
+        return kept[1]
+
+    def _own_safes(self, safes: list[OpenSafe]) -> bytes:
+        kinds = len(self._ids)
+        size = MAX_LEVEL * (kinds + len(COLOURS))
+        flags = bytearray(SAFES * size)
+        for number, safe in enumerate(safes):
+            for place, card in enumerate(safe["cards"]):
+                flags[number * size + place * kinds + self._index[card]] = 1
+            for place, cube in enumerate(safe["combination"]):
+                flags[
+                    number * size + MAX_LEVEL * kinds + place * len(COLOURS) + COLOURS.index(cube)
+                ] = 1
+        return bytes(flags)
+
+    def _counts(self, cards: Iterable[str]) -> bytearray:
+        counts, index = bytearray(len(self._ids)), self._index
         for card in cards:
-            counts[self._index[card]] += 1
+            counts[index[card]] += 1
         return counts
+
+
+def _locks(view: View, owner: int) -> bytes:
+    return b"".join(
+        bytes((safe["level"], safe["cards"]))
+        + _flags(possible(view, owner, index) if safe["level"] else 0, _COMBINATIONS)
+        for index, safe in enumerate(view["players"][owner]["safes"])
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,8 @@ import sys
 def prepare_to_run_programs() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    # A program has a process group of its own, so only our clean-up ends it: that must run.
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    # A program has a process group of its own, so only our clean-up ends it. Ctrl-C runs that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))

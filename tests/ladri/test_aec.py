@@ -63,6 +63,20 @@ def test_an_observation_shows_the_seats_own_secrets_and_no_rivals():
         assert rivals == after("red", None)[1]
 
 
+def test_an_observation_does_not_depend_on_what_was_observed_before():
+    env, rng, made = aec.env(3), Random(1), []
+    env.reset(seed=1)
+    while env.game.to_act is not None:
+        seen = [env.observe(agent)["observation"].tolist() for agent in env.agents]
+        if len(made) % 12 == 0:
+            (fresh := aec.env(3)).reset(seed=1)
+            for number in made:
+                fresh.step(number)
+            assert [fresh.observe(agent)["observation"].tolist() for agent in env.agents] == seen
+        made.append(env.encode(env.game.suggest("normal", rng)))
+        env.step(made[-1])
+
+
 def test_a_seed_gives_the_deal_of_a_local_game_and_the_deals_that_follow():
     env, deals = aec.env(3, render_mode="ansi"), []
     for seed in (7, None, 7, None):
