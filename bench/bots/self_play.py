@@ -12,7 +12,7 @@ from protocol.actions import Action
 from protocol.cards import Catalogue
 from protocol.shuffle import fixed_secret
 from server.bots.candidates import candidates
-from server.bots.hard.features import GROUPS, MOST_ACTION_FEATURES, POSITION_FEATURES, Observation
+from server.bots.hard.features import GROUPS, MOST_ACTION_FEATURES, POSITION_FEATURES, Situation
 from server.bots.hard.wealth import Appraiser
 from server.bots.memory import Memory
 from server.bots.sight import Sight
@@ -55,7 +55,7 @@ class Batch:
         self._counts: list[int] = []
         self._groups: list[int] = []
 
-    def add(self, position: Observation, actions: list[Action]) -> None:
+    def add(self, position: Situation, actions: list[Action]) -> None:
         self._positions += _POSITION.pack(*position.features())
         self._counts.append(len(actions))
         for group, features in map(position.describe, actions):
@@ -90,7 +90,7 @@ class Episode:
             sight = Sight(self.memory.deck.cards, seat, view(game, seat), offers(game), [])
             actions = candidates(sight, self.rng)
             if len(actions) > 1:
-                batch.add(Observation(sight.view, seat, self.memory, self.appraiser), actions)
+                batch.add(Situation(sight.view, seat, self.memory, self.appraiser), actions)
                 return seat, actions
             self.play(actions[0])
         return None

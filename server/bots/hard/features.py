@@ -73,7 +73,7 @@ class Standing:
         ]
 
 
-class Observation:
+class Situation:
     """A seat's view and its count of the cards. Making it changes neither."""
 
     def __init__(self, view: View, seat: int, memory: Memory, appraiser: Appraiser) -> None:
@@ -169,6 +169,7 @@ class Observation:
     def _race(self, richest: Standing, nearest: Standing) -> list[float]:
         own = self.own
         exposed = [stack.worth * r for stack, r in zip(own.wealth.stacks, self.risks, strict=True)]
+        in_time = own.wealth.score + own.wealth.best(min(nearest.empty, own.room))
         hauls = [worth / way.turns for worth, way in self.targets]
         return [
             tanh(own.last_score - self.to_beat),
@@ -176,14 +177,7 @@ class Observation:
             tanh((own.potential - richest.potential) / 2),
             tanh((own.potential - self.to_beat) / 2),
             tanh((own.to_go - nearest.to_go) / 6),
-            tanh(
-                (
-                    own.wealth.score
-                    + own.wealth.best(min(nearest.empty, own.room))
-                    - nearest.potential
-                )
-                / 2
-            ),
+            tanh((in_time - nearest.potential) / 2),
             sum(exposed) / 2,
             max(exposed),
             sum(hauls) / 3,

@@ -4,7 +4,7 @@ from random import Random
 
 from protocol.actions import Action
 from server.bots.candidates import candidates
-from server.bots.hard.features import Observation
+from server.bots.hard.features import Situation
 from server.bots.hard.inference import scores, trained_weights
 from server.bots.hard.wealth import Appraiser
 from server.bots.memory import Memory
@@ -18,6 +18,6 @@ def choose_by_policy(sight: Sight, rng: Random) -> Action:
         return actions[0]
     deck = Deck(sight.cards)
     memory = Memory(deck, len(sight.view["players"]), sight.history)
-    position = Observation(sight.view, sight.seat, memory, Appraiser(deck))
+    position = Situation(sight.view, sight.seat, memory, Appraiser(deck))
     scored = scores(trained_weights(), position.features(), [*map(position.describe, actions)])
     return actions[scored.index(max(scored))]

@@ -11,7 +11,7 @@ from bench.bots.networks import Policy
 from bench.bots.self_play import Batch
 from ladri.commands import main
 from server.bots.candidates import candidates
-from server.bots.hard.features import GROUPS, POSITION_FEATURES, Observation
+from server.bots.hard.features import GROUPS, POSITION_FEATURES, Situation
 from server.bots.hard.inference import scores, trained_weights
 from server.bots.hard.wealth import Appraiser
 from server.bots.levels import LEVELS
@@ -26,7 +26,7 @@ HARD, NORMAL = LEVELS["hard"], LEVELS["normal"]
 def some_choices():
     for _, sight in islice(decisions(EVERY_CARD, [NORMAL] * 3, seed=1), 0, None, 5):
         memory = Memory(EVERY_CARD, 3, sight.history)
-        position = Observation(sight.view, sight.seat, memory, Appraiser(EVERY_CARD))
+        position = Situation(sight.view, sight.seat, memory, Appraiser(EVERY_CARD))
         yield position, candidates(sight, Random(0))
 
 

@@ -69,3 +69,10 @@ def test_a_theft_wipes_all_that_was_learned_of_that_safe_and_no_other():
     nothing = {"level": 1, "cards": 0, "revealed": [None], "ruled_out": [[]], "failed": []}
     assert seen["players"][1]["safes"][0] == nothing
     assert seen["you"]["heard"] == [{"owner": 1, "safe": 1, "cubes": ["yellow"]}]
+
+
+def test_drawing_on_in_a_copy_leaves_the_theft_as_it_was():
+    game = position(player(skills="rr"), player(safes=["rr: ring crown"]))
+    play(game, "rob", seat=1, safe=0, cubes=cubes("rr"))
+    play(game.copy(), "draw")
+    assert game.theft.taken == ["crown"]
