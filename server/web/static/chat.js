@@ -1,0 +1,47 @@
+// What has been said, and how much of it is new.
+
+import { load, prefer, preferences, save } from "./storage.js";
+
+/** @import { ChatLine } from "ladri" */
+
+const MOST_LINES = 200;
+
+export class ChatLog {
+  /** @type {ChatLine[]} */
+  #lines = [];
+  /** The key of the last line seen, kept so that a reload brings no badge back. */
+  #read = load("sessionStorage", "chat");
+
+  /** History comes again with every resume. @param {ChatLine[]} lines */
+  add(lines) {
+    const known = new Set(this.#lines.map((line) => line.key));
+    const fresh = lines.filter((line) => !line.key || !known.has(line.key));
+    this.#lines = [...this.#lines, ...fresh].slice(-MOST_LINES);
+  }
+
+  get lines() {
+    return this.#lines.filter((line) => !isMuted(line.name));
+  }
+
+  /** @param {string} [reader] */
+  unread(reader) {
+    const seen = this.#lines.findLastIndex((line) => line.key === this.#read);
+    return this.#lines.slice(seen + 1).filter(({ name }) => name !== reader && !isMuted(name));
+  }
+
+  markRead() {
+    const key = this.#lines.at(-1)?.key;
+    if (!key || key === this.#read) return;
+    this.#read = key;
+    save("sessionStorage", "chat", key);
+  }
+}
+
+/** @param {string} name */
+export const isMuted = (name) => preferences.muted?.includes(name) ?? false;
+
+/** @param {string} name */
+export function toggleMute(name) {
+  const others = (preferences.muted ?? []).filter((each) => each !== name);
+  prefer({ muted: isMuted(name) ? others : [...others, name] });
+}

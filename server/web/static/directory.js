@@ -1,0 +1,50 @@
+// What the front page lists: the public tables, and how each saved game stands.
+
+import { pathTo } from "./address.js";
+import { Link } from "./link.js";
+import { forgetSeat, savedSeats, seatsAt } from "./storage.js";
+
+/** @import { Listing, ServerMessage, TableInfo } from "ladri" */
+
+const REFRESH_MS = 5000;
+// A table that is gone counts as a wrong guess at a code, and an address has few of those.
+const MOST_PEEKS = 20;
+
+export class Directory {
+  /** @type {Listing[]} */
+  tables = [];
+  /** Null for a table that this server does not have. @type {Map<string, TableInfo | null>} */
+  saved = new Map();
+  #codes = [...new Set(savedSeats().map((seat) => seat.table))].slice(0, MOST_PEEKS);
+
+  link = new Link({
+    path: pathTo,
+    opened: () => this.#ask(),
+    received: (message) => this.#receive(message),
+  });
+
+  #ask() {
+    this.link.later("refresh", REFRESH_MS, () => this.#ask());
+    if (document.hidden && this.link.status === "up") return;
+    this.link.send({ type: "list_tables" });
+    for (const [id, table] of this.#codes.entries()) {
+      const info = this.saved.get(table);
+      if (info !== null && info?.phase !== "over") this.link.send({ type: "peek", table, id });
+    }
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    if (message.type === "tables") {
+      this.link.established();
+      this.tables = message.tables;
+    } else if (message.type === "table_info") {
+      this.saved.set(message.table, message);
+    } else if (message.type === "error" && message.code === "no_such_table") {
+      const table = this.#codes[message.id ?? -1];
+      this.saved.set(table, null);
+      // Another server may be at this address for now, so only a finished game is let go.
+      for (const seat of seatsAt(table)) if (seat.over) forgetSeat(seat.token);
+    }
+  }
+}

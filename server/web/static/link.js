@@ -1,0 +1,120 @@
+// A WebSocket that notices when it has died, and comes back.
+
+import { redraw } from "./screen.js";
+
+/** @import { ClientMessage, ServerMessage } from "ladri" */
+
+const REPLACED = 4000;
+const IDLE = 4001;
+const PING_MS = 10_000;
+const ANSWER_MS = 8000;
+
+export class Link {
+  /** @type {"opening" | "up" | "down" | "replaced"} */
+  status = "opening";
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<string, number>} */
+  #timers = new Map();
+  #failures = 0;
+  #closing = new AbortController();
+  #client;
+
+  /**
+   * @param {object} client
+   * @param {() => string} client.path
+   * @param {() => void} client.opened
+   * @param {(message: ServerMessage) => void} client.received
+   * @param {() => void} [client.dropped]
+   */
+  constructor(client) {
+    this.#client = client;
+    const { signal } = this.#closing;
+    document.addEventListener("visibilitychange", () => this.#wake(), { signal });
+    window.addEventListener("online", () => this.#wake(), { signal });
+    // What queued up for a frozen tab is old news, and its clock would be wrong.
+    document.addEventListener("resume", () => this.status === "replaced" || this.connect(), {
+      signal,
+    });
+    this.connect();
+  }
+
+  connect() {
+    this.#hangUp();
+    if (this.status !== "down") this.status = "opening";
+    const url = location.origin.replace("http", "ws") + this.#client.path();
+    this.#socket = new WebSocket(url, "ladri.v1.json");
+    this.later("silence", ANSWER_MS, () => this.#dropped());
+    this.#socket.onopen = () => this.#client.opened();
+    this.#socket.onclose = ({ code }) => this.#dropped(code);
+    this.#socket.onmessage = ({ data }) => {
+      this.cancel("silence");
+      this.later("ping", PING_MS, () => this.send({ type: "ping" }));
+      this.#client.received(JSON.parse(data));
+      redraw();
+    };
+  }
+
+  /** The client's first request has been answered. An open socket alone proves nothing. */
+  established() {
+    this.status = "up";
+    this.#failures = 0;
+  }
+
+  /** Every message has an answer, so any of them tests the link. @param {ClientMessage} message */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    if (!this.#timers.has("silence")) this.later("silence", ANSWER_MS, () => this.#dropped());
+    return true;
+  }
+
+  /** A timer that dies with this socket. @param {string} name @param {number} ms @param {() => void} task */
+  later(name, ms, task) {
+    this.cancel(name);
+    this.#timers.set(name, setTimeout(task, ms));
+  }
+
+  /** @param {string} name */
+  cancel(name) {
+    clearTimeout(this.#timers.get(name));
+    this.#timers.delete(name);
+  }
+
+  close() {
+    this.#closing.abort();
+    this.#hangUp();
+  }
+
+  // A silent link may take minutes to report that it has closed, so we stop listening at once.
+  #hangUp() {
+    for (const name of this.#timers.keys()) this.cancel(name);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.close();
+    this.#socket = null;
+    this.#client.dropped?.();
+  }
+
+  /** @param {number} [code] */
+  #dropped(code) {
+    this.#hangUp();
+    if (code === REPLACED) {
+      this.status = "replaced"; // To retry would be to fight the other tab for the seat.
+    } else if (code === IDLE) {
+      this.status = "opening";
+      if (!document.hidden) this.later("dial", 1000, () => this.connect());
+    } else {
+      this.status = "down"; // The jitter spreads out the crowd that a restart sends back.
+      const pause = Math.min(250 * 2 ** this.#failures++, 8000) * (0.5 + Math.random() / 2);
+      this.later("dial", pause, () => this.connect());
+    }
+    redraw();
+  }
+
+  #wake() {
+    if (document.hidden || this.status === "replaced") return;
+    if (this.#socket) this.send({ type: "ping" });
+    else this.connect();
+  }
+}

@@ -1,0 +1,63 @@
+// People, as every screen shows them.
+
+import { html, nothing } from "../vendor/lit-html.js";
+import { person, say, series, term, text } from "../words.js";
+import { icon, portrait } from "./art.js";
+
+/** @import { Sitter } from "ladri" */
+
+/** @param {Sitter} player */
+export const isBot = ({ bot, program }) => Boolean(bot || program);
+
+/** @param {Sitter} player */
+export const face = (player) => portrait(player.seat, isBot(player));
+
+/** @param {unknown} content */
+export const tag = (content, urgent = false) =>
+  html`<span class="tag ${urgent ? "urgent" : ""}">${content}</span>`;
+
+/** @param {Sitter} player */
+export function tags({ bot, program, left, connected, stand_in }) {
+  if (left) return tag(say("tag.left"), true);
+  if (bot) return tag(say("tag.bot_level", { level: term("level", bot) }));
+  return [
+    program ? tag(say("tag.bot")) : nothing,
+    connected ? nothing : tag(say(stand_in ? "tag.stood_in" : "tag.away"), true),
+  ];
+}
+
+/** The running count, once there has been a rematch. @param {Sitter} player */
+export function wins({ wins: n = 0 }) {
+  return html`<span class="tag" role="img" aria-label=${text("tag.wins", { n })}>${icon("cup")}${n}</span>`;
+}
+
+/** @param {{ name: string }[]} players */
+export const names = (players) => series(players.map(({ name }) => person(name)));
+
+/** @param {Sitter[]} players */
+export const company = (players) =>
+  series(
+    players.map((player) =>
+      say(isBot(player) ? "company.program" : "company.person", { name: person(player.name) }),
+    ),
+  );
+
+/**
+ * Who has asked for something that takes everyone's word, and whose is missing.
+ * @param {import("ladri").Roster} roster @param {number | null} me
+ * @param {"start" | "stand_in"} kind @param {Sitter} [subject] whom it is about, who has no vote
+ */
+export function vote({ players, asked = [] }, me, kind, subject) {
+  if (!asked.length) return nothing;
+  if (subject?.seat === me) return html`<p class="warning">${say("vote.stand_in_yours")}</p>`;
+  const others = players.filter(({ seat }) => asked.includes(seat) && seat !== me);
+  const missing = players.filter(
+    (each) => !asked.includes(each.seat) && each.connected && !isBot(each) && each !== subject,
+  );
+  const values = { names: names(others), n: others.length, name: subject && person(subject.name) };
+  const mine = missing.some(({ seat }) => seat === me);
+  return html`<p class="vote" role="status">
+    ${say(others.length ? `vote.${kind}` : `vote.${kind}_you`, values)}
+    ${missing.length ? say(mine ? "vote.needed_you" : "vote.needed", { names: names(missing) }) : nothing}
+  </p>`;
+}

@@ -1,0 +1,49 @@
+// The frame that a lobby, a game, its end and its replay all share.
+
+import { pathTo } from "../address.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { say, text } from "../words.js";
+import { board } from "./board.js";
+import { dialogButtons } from "./dialogs.js";
+import { dock } from "./dock.js";
+import { ending, endingDock } from "./ending.js";
+import { lobby, lobbyDock } from "./lobby.js";
+import { replayDock } from "./replay.js";
+import { sceneOf } from "./scene.js";
+import { chatPreview, openPanel, panelButtons, talk } from "./talk.js";
+import { theftScene } from "./theft.js";
+
+/** @import { Observer, Session } from "../session.js" */
+
+/** @param {Session} session @param {Observer["follow"]} follow */
+export function tablePage(session, follow) {
+  const scene = sceneOf(session);
+  const [stage, main, side] = parts(scene, session, follow);
+  const facts = [
+    scene ? say("board.round", { round: scene.view.round }) : session.table,
+    session.seat === null && !session.replay ? [" · ", say("tag.watching")] : nothing,
+  ];
+  return html`<div class="table" data-stage=${stage} data-panel=${openPanel(session) ?? nothing}>
+    <header class="bar">
+      <h1><a class="display" href=${pathTo()}>ladri</a></h1><p>${facts}</p>
+      ${panelButtons(session)}${dialogButtons(session)}
+    </header>
+    <main class="board">${main}<span id="playable" hidden>${say("piece.playable")}</span></main>
+    ${talk(scene, session)}
+    <section class="dock" aria-label=${text("turn.title")}>${chatPreview(session)}${side}</section>
+  </div>`;
+}
+
+/** @param {import("./scene.js").Scene | undefined} scene @param {Session} session @param {Observer["follow"]} follow */
+function parts(scene, session, follow) {
+  const { roster, state, replay } = session;
+  if (!scene) {
+    return roster?.phase === "lobby"
+      ? ["lobby", lobby(session, roster), lobbyDock(session, roster)]
+      : ["dealing"];
+  }
+  if (replay) return ["replay", board(scene, nothing), replayDock(scene, session, replay)];
+  if (!state?.result) return ["game", board(scene, theftScene(scene, session)), dock(scene, session)];
+  const { result } = state;
+  return ["over", ending(scene, session, result), endingDock(scene, session, result, follow)];
+}

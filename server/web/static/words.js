@@ -1,0 +1,93 @@
+// The phrases of protocol/words, in the reader's language.
+
+import { preferences } from "./storage.js";
+import { html } from "./vendor/lit-html.js";
+
+export const LANGUAGES = { en: "English", it: "Italiano" };
+
+export const language =
+  [preferences.language, ...navigator.languages]
+    .map((tag) => String(tag).split("-")[0].toLowerCase())
+    .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
+
+const response = await fetch(new URL(`words/${language}.json`, import.meta.url));
+/** @type {Record<"phrases" | "english", Record<string, string>>} */
+const { phrases, english } = await response.json();
+
+/** @typedef {Record<string, unknown>} Values */
+
+/** @param {string} key */
+export const has = (key) => key in phrases;
+
+/** The first of these keys that has a phrase, or else the last. @param {string[]} keys */
+export const firstOf = (...keys) => keys.find(has) ?? keys[keys.length - 1];
+
+/** @param {string} key @param {Values} values */
+const phrase = (key, { n }) => phrases[n === 1 ? firstOf(`${key}_one`, key) : key];
+
+/** Values are never read as markup. @param {string} wording @param {Values} values */
+export function fill(wording, values = {}) {
+  return wording.split(/(\{\w+\}|`[^`]+`)/).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    const inner = piece.slice(1, -1);
+    return piece[0] === "{" ? values[inner] : html`<b>${inner}</b>`;
+  });
+}
+
+/** A phrase to draw. @param {string} key @param {Values} values */
+export const say = (key, values = {}) => fill(phrase(key, values), values);
+
+/** A phrase as plain text. @param {string} key @param {Record<string, string | number>} values */
+export const text = (key, values = {}) =>
+  phrase(key, values).replace(/\{(\w+)\}|`/g, (_, field) => String(values[field] ?? ""));
+
+/** @param {string} key */
+export const lines = (key) => phrases[key].split("\n");
+
+/** Our word for something that a later server may add to. @param {string} section @param {string} name */
+export const term = (section, name) => phrases[`${section}.${name}`] ?? name;
+
+/** @param {string} words */
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+/** @param {unknown[]} items @param {string} between */
+export const joined = (items, between) => items.flatMap((item, i) => (i ? [between, item] : [item]));
+
+/** a, b and c. @param {unknown[]} items */
+export function series(items) {
+  if (items.length < 2) return items;
+  return [...joined(items.slice(0, -1), ", "), ` ${text("word.and")} `, items.at(-1)];
+}
+
+/** Isolated, so that a name in another script cannot reorder its sentence. @param {string} name */
+export const person = (name) => html`<bdi class="person">${name}</bdi>`;
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.max(1, Math.ceil(seconds));
+  const units = {
+    hours: Math.floor(whole / 3600),
+    minutes: Math.floor(whole / 60) % 60,
+    seconds: whole % 60,
+  };
+  const parts = Object.entries(units).filter(([, n]) => n);
+  return series(parts.slice(0, 2).map(([unit, n]) => text(`time.${unit}`, { n }))).join("");
+}
+
+/**
+ * Our word for a standard card. A card of another deck keeps its author's.
+ * @param {string} id @param {import("ladri").Card} card @param {"card" | "a_card"} section
+ */
+export function cardName(id, { kind, name, value }, section = "card") {
+  if (kind === "coin" && name === `Coin ${value}`) return text(`${section}.coin`, { value });
+  return name === english[`card.${id}`] ? text(`${section}.${id}`) : name;
+}
+
+/** The name with the value, unless it says that. @type {typeof cardName} */
+export function cardLabel(id, card, section) {
+  const name = cardName(id, card, section);
+  return card.value && !name.endsWith(` ${card.value}`) ? `${name} (${card.value})` : name;
+}
+
+/** What would break the quiet, under a game's own rules. @param {import("ladri").View} [view] */
+export const stir = (view) => text(view && (view.rules ?? 1) === 1 ? "word.stir_v1" : "word.stir");
