@@ -61,13 +61,8 @@ def _page(up: str) -> bytes:
     """`up` leads from the page to the prefix, which a proxy may have hidden from us."""
     static = up + _folder()
     # Naming every module here spares a round trip for each level of imports.
-    tags = {".css": "stylesheet", ".js": "modulepreload"}
-    links = "\n".join(
-        f'<link rel="{rel}" href="{static}/{name}">'
-        for suffix, rel in tags.items()
-        for name in _static()
-        if name.endswith(suffix)
-    )
+    modules = [name for name in _static() if name.endswith(".js")]
+    links = "\n".join(f'<link rel="modulepreload" href="{static}/{name}">' for name in modules)
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
     return page.substitute(static=static, links=links).encode()
 
@@ -81,9 +76,12 @@ def _folder() -> str:
 @cache
 def _static() -> dict[str, Asset]:
     bodies = dict(_read(files(__package__).joinpath("static"), ""))
+    # Each file costs a connection, so the stylesheet's parts go out as one, in order of name.
+    parts = sorted(name for name in bodies if name.endswith(".css"))
+    bodies["styles/all.css"] = b"\n".join(map(bodies.pop, parts))
+    # A card whose name is not the English one is a deck author's own, and is not translated.
+    names = {key: name for key, name in phrases("en").items() if key.startswith("card.")}
     for language in LANGUAGES:
-        # A card whose name is not the English one is a deck author's own, and is not translated.
-        names = {key: name for key, name in phrases("en", "page").items() if key.startswith("card.")}
         words = {"phrases": phrases(language, "page"), "english": names}
         bodies[f"words/{language}.json"] = json.dumps(words, ensure_ascii=False).encode()
     headers = {"Cache-Control": "public, max-age=31536000, immutable"}

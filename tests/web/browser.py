@@ -2,14 +2,14 @@
 
 import shutil
 from contextlib import contextmanager
-from importlib.resources import files
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PAGE = files("server.gateway").joinpath("page.html").read_text(encoding="utf-8")
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = {**PHONE, "viewport": {"width": 640, "height": 360}}
+LAPTOP = {"viewport": {"width": 1366, "height": 650}, "has_touch": False, "is_mobile": False}
 FLAGS = [
     "--disable-background-networking",
     "--disable-gpu",
@@ -48,7 +48,8 @@ def devices(browser):
         hosts.add(urlsplit(request.url).netloc)
 
     def device(**options):
-        context = browser.new_context(**{**PHONE, "locale": "en-GB", **options})
+        defaults = {**PHONE, "locale": "en-GB", "reduced_motion": "reduce"}
+        context = browser.new_context(**defaults | options)
         context.on("console", log)
         context.on("weberror", lambda problem: errors.append(problem.error.stack))
         context.on("request", note)
@@ -61,11 +62,3 @@ def devices(browser):
         context.close()
     assert not errors, errors
     assert len(hosts) == 1, hosts
-
-
-def press(page, label):
-    page.get_by_role("button", name=label).first.click()
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

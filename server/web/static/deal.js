@@ -24,7 +24,8 @@ export async function checkDeal(deal, cards, events, evidence, seat) {
   // Cards only ever return under the deck, so the first to be turned up are the shuffle's.
   const turned = events.filter((event) => event.kind === "turned_up").slice(0, deck.length);
   const dealt = events.find((event) => event.kind === "dealt");
-  if (dealt?.first !== first || turned.some(({ card }, i) => card !== deck[i])) return "wrong_cards";
+  if (dealt?.first !== first || turned.some(({ card }, i) => card !== deck[i]))
+    return "wrong_cards";
   return shared ? "fair" : "fair_unshared";
 }
 

@@ -45,7 +45,8 @@ export class Story {
       const note = (/** @type {string} */ key) =>
         this.paragraphs.push({ events: [], note: { key, name } });
       if (left && !before[seat].left) note("company.abandoned");
-      else if (stand_in !== before[seat].stand_in) note(`company.${stand_in ? "stood_in" : "back"}`);
+      else if (stand_in !== before[seat].stand_in)
+        note(`company.${stand_in ? "stood_in" : "back"}`);
     }
   }
 

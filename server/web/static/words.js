@@ -51,7 +51,8 @@ export const term = (section, name) => phrases[`${section}.${name}`] ?? name;
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
 /** @param {unknown[]} items @param {string} between */
-export const joined = (items, between) => items.flatMap((item, i) => (i ? [between, item] : [item]));
+export const joined = (items, between) =>
+  items.flatMap((item, i) => (i ? [between, item] : [item]));
 
 /** a, b and c. @param {unknown[]} items */
 export function series(items) {

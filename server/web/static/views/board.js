@@ -60,9 +60,15 @@ export function mat(scene, seat, place, extra) {
       aria-label=${players[seat].name}>
     <div class="plate">${thing(scene, `player/${seat}`, plate)}</div>
     ${open ? score : count}
-    <div class="abilities" data-thing="abilities/${seat}">${abilities(scene, seat)}</div>
+    <div class="abilities" data-thing="abilities/${seat}">
+      <span class="caption">${say("board.abilities")}</span>${abilities(scene, seat)}</div>
     <div class="safes">${safes.map((_, index) =>
-      thing(scene, `safe/${seat}/${index}`, safe(scene, seat, index), safeLabel(scene, seat, index)),
+      thing(
+        scene,
+        `safe/${seat}/${index}`,
+        safe(scene, seat, index),
+        safeLabel(scene, seat, index),
+      ),
     )}</div>
     ${open ? holding(scene, seat, open.hand) : nothing}
   </section>`;
@@ -93,6 +99,6 @@ function holding(scene, seat, hand) {
       count > 1 ? html`<span class="count">×${count}</span>` : nothing,
     ]);
   return html`<div class="hand" role="group" aria-label=${text("board.hand")} data-thing="holding/${seat}">
-    ${piles.length ? piles.map(pile) : html`<span class="caption">${say("piece.held", { n: 0 })}</span>`}
+    ${piles.length ? piles.map(pile) : html`<small>${say("piece.held", { n: 0 })}</small>`}
   </div>`;
 }

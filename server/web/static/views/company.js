@@ -19,7 +19,8 @@ export const tag = (content, urgent = false) =>
 /** @param {Sitter} player */
 export function tags({ bot, program, left, connected, stand_in }) {
   if (left) return tag(say("tag.left"), true);
-  if (bot) return tag(say("tag.bot_level", { level: term("level", bot) }));
+  if (bot)
+    return html`<span class="tag level">${say("tag.bot_level", { level: term("level", bot) })}</span>`;
   return [
     program ? tag(say("tag.bot")) : nothing,
     connected ? nothing : tag(say(stand_in ? "tag.stood_in" : "tag.away"), true),

@@ -21,7 +21,8 @@ export const cover = (content) => html`<div class="cover">
 
 const lastName = load("localStorage", "name");
 
-export const nameField = () => html`<label class="field"><span class="label">${say("front.name")}</span>
+export const nameField =
+  () => html`<label class="field"><span class="label">${say("front.name")}</span>
   <input name="name" required maxlength="24" pattern=".*\\S.*" autocomplete="nickname"
     value=${typeof lastName === "string" ? lastName : ""}></label>`;
 

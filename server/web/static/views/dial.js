@@ -10,7 +10,9 @@ import { colourName, cube } from "./pieces.js";
 /** @param {Cubes[]} offered @param {Cubes} current @param {(cubes: Cubes) => void} set */
 export function dial(offered, current, set) {
   const wheels = current.map((colour, position) => {
-    const faces = [...COLOURS, null].filter((each) => offered.some((one) => one[position] === each));
+    const faces = [...COLOURS, null].filter((each) =>
+      offered.some((one) => one[position] === each),
+    );
     const after = (/** @type {number} */ turns) =>
       faces.at((faces.indexOf(colour) + turns) % faces.length) ?? null;
     const turn = (/** @type {number} */ turns) => set(current.with(position, after(turns)));

@@ -97,7 +97,8 @@ function tableMenu(session, joined) {
   /** @param {string} key @param {() => unknown} press */
   const button = (key, press, main = false) =>
     html`<button type="button" class="button ${main ? "main" : ""}" @click=${press}>${say(key)}</button>`;
-  const move = () => html`<p>${say("company.seat_link")}</p>${linkToCopy(seatLink(joined), text("menu.move"))}`;
+  const move = () =>
+    html`<p>${say("company.seat_link")}</p>${linkToCopy(seatLink(joined), text("menu.move"))}`;
   const leave = () => {
     close();
     session.wish("leaving");

@@ -37,7 +37,9 @@ export function frontPage(directory, create) {
   const saved = html`<section class="sheet"><h2 class="display">${say("front.saved")}</h2>
     <ul class="games saved">${seats.map((seat) => savedGame(seat, directory?.saved.get(seat.table)))}</ul>
   </section>`;
-  return cover(html`${seats.length ? saved : nothing}${newTable(create)}${others(directory?.tables ?? [])}`);
+  return cover(
+    html`${seats.length ? saved : nothing}${newTable(create)}${others(directory?.tables ?? [])}`,
+  );
 }
 
 /**
@@ -75,7 +77,11 @@ function newTable(create) {
     const { name } = submitted(event);
     rememberName(name);
     const entry = /** @type {const} */ ({ type: "create", name, token: randomHex() });
-    const settings = { public: form.listed, stand_ins: form.standIns, clock_seconds: seconds || undefined };
+    const settings = {
+      public: form.listed,
+      stand_ins: form.standIns,
+      clock_seconds: seconds || undefined,
+    };
     create(
       alone
         ? { entry: { ...entry, seats: 1 + form.bots }, bots: Array(form.bots).fill(form.level) }
@@ -149,9 +155,12 @@ function others(tables) {
   const listing = (/** @type {Listing} */ table) => {
     const n = table.seats - table.names.length;
     const people = table.names.map((name) =>
-      say(table.bots?.includes(name) ? "company.program" : "company.person", { name: person(name) }),
+      say(table.bots?.includes(name) ? "company.program" : "company.person", {
+        name: person(name),
+      }),
     );
-    const state = table.phase === "lobby" ? tag(say("front.free", { n }), true) : tag(say("door.watch"));
+    const state =
+      table.phase === "lobby" ? tag(say("front.free", { n }), true) : tag(say("door.watch"));
     return html`<li><a href=${pathTo(table.table)}><span>${series(people)}</span>
       <small>${state} ${terms(table)}</small></a></li>`;
   };

@@ -17,7 +17,9 @@ export function invitation(session) {
   const waiting = place ? place.entry.type !== "join" || !info : info === undefined;
   if (waiting) return cover(html`<p class="sheet">${say("door.opening")}</p>`);
   const returns = seatsAt(place ? undefined : table).map(
-    (seat) => html`<button type="button" class="button main" @click=${() => session.enter(placeOf(seat))}
+    (
+      seat,
+    ) => html`<button type="button" class="button main" @click=${() => session.enter(placeOf(seat))}
       ><span>${say("door.return", { name: person(seat.name ?? "") })}</span></button>`,
   );
   if (!info) {
@@ -36,7 +38,8 @@ export function invitation(session) {
   return cover(html`<form class="sheet" @submit=${join}>
     <h2 class="display">${say(firstOf(`door.${phase}`, "door.playing"))}</h2>
     <ul class="guests">${players.map(
-      (player) => html`<li>${face(player)}<span class="name">${person(player.name)}</span>${tags(player)}</li>`,
+      (player) =>
+        html`<li>${face(player)}<span class="name">${person(player.name)}</span>${tags(player)}</li>`,
     )}</ul>
     <small>${terms(info)}</small>
     ${returns}${room ? sit : nothing}

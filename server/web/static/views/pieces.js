@@ -13,7 +13,7 @@ export function card(cards, id) {
   const { kind, value } = cards[id];
   const sign = { equipment: "+", trap: "!" }[/** @type {string} */ (kind)];
   return html`<span class="card" data-kind=${kind} role="img" aria-label=${cardLabel(id, cards[id])}>
-    <span class="value" data-digits=${String(value).length}>${sign ?? value}</span>
+    <span class="value">${sign ?? value}</span>
     ${cardArt(id, cards[id])}
     ${kind === "coin" ? html`<span class="stamp">${value}</span>` : nothing}
     <span class="title"><bdi>${cardName(id, cards[id])}</bdi></span>
@@ -39,7 +39,8 @@ export function coins(cards, ids) {
   const piles = counted(ids).sort((one, other) => cards[one.id].value - cards[other.id].value);
   const label = piles.map(({ id, count }) => `${count} × ${cardLabel(id, cards[id])}`).join(", ");
   const pile = (/** @type {{ id: string, count: number }} */ { id, count }) =>
-    html`<span class="coin">${cards[id].value}</span>${count > 1 ? html`<small>×${count}</small>` : nothing}`;
+    html`<span class="pile"><span class="coin">${cards[id].value}</span
+      >${count > 1 ? html`<small>×${count}</small>` : nothing}</span>`;
   return html`<span class="coins" role="img" aria-label=${label}>${piles.map(pile)}</span>`;
 }
 
@@ -54,7 +55,7 @@ const initial = (colour) => colourName(colour)[0].toUpperCase();
 export function cube(colour) {
   const name = colourName(colour);
   const face = colour ? initial(colour) : colour === null ? "✱" : "?";
-  return html`<span class="cube" data-colour=${colour ?? nothing} role="img" aria-label=${name}>${face}</span>`;
+  return html`<span class="cube" data-colour=${colour ?? nothing} role="img" aria-label=${name}><b>${face}</b></span>`;
 }
 
 /** A cube that is one of these colours. @param {Colour[]} colours */

@@ -4,7 +4,18 @@ import { same } from "../choice.js";
 import { learn } from "../hints.js";
 import { focus } from "../screen.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { capital, cardLabel, fill, firstOf, has, lines, person, say, term, text } from "../words.js";
+import {
+  capital,
+  cardLabel,
+  fill,
+  firstOf,
+  has,
+  lines,
+  person,
+  say,
+  term,
+  text,
+} from "../words.js";
 import { icon } from "./art.js";
 import { face, tags } from "./company.js";
 import { dial } from "./dial.js";
@@ -147,7 +158,8 @@ function optionFace(scene, field, value, fields) {
   const known = fields.kind === "examine" ? knownColours(scene, fields.seat, fields.safe) : [];
   switch (field) {
     case "kind": {
-      const about = scene.choice.touched || !has(`about.${value}`) ? nothing : say(`about.${value}`);
+      const about =
+        scene.choice.touched || !has(`about.${value}`) ? nothing : say(`about.${value}`);
       return html`<b>${capital(term("verb", value))}</b> ${about}`;
     }
     case "seat":

@@ -42,7 +42,8 @@ export function safe(scene, seat, index) {
   return html`<span class="safe ${robbed ? "robbed" : ""}" data-level=${level}>
     <span class="inside">${Array.from({ length: level }, (_, at) => slot(at))}
       <span class="door">${wheel}</span></span>
-    <span class="lock"><span class="number">${index + 1}</span>${lock}</span>
+    <span class="lock"><span class="number">${index + 1}</span>
+      ${level ? html`${lock}<span class="knob">${wheel}</span>` : html`<small>${say("piece.unbuilt")}</small>`}</span>
     ${failed.length && !open ? html`<span class="misses">✕${failed.length}</span>` : nothing}
   </span>`;
 }
@@ -57,7 +58,9 @@ export function safeName({ reader, players }, seat, index) {
 export function safeLabel(scene, seat, index) {
   const { level, cards } = scene.view.players[seat].safes[index];
   const lock = knownColours(scene, seat, index).map((colours) =>
-    colours.length > 2 ? colourName(undefined) : colours.map(colourName).join(` ${text("word.or")} `),
+    colours.length > 2
+      ? colourName(undefined)
+      : colours.map(colourName).join(` ${text("word.or")} `),
   );
   const facts = text("piece.safe_facts", { level, n: cards });
   return `${safeName(scene, seat, index)}: ${facts} ${lock.join(", ")}`;

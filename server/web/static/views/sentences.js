@@ -62,7 +62,10 @@ function sentence(scene, event, byBot) {
     position: fields.position + 1,
     name: name(seat),
     rival: name(owner),
-    target: say(owner === reader ? "word.your_safe" : "word.their_safe", { name: name(owner), safe }),
+    target: say(owner === reader ? "word.your_safe" : "word.their_safe", {
+      name: name(owner),
+      safe,
+    }),
     card: fields.card && aCard(fields.card),
     cards: fields.cards && series(fields.cards.map(aCard)),
     n: fields.cards?.length,
@@ -72,7 +75,8 @@ function sentence(scene, event, byBot) {
     cubes: fields.cubes && cubes(fields.cubes),
     combination: fields.combination && cubes(fields.combination),
     abilities:
-      fields.abilities && cubes(COLOURS.flatMap((each) => Array(fields.abilities[each]).fill(each))),
+      fields.abilities &&
+      cubes(COLOURS.flatMap((each) => Array(fields.abilities[each]).fill(each))),
   };
   if (byBot) {
     const bot = say(seat === reader ? "word.your_bot" : "word.their_bot", { name: name(seat) });

@@ -43,7 +43,8 @@ function parts(scene, session, follow) {
       : ["dealing"];
   }
   if (replay) return ["replay", board(scene, nothing), replayDock(scene, session, replay)];
-  if (!state?.result) return ["game", board(scene, theftScene(scene, session)), dock(scene, session)];
+  if (!state?.result)
+    return ["game", board(scene, theftScene(scene, session)), dock(scene, session)];
   const { result } = state;
   return ["over", ending(scene, session, result), endingDock(scene, session, result, follow)];
 }

@@ -3,14 +3,14 @@
 import { isMuted, toggleMute } from "../chat.js";
 import { find, focus, redraw, submitted } from "../screen.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { person, say, text } from "../words.js";
+import { fill, lines, person, say, text } from "../words.js";
 import { icon } from "./art.js";
 import { tell } from "./sentences.js";
 
 /** @import { Session } from "../session.js" */
 /** @import { Scene } from "./scene.js" */
 
-const wide = matchMedia("(min-width: 60rem) and (min-height: 32rem)"); // as in layout.css
+const wide = matchMedia("(min-width: 60rem) and (min-height: 32rem)"); // as in viewports.css
 wide.addEventListener("change", () => redraw());
 
 /** @type {"log" | "chat" | null} */
@@ -57,13 +57,13 @@ export function chatPreview(session) {
 /** @param {Scene | undefined} scene @param {Session} session */
 export function talk(scene, session) {
   const panel = openPanel(session);
-  const escape = (/** @type {KeyboardEvent} */ { key }) => {
+  const shut = (/** @type {KeyboardEvent} */ { key }) => {
     if (key !== "Escape") return;
     open(null);
     focus(`.bar [name=${panel}]`);
   };
   // The chat is hidden, never removed, so that a half-typed line survives.
-  return html`<aside class="talk" ?hidden=${!panel} aria-labelledby="talk" @keydown=${escape}>
+  return html`<aside class="talk" ?hidden=${!panel} aria-labelledby="talk" @keydown=${shut}>
     <div class="heading">
       <h2 id="talk">${say(`talk.${panel ?? "chat"}`)}</h2>
       ${panel === "chat" ? mutes(session) : nothing}
@@ -102,13 +102,13 @@ function log(scene, { story }) {
   const upTo = (/** @type {import("../story.js").Paragraph} */ { events }) =>
     scene.live || (events[0]?.step ?? Infinity) < scene.step;
   return html`<div class="feed log" tabindex="0" role="group" aria-labelledby="talk" @scroll=${noteScroll}>
-    <div>${told.filter(upTo).map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
+    <div><p class="opening">${fill(lines("rules.outline")[0])}</p>${told.filter(upTo).map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
 }
 
 /** @param {Session} session */
-function chat({ chat: { lines } }) {
+function chat(session) {
   return html`<div class="feed chat" tabindex="0" role="log" aria-labelledby="talk" @scroll=${noteScroll}>
-    <div>${lines.map((line) => html`<p>${person(line.name)}: <bdi>${line.text}</bdi></p>`)}</div></div>`;
+    <div>${session.chat.lines.map((line) => html`<p>${person(line.name)}: <bdi>${line.text}</bdi></p>`)}</div></div>`;
 }
 
 /** @param {Session} session */
