@@ -231,7 +231,7 @@ class SqliteStore(Store):
             raise (corrupt if "CORRUPT" in name else Unavailable)(str(problem)) from None
 
     def _open(self, path: Path) -> None:
-        self._db = self._opened.enter_context(open_file(path))
+        self._db = open_file(path, self._opened)
         self._db.executescript(_TRIGGERS)
 
 

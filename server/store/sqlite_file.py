@@ -2,8 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from server.monitoring import log
@@ -17,24 +16,22 @@ _INCREMENTAL = 2
 _WAL_KEPT = 8 * 2**20  # it grows past this only while a backup reads
 
 
-@contextmanager
-def open_file(path: Path) -> Iterator[sqlite3.Connection]:
-    """Raises CannotOpen."""
-    with ExitStack() as stack:
-        try:
-            path = path.expanduser().resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _lock(path, stack)
-            if not path.exists():
-                path.touch(0o600)  # it holds the secrets of games under way
-            if not os.access(path, os.R_OK | os.W_OK):
-                raise CannotOpen(f"this user may not write to {path}: check its owner and mode")
-            db = sqlite3.connect(path, timeout=_BUSY_TIMEOUT, isolation_level=None)
-            stack.enter_context(closing(db))
-            _set_up(db, read_version(db, path))
-        except FILE_ERRORS as problem:
-            raise CannotOpen(f"cannot open the database {path}: {cause_of(problem)}") from None
-        yield db
+def open_file(path: Path, stack: ExitStack) -> sqlite3.Connection:
+    """It stays open and locked until the stack is closed. Raises CannotOpen."""
+    try:
+        path = path.expanduser().resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _lock(path, stack)
+        if not path.exists():
+            path.touch(0o600)  # it holds the secrets of games under way
+        if not os.access(path, os.R_OK | os.W_OK):
+            raise CannotOpen(f"this user may not write to {path}: check its owner and mode")
+        db = sqlite3.connect(path, timeout=_BUSY_TIMEOUT, isolation_level=None)
+        stack.callback(db.close)
+        _set_up(db, read_version(db, path))
+    except FILE_ERRORS as problem:
+        raise CannotOpen(f"cannot open the database {path}: {cause_of(problem)}") from None
+    return db
 
 
 def read_version(db: sqlite3.Connection, path: Path) -> int:
@@ -74,7 +71,8 @@ def _set_up(db: sqlite3.Connection, version: int) -> None:
 def _lock(path: Path, stack: ExitStack) -> None:
     """Hold a second, empty database: a lock that works everywhere, and dies with us."""
     lock_path = path.with_name(path.name + "-lock")
-    lock = stack.enter_context(closing(sqlite3.connect(lock_path, timeout=0, isolation_level=None)))
+    lock = sqlite3.connect(lock_path, timeout=0, isolation_level=None)
+    stack.callback(lock.close)
     try:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as problem:

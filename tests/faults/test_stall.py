@@ -10,7 +10,8 @@ from client_cli import Connection
 from protocol import make_action
 from tests.processes import ServerProcess
 
-TABLES, CLOCK, STALL = 20, 4, 9
+TABLES, CLOCK = 20, 4
+STALL = 11  # longer than the other node would wait, if it were not told
 
 
 async def first_state(connection):
