@@ -70,7 +70,9 @@ async def whole_game(url, seed):
             action = make_action(offer, {k: rng.choice(v) for k, v in offer["options"].items()})
             await sockets[mover].send({"type": "act", "step": states[0]["step"], "action": action})
         await watcher.ask("replay", type="get_replay", table=table)
+        await watcher.ask("position", type="get_position", table=table, step=5)
         await watcher.ask("left", type="leave")
         await anna.ask("rematch", type="rematch")
         await watcher.ask("state", type="resume", table=table, token="b" * 32, after=3)
+        await watcher.receive("chat_history")
         return recording.frames

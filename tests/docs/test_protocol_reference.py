@@ -8,12 +8,13 @@ import pytest
 
 from protocol.actions import Action, make_action
 from protocol.client_messages import ClientMessage
-from protocol.errors import CloseCode, ErrorCode
+from protocol.errors import CloseCode, ErrorCode, ErrorReason
 from protocol.events import Event
 from protocol.parsing import variants
 from protocol.server_messages import Limits, ServerMessage
 from protocol.specification import documents
 from server.game.deck import Deck
+from server.gateway.hello import ADDITIONS
 from tests.docs.games import Recording
 from tests.docs.pages import blocks, page, rows, section
 
@@ -48,7 +49,7 @@ async def play_out(sockets, state):
 
 async def test_the_examples_are_the_frames_of_a_real_game(start_server, monkeypatch):
     story = "".join(blocks(REFERENCE, "frames"))
-    cards = re.search(r'"cards": (\{\n.*?\}\})\}', story, re.DOTALL)[1]
+    cards = re.search(r'"cards": (\{\n.*?\}\})\}\n', story, re.DOTALL)[1]
     secret = re.search(r'"secret": "(\w+)"', story)[1]
     monkeypatch.setattr(secrets, "token_hex", lambda size: secret)
     server = await start_server(deck=Deck(json.loads(cards)))
@@ -103,7 +104,8 @@ def test_every_message_action_and_event_is_listed_with_just_its_fields(heading, 
 def test_every_field_of_every_part_of_a_message_is_named():
     definitions = json.loads(documents()["server-message.json"])["$defs"]
     tagged = {c.__name__ for u in (ServerMessage, Event, Action) for c in variants(u).values()}
-    elsewhere = {"Limits", "Offer", "Replay", "Move", "Outcome"}
+    elsewhere = {"Limits", "Offer", "Replay", "Move", "Outcome", "Action", "Event"}
+    elsewhere |= {name for name, definition in definitions.items() if "enum" in definition}
     parts = rows(section(REFERENCE, "Their parts") + section(REFERENCE, "The view"))
     assert parts.keys() == definitions.keys() - tagged - elsewhere
     for name, row in parts.items():
@@ -118,7 +120,12 @@ def test_every_field_of_every_part_of_a_message_is_named():
         ("Errors", get_args(ErrorCode)),
         ("Close codes", [str(code.value) for code in CloseCode]),
         ("Limits", Limits.__annotations__),
+        ("How version 1 grows", ADDITIONS),
     ],
 )
 def test_every_code_and_limit_is_listed(heading, names):
     assert rows(section(REFERENCE, heading)).keys() == set(names)
+
+
+def test_every_reason_is_named():
+    assert set(get_args(ErrorReason)) <= set(re.findall(r"`(\w+)`", section(REFERENCE, "Errors")))

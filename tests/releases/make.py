@@ -13,7 +13,6 @@ from pathlib import Path
 from random import Random
 
 from client_cli.invite import Invite
-from client_cli.link import Dialling
 from client_cli.replay_file import fetch_replay, write_replay
 from server.game.deck_file import standard_file
 from server.gateway.server import running
@@ -67,7 +66,7 @@ async def fill(db):
 
 async def save_replay(db, code, path):
     async with running(Settings(db=db, host="127.0.0.1", port=0)) as server:
-        write_replay(await fetch_replay(Invite(server.url, code), Dialling()), path)
+        write_replay(await fetch_replay(Invite(server.url, code)), path)
 
 
 def write(path, seats):
