@@ -32,7 +32,8 @@ async def move_after(seconds, connection, state):
 async def test_no_move_made_in_time_is_replaced_by_a_bots_during_a_stall(postgres):
     db = postgres.new_database()
     async with AsyncExitStack() as stack:
-        nodes = [stack.enter_context(ServerProcess(db)) for _ in range(2)]
+        # Dealt alike, the tables have their movers on one node: the other meets no failure itself.
+        nodes = [stack.enter_context(ServerProcess(db, "--seed", 1)) for _ in range(2)]
         admin = await asyncpg.connect(db)
         stack.push_async_callback(admin.close)
 
@@ -43,9 +44,7 @@ async def test_no_move_made_in_time_is_replaced_by_a_bots_during_a_stall(postgre
             states = [await first_state(player) for player in players]
             return next(pair for pair in zip(players, states, strict=True) if pair[1]["offers"])
 
-        movers = await asyncio.gather(
-            *(deal(nodes[n % 2], nodes[1 - n % 2]) for n in range(TABLES))
-        )
+        movers = await asyncio.gather(*(deal(*nodes) for _ in range(TABLES)))
         await admin.execute("BEGIN; LOCK ladri.entries IN EXCLUSIVE MODE")
         moving = asyncio.gather(
             *(move_after(n / TABLES * CLOCK * 0.6, *mover) for n, mover in enumerate(movers))

@@ -1,3 +1,0 @@
-from server.store.factory import open_store
-
-__all__ = ["open_store"]
