@@ -18,7 +18,7 @@ if (!URL.canParse(invite ?? "")) quit("Usage: node bot.js INVITE");
 const table = invite.split("/").at(-1);
 // With a token of our own, `join` is safe to send again if its answer is lost.
 const token = randomBytes(24).toString("hex");
-let greeting = { type: "join", table, token, name: `Node ${randomInt(1000, 10000)}` };
+let greeting = { type: "join", table, token, program: true, name: `Node ${randomInt(1000, 10000)}` };
 let failures = 0;
 
 function quit(reason) {

@@ -4,8 +4,7 @@ import asyncio
 import random
 import sys
 
-from client_cli import Connection
-from protocol import Action, Catalogue, Offer, make_action
+from ladri import Action, Catalogue, Connection, Offer, make_action
 
 LIKED = ["draw", "stash", "upgrade", "rob", "sell", "take"]
 
@@ -20,7 +19,8 @@ def choose(offers: list[Offer], cards: Catalogue) -> Action:
 
 
 async def play(invite: str) -> None:
-    async with await Connection.join(invite, f"Greedy {random.randrange(1000)}") as table:
+    name = f"Greedy {random.randrange(1000)}"
+    async with await Connection.join(invite, name, program=True) as table:
         async for message in table:
             if message["type"] != "state":
                 continue

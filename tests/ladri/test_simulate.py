@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ladri.commands import main
-from server.game.deck_file import standard_file
+from server.game.deck_file import built_in_file
 from tests.processes import LADRI
 
 
@@ -65,7 +65,7 @@ def test_a_denied_bot_does_without_and_its_wins_are_given_over_a_fair_share(tmp_
 
 def test_names_stay_text_and_bars_fall_back_where_the_output_is_not_unicode(tmp_path):
     path = tmp_path / "mine.toml"
-    path.write_bytes(standard_file().replace(b"Crown", "[/b] :dog: 王".encode()))
+    path.write_bytes(built_in_file("standard").replace(b"Crown", "[/b] :dog: 王".encode()))
     output = simulate("--games", 1, "--deck", path, charset="cp1252").stdout
     assert "[/b] :dog: ?" in output
     assert "####" in output
