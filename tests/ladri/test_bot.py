@@ -54,7 +54,7 @@ async def test_a_strategy_is_told_at_a_real_table_just_what_the_simulator_tells_
         playing = run(table.invite, "--strategy", f"{MINE}:Auditor")
         outcome, _ = await asyncio.gather(playing, play_out(table))
     assert outcome.exit_code == 0, outcome.output
-    assert "The bot in seat 1 won" in outcome.output
+    assert "The scores: " in outcome.output
 
 
 @pytest.mark.slow

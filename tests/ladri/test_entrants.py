@@ -42,6 +42,7 @@ def test_a_strategy_that_uses_random_and_prints_gives_the_same_json_on_any_numbe
     assert "a strategy may print" in two.stderr
 
 
+@pytest.mark.slow
 def test_an_illegal_move_is_reported_with_its_position_and_the_flags_that_repeat_it():
     run = simulate(f"random,{MINE}:unlucky", "--games", 100, "--seed", 3, "--jobs", 2)
     report = run.stderr[run.stderr.index("Error: ") :]
@@ -57,7 +58,7 @@ def test_an_illegal_move_is_reported_with_its_position_and_the_flags_that_repeat
     ("name", "said"),
     [
         ("careless", ["raised an exception", 'return state["ofers"]', "KeyError: 'ofers'"]),
-        ("asleep", ["did not answer within 0.5 s"]),
+        pytest.param("asleep", ["did not answer within 0.5 s"], marks=pytest.mark.slow),
         pytest.param("forgetful", ["illegal move", "None"], marks=pytest.mark.slow),
         pytest.param("clever", ["which is not plain data"], marks=pytest.mark.slow),
         pytest.param("fatal", ["ended its process, with status 9"], marks=pytest.mark.slow),

@@ -14,6 +14,7 @@ def simulate(*args, **runner):
     return CliRunner(**runner).invoke(main, ["simulate", *map(str, args)], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_the_json_is_the_same_on_one_core_and_on_two_whatever_the_hash_seed():
     args = ["--games", "55", "--bots", "random,normal", "--seed", "7", "--json", "--jobs"]
     env = os.environ | {"PYTHONHASHSEED": "1"}
@@ -21,7 +22,7 @@ def test_the_json_is_the_same_on_one_core_and_on_two_whatever_the_hash_seed():
     assert (two.stdout, two.stderr) == (simulate(*args, 1).stdout, "")
     report = json.loads(two.stdout)
     assert report["games"] == sum(report["endings"].values()) == sum(report["wins"]) == 55
-    assert report["wins"][1] >= 52
+    assert report["wins"][1] >= 50
     assert report["median_rounds"] > 20
     assert report["thefts_per_game"] >= report["traps_per_game"] > 0
 

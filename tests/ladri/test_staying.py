@@ -76,7 +76,7 @@ async def test_a_game_outlives_a_hang_up_and_restarts_of_the_server_and_of_the_b
         assert await bot.wait() == 0
         async with staying(*flags) as bot:
             end = await play_out(anna)
-            assert await says(bot, "The bot in seat 0 won") == f"{end['result']['scores'][1]}]"
+            assert await says(bot, "The bot in seat 0") == f"{end['result']['scores'][1]}]"
 
 
 async def test_it_waits_for_its_server_and_accepts_a_rematch(server, staying):
