@@ -48,4 +48,6 @@ def explain_refusal(words: Words, error: Error) -> Text:
     time = words.time(error.get("retry_after_ms", 1000) / 1000)
     said = words(f"refused.{name}", time=time, detail=error["message"])
     advice = words.first(f"advice.{name}", detail=error["message"])
+    if name == error.get("reason") and "retry_after_ms" in error:
+        advice = words("advice.retry", time=time)
     return Text(" ").join(filter(None, [said, advice]))

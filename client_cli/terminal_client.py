@@ -60,6 +60,7 @@ class TerminalClient:
         try:
             connection = await self._connect(seat, invite, returning)
             while True:
+                invite = connection.invite
                 # The old table is left only once we have a seat at the next.
                 async with connection:
                     if (onward := await self._play_one(seat, connection)) is None:
@@ -77,12 +78,14 @@ class TerminalClient:
                             muted=seat.muted,
                         )
                         self._setup.invitation = replace(self._setup.invitation, moved=False)
-                    connection = await self._connect(seat, onward, returning=moved)
+                    connection = await self._connect(seat, invite := onward, returning=moved)
         except Refused as refused:
             # Another game may be answering at that address for now, and the table come back.
-            if refused.code == "no_such_table":
-                parting = "left.kept_in_case"
-            if refused.code == "bad_token" or (refused.code == "no_such_table" and seat.own_server):
+            missing = refused.code == "no_such_table"
+            parting = "left.kept_in_case" if missing else parting
+            # Nor can a new address that we were only trying take the seat away.
+            lost = refused.code == "bad_token" and invite.server == Invite.parse(seat.invite).server
+            if lost or (seat.own_server and (missing or refused.code == "bad_token")):
                 seat.forget()
             raise
         except ConnectionFailed as failure:

@@ -124,8 +124,8 @@ def _detail(naming: Naming, view: View, picked: Choice, field: str) -> Text | No
         built = view["players"][owner]["safes"][chosen["safe"]]["level"]
         return draw_safe(naming, view, owner, chosen["safe"]) if built else words("menu.new_safe")
     if field == "position":
-        known = by_position(possible(view, chosen["seat"], chosen["safe"]))
-        return Text.assemble("(", draw_position(naming, known[chosen["position"]]), ")")
+        known = dict(enumerate(by_position(possible(view, chosen["seat"], chosen["safe"]))))
+        return Text.assemble("(", draw_position(naming, known.get(chosen["position"], [])), ")")
     if field == "colour" and chosen["kind"] == "train" and naming.me is not None:
         abilities: Any = view["players"][naming.me]["abilities"]
         return words("menu.have", n=abilities[chosen["colour"]])
@@ -140,5 +140,6 @@ def _hopeless(view: View, picked: Choice) -> bool:
     chosen = picked.chosen
     if not {"seat", "safe"} <= set(chosen) or picked.settled[-1] not in ("cubes", "colour"):
         return False
-    guess = chosen.get("cubes") or [*[None] * chosen["position"], chosen["colour"]]
+    one_cube = [*[None] * chosen["position"], chosen.get("colour")] if "position" in chosen else []
+    guess = chosen.get("cubes") or one_cube
     return not any(fits(guess, each) for each in possible(view, chosen["seat"], chosen["safe"]))

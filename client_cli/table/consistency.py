@@ -6,6 +6,8 @@ Such a state is refused here, as the server's fault. Any error past this point i
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from client_cli.link import ConnectionFailed
 from protocol.actions import Action, all_actions
 from protocol.cards import COLOURS, Catalogue
@@ -13,6 +15,8 @@ from protocol.parsing import variants
 from protocol.server_messages import State
 
 _SAFES = _TOP_LEVEL = 3
+_KINDS = variants(Action)  # a later server may offer others
+_ACTIONS = TypeAdapter(list[Action])
 
 
 def check_state(state: State, cards: Catalogue) -> None:
@@ -50,10 +54,11 @@ def _faults(state: State, cards: Catalogue) -> Iterator[str]:
     for name, value in _leaves("", state):
         if value is not None and name in tests and not tests[name](value):
             yield name
-    for action in all_actions(state["offers"]):
-        shape = variants(Action).get(action["kind"])
-        if shape and not shape.__required_keys__ <= {k for k, v in action.items() if v is not None}:
-            yield "offers"
+    try:
+        actions = all_actions(state["offers"])
+        _ACTIONS.validate_python([action for action in actions if action["kind"] in _KINDS])
+    except ValidationError:
+        yield "offers"
 
 
 def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:

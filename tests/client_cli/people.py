@@ -18,7 +18,7 @@ from server.game.deck import Deck
 from tests.client_cli.positions import CARDS, deal
 from tests.processes import LADRI
 
-PATIENCE = int(os.environ.get("P", 30))
+PATIENCE = 30
 # Nothing but Rings to take, so that a test's moves are legal whatever the shuffle.
 RINGS = Deck({"coin-1": CARDS["coin-1"] | {"copies": 12}, "ring": CARDS["ring"] | {"copies": 30}})
 
@@ -89,6 +89,12 @@ class Person(Terminal, Watched):
             await self.type(
                 str(min(self.prompt.entries)), lambda: self.text and self.prompt.entries
             )
+
+    async def failure(self):
+        """What the client ends with."""
+        task, self.task = self.task, asyncio.create_task(asyncio.sleep(0))
+        [outcome] = await asyncio.gather(task, return_exceptions=True)
+        return outcome
 
     @asynccontextmanager
     async def doing(self, work):

@@ -2,12 +2,25 @@ from itertools import islice
 
 import pytest
 
-from client_cli.choosing.menus import answers, question
-from client_cli.choosing.typed import completions, follow, split
+from client_cli.choosing.choice import Choice
+from client_cli.choosing.menus import TURN_MOVES, answers, question
+from client_cli.choosing.obstacles import obstacle
+from client_cli.choosing.typed import NotOffered, completions, follow, split
+from client_cli.drawing.story import tell
 from client_cli.failures import UserError
+from client_cli.table.hints import Hints
+from client_cli.table.reference import describe_card
 from server.game.deck import Deck
 from server.game.views import view
-from tests.client_cli.positions import CARDS, build, choice_of, naming_of, position, random_game
+from tests.client_cli.positions import (
+    CARDS,
+    build,
+    choice_of,
+    naming_of,
+    position,
+    random_game,
+    text_of,
+)
 
 HELD = "Coin 1, Coin 3, Crown 8 or Skeleton key."
 
@@ -161,3 +174,109 @@ def test_menus_reach_every_offered_action_once_and_completions_spell_it(language
             assert sorted(map(repr, reached)) == sorted(map(repr, choice.actions))
             kinds |= set(choice.values)
     assert kinds >= {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"}
+
+
+def test_a_move_keeps_its_number_whatever_else_is_on_offer():
+    numbers = set()
+    for game in islice(random_game(3, seed=2), 300):
+        if game.phase == "turn":
+            entries = answers(
+                naming_of(game, me=game.to_act), view(game, game.to_act), choice_of(game)
+            )
+            numbers |= {(n, onward.action["kind"]) for n, (_, onward) in entries.items()}
+    kinds = ["take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"]
+    assert numbers - {(9, "pass")} == set(enumerate(kinds, 1))
+
+
+def equipped():
+    game = heist()
+    game.players[0].hand = ["locksmith", "pickpocket", "toolkit"]
+    return game
+
+
+@pytest.mark.parametrize(
+    ("rest", "fields"),
+    [
+        ("pick bruno", {"card": "pickpocket", "seat": 3, "safe": 0}),
+        ("toolkit", {"card": "toolkit", "seat": 0, "safe": 0}),
+        (
+            "lock on safe 3 rry",
+            {"card": "locksmith", "seat": 0, "safe": 2, "cubes": ["red", "red", "yellow"]},
+        ),
+    ],
+)
+def test_equipment_is_typed_with_only_what_its_target_needs(rest, fields):
+    choice = typed(equipped(), "use", rest)
+    assert (choice.field, choice.action) == (None, {"kind": "use", **fields})
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "asked", "entry", "told"),
+    [
+        (
+            "rival_safe",
+            {"seat": [1, 2], "safe": [1]},
+            "whose safe?",
+            "Anna, safe 2",
+            " on Anna's safe 2.",
+        ),
+        ("rival", {"seat": [1, 2], "safe": [0]}, "on whom?", "Anna", " on Anna."),
+        ("own_safe", {"seat": [0], "safe": [1, 2]}, "your safes?", "safe 2 □   G", " on safe 2."),
+        ("self", {"seat": [0], "safe": [0]}, "which card?", "Smoke (It puffs.)", "."),
+        ("anyone", {"seat": [0, 1], "safe": [0]}, "whose safe?", "Me, safe 1", "."),
+    ],
+)
+def test_a_card_that_we_have_never_heard_of_is_played_from_its_catalogue_entry(
+    target, options, asked, entry, told
+):
+    game = heist()
+    naming, seen = naming_of(game), view(game, 0)
+    smoke = {"kind": "equipment", "name": "Smoke", "value": 0, "copies": 1, "effect": "smoke"}
+    naming.cards = naming.cards | {"smoke": smoke | {"target": target, "text": {"en": "It puffs."}}}
+    offers = [{"kind": "use", "options": {"card": ["smoke"], **options}}]
+    assert Hints(naming, True).next(offers).plain == "Hint: use smoke. It puffs."
+    assert describe_card(naming, "smoke").plain.endswith("It puffs.")
+    choice = Choice.among(offers, naming.cards).pick("use").opened()
+    assert asked in question(naming, seen, choice).plain
+    label, whole = next(iter(answers(naming, seen, choice).values()))
+    assert (label.plain, whole.field) == (entry, None)
+    assert follow(naming, choice, completions(naming, choice)[:1]).onward() == whole
+    used = {**whole.action, "kind": "used", "step": 1, "seat": 0, "owner": whole.action["seat"]}
+    assert text_of(tell(naming, [used])) == f"You use Smoke{told} (It puffs.)"
+
+
+@pytest.mark.parametrize(
+    ("kind", "rest", "why"),
+    [
+        ("take", "watch", "The Loot has no Watch 3."),
+        ("stash", "ring", "You hold no Ring 4."),
+        ("stash", "crown 3", "That safe is at level 0: upgrade it first."),
+        ("stash", "crown 2", "That safe is full: it holds one card for each level."),
+        ("upgrade", "1", "The next level costs more than your Coins, which are worth 1."),
+        ("train", "red", "That ability is at level 3 already."),
+        ("sell", "coin 1", "Only Objects can be sold."),
+        ("use", "crown", "Only Equipment can be used."),
+        ("rob", "bruno", "There is no card there to steal."),
+        ("rob", "anna 2", "That safe is empty."),
+        ("examine", "anna 1 1 yellow", "You have no cube of that colour."),
+    ],
+)
+def test_a_move_that_is_not_on_offer_gets_its_particular_reason(kind, rest, why):
+    game = heist()
+    game.players[0].hand.remove("coin-3")
+    game.players[0].safes[1].cards, game.fence = ["ring"], ["coin-1"]
+    game.players[0].abilities["red"] = 3
+    with pytest.raises(NotOffered) as refused:
+        typed(game, kind, rest)
+    assert obstacle(naming_of(game), view(game, 0), refused.value.move).plain == why
+
+
+def test_every_kind_of_move_that_is_missing_from_a_turn_has_a_reason():
+    reasons = set()
+    for game in random_game(2, seed=3):
+        if game.phase == "turn":
+            naming, seen = naming_of(game, me=game.to_act), view(game, game.to_act)
+            missing = set(TURN_MOVES) - set(choice_of(game).values)
+            reasons |= {obstacle(naming, seen, {"kind": kind}).plain for kind in missing}
+    assert "" not in reasons
+    assert len(reasons) > 8

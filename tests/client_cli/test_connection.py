@@ -1,7 +1,10 @@
 import asyncio
 import json
+import shutil
 import ssl
+import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager
+from unittest import mock
 
 import pytest
 import trustme
@@ -9,6 +12,7 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
+from client_cli.authority import load_ca
 from protocol import JSON, MSGPACK, Refused, make_action
 from protocol.shuffle import commit
 from server.gateway.server import running
@@ -91,6 +95,43 @@ async def test_maker_and_guest_both_add_to_the_shuffle(server, kept):
     assert [player["contributed"] for player in bruno.roster["players"]] == [True, True]
     assert anna.commitment == bruno.commitment is not None
     assert None not in (anna.randomness, bruno.randomness)
+
+
+@asynccontextmanager
+async def refusing_shares(server, refusals):
+    """A way to the server on which each `contribute` gets one of these errors, if any is left."""
+
+    async def carry(client):
+        async def back():
+            async for frame in upstream:
+                await client.send(frame)
+
+        async with connect(server.url, proxy=None) as upstream:
+            returning = asyncio.create_task(back())
+            async for frame in client:
+                if (message := json.loads(frame))["type"] == "contribute" and refusals:
+                    error = {"type": "error", "message": "", "id": message["id"]}
+                    await client.send(json.dumps(error | refusals.pop()))
+                else:
+                    await upstream.send(frame)
+            returning.cancel()
+
+    async with impostor(carry) as url:
+        yield url
+
+
+@pytest.mark.parametrize(
+    ("refusals", "given"),
+    [([{"code": "unavailable", "retry_after_ms": 20}] * 2, True), ([{"code": "new"}], False)],
+)
+async def test_a_share_is_sent_until_it_is_judged_and_claimed_only_if_taken(
+    server, kept, refusals, given
+):
+    url = await kept(refusing_shares(server, refusals))
+    anna = await kept(await Connection.create(url, "Anna", 2, codec=JSON))
+    await anna.send({"type": "add_bot"})
+    assert not of_type("error", await hear(anna, "state"))
+    assert anna.roster["players"][0]["contributed"] == bool(anna.randomness) == given
 
 
 async def test_a_seeded_table_has_no_commitment_and_takes_no_randomness(start_server, kept):
@@ -231,6 +272,53 @@ async def test_a_proxy_in_the_environment_is_not_used_for_loopback(
     assert relay.accepted == 0
 
 
+@pytest.mark.parametrize(
+    ("scheme", "listening", "said"),
+    [
+        ("http", True, "HTTP 403"),
+        ("http", False, "does not answer"),
+        ("socks5h", True, "SOCKS"),
+        ("ftp", True, "address is wrong"),
+    ],
+)
+async def test_a_proxy_that_is_in_the_way_is_named_as_the_cause(
+    monkeypatch, scheme, listening, said
+):
+    async def refuse(reader, writer):
+        await reader.read(1000)
+        writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        port = proxy.sockets[0].getsockname()[1]
+        monkeypatch.setenv("wss_proxy", f"{scheme}://me:secret@127.0.0.1:{port}")
+        monkeypatch.setenv("no_proxy", "")
+        if not listening:
+            proxy.close()
+        with pytest.raises(ConnectionFailed, match=said) as failure:
+            await Connection.create("wss://ladri.invalid", "Anna", 2)
+    assert failure.value.reason == "proxy"
+    assert "secret" not in str(failure.value)
+
+
+async def test_an_authority_made_by_plain_openssl_is_trusted(start_server, tmp_path, kept):
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl")
+    key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    for command in (
+        f"req -x509 {key} -subj /CN=authority -keyout ca.key -out ca.pem",
+        f"req -new {key} -subj /CN=server -addext subjectAltName=IP:127.0.0.1 -keyout key -out csr",
+        "x509 -req -in csr -CA ca.pem -CAkey ca.key -copy_extensions copy -out cert",
+    ):
+        subprocess.run(["openssl", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    server = await start_server(cert=tmp_path / "cert", key=tmp_path / "key")
+    strict = ssl.create_default_context()
+    strict.verify_flags |= ssl.VERIFY_X509_STRICT  # as it is from Python 3.13
+    with mock.patch("ssl.create_default_context", return_value=strict):
+        trust = load_ca(tmp_path / "ca.pem")
+    assert (await kept(await Connection.create(server.url, "Anna", 2, ssl=trust))).seat == 0
+
+
 async def test_a_private_authority_is_trusted_only_when_given(start_server, tmp_path, kept):
     authority = trustme.CA()
     pem = tmp_path / "server.pem"
@@ -282,6 +370,8 @@ async def test_a_create_whose_answer_is_lost_makes_one_table(server, kept):
             if len(tables) > 1:
                 for frame in frames:
                     await client.send(frame)
+                await upstream.send(await client.recv())  # its share in the shuffle
+                await client.send(await upstream.recv())
                 await client.wait_closed()
 
     url = await kept(impostor(lose_the_first_answer))

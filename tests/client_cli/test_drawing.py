@@ -176,3 +176,26 @@ def test_a_card_of_another_deck_keeps_its_authors_name():
     game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"name": "Tiara\x1b"}})
     naming = naming_of(game, "it")
     assert naming.pile(["crown", "ring", "coin-3"]).plain == "Tiara? 8, Anello 4, Moneta da 3"
+
+
+@pytest.mark.parametrize(
+    ("me", "language", "told"),
+    [
+        (0, "en", "Your time is up. Your bot hides a Ring (4) in safe 1. You sleep off the gas"),
+        (1, "en", "Time is up for Me. Me's bot hides a Ring (4) in safe 1. Me sleeps off"),
+        (1, "it", "Il tempo di Me scade. Il bot di Me nasconde un Anello (4)"),
+    ],
+)
+def test_a_move_that_a_bot_made_never_reads_as_the_persons_own(me, language, told):
+    step = [{"kind": "timed_out"}, {"kind": "you_stashed", "safe": 0, "card": "ring"}]
+    news = [event | {"step": 4, "seat": 0} for event in [*step, {"kind": "turn_lost"}]]
+    assert text_of(tell(naming_of(position(), language, me=me), news)).startswith(told)
+
+
+@pytest.mark.parametrize(("rules", "takes"), [(1, False), (2, True)])
+def test_the_quiet_warning_says_what_would_keep_this_game_going(rules, takes):
+    game = position()
+    game.rules, game.quiet_since = rules, -38
+    warning = draw_board(naming_of(game), view(game, 0), 80)[-1].plain
+    assert "ends in 2 turns, unless someone" in warning
+    assert ("takes a card" in warning) == takes

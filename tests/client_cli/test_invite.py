@@ -1,6 +1,11 @@
+import subprocess
+import sys
+
 import pytest
 
 from client_cli import Invite
+from client_cli.invite import seat_link, seat_token
+from client_cli.shell import command_line, command_with_invite
 
 URL = "ws://example.org:7171/t/K7MQ2XPD"
 
@@ -16,6 +21,17 @@ URL = "ws://example.org:7171/t/K7MQ2XPD"
         f"`{URL}`",
         f"({URL}).",
         f"\ufeff{URL}\u200b",
+        f"{URL}:",
+        f"[{URL}]",
+        f"*{URL}*",
+        f"_{URL}_",
+        f"{URL}/).",
+        f"{URL}…",
+        f"{URL}🙂",
+        f"{URL}%29%E2%80%8F",
+        f"\u200f\u2066{URL}\u2069\u200e.",
+        "ws://exam\u00adple.org:7171/t/K7MQ\u20602XPD",
+        f"{URL}#seat=secret",
         f"{URL}/",
         f"{URL}?utm_source=chat#top",
         f"ladri join {URL}",
@@ -73,3 +89,32 @@ def test_an_invite_gives_a_browser_link_and_other_tables_on_its_server():
     assert invite.link == "https://example.org/games/t/ABC"
     assert str(invite.at("XYZ")) == "wss://example.org/games/t/XYZ"
     assert str(invite.at("")) == "wss://example.org/games/"
+
+
+@pytest.mark.parametrize("token", ["a" * 40 + "-", "_b" * 20 + "_", "c/+=é #" * 5])
+@pytest.mark.parametrize("pasted", ["{}", "({}).", "\u200e{}\u200e:"])
+def test_a_seat_link_gives_its_token_back_and_keeps_it_out_of_the_address(token, pasted):
+    link = pasted.format(seat_link(Invite.parse(URL), token))
+    assert (seat_token(link), str(Invite.parse(link))) == (token, URL)
+    assert seat_token(URL) is None
+
+
+def test_a_printed_command_has_no_quotes_but_those_that_cmd_exe_knows():
+    assert command_with_invite("join", Invite.parse(URL), None) == f"ladri join {URL}"
+    assert command_with_invite("join", Invite("wss://[::1]:1", "A"), "my ca.pem") == (
+        'ladri join "wss://[::1]:1/t/A" --ca "my ca.pem"'
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a Unix shell")
+def test_a_shell_gets_from_a_printed_command_just_what_was_meant():
+    def through_shell(command):
+        script = f"ladri() {{ printf '%s\\n' \"$@\"; }}; {command}"
+        return subprocess.check_output(["sh", "-c", script], text=True).splitlines()
+
+    names = ["Anna Maria", "D'Artagnan", '$HOME "x"', "a&b;c"]
+    assert through_shell(command_line("ladri", *names)) == names
+    odd = Invite('ws://example.org/$(echo)"`echo`', "A")
+    assert through_shell(command_with_invite("join", odd, None))[1] == (
+        "ws://example.org/%24(echo)%22%60echo%60/t/A"
+    )

@@ -3,7 +3,15 @@ import sys
 
 import pytest
 
-from client_cli.seats import OwnServer, SavedSeat, discard_games, new_token, saved_seats
+from client_cli.seats import (
+    OwnServer,
+    Progress,
+    SavedSeat,
+    TableSetup,
+    discard_games,
+    new_token,
+    saved_seats,
+)
 from tests.client_cli.people import own_home  # noqa: F401
 
 INVITE = "ws://127.0.0.1:7171/t/ABCD2345"
@@ -56,6 +64,13 @@ def test_a_bad_file_is_named_and_kept_and_hides_no_other_seat(text, cause):
     seats, [problem] = saved_seats()
     assert (seats, problem.cause, problem.values["path"]) == ([good], cause, bad)
     assert bad.exists()
+
+
+def test_all_that_a_seat_can_hold_is_read_back():
+    own = OwnServer(True, tunnel=True, public_url="wss://example.org/")
+    table, progress = TableSetup(2, [], stand_ins=False), Progress(["Bruno"], "playing", 3, "Anna")
+    seat = saved(new_table=table, own_server=own, progress=progress, muted=["Bruno"])
+    assert saved_seats() == ([seat], [])
 
 
 def test_a_database_goes_only_when_no_seat_needs_it():

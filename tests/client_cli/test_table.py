@@ -1,48 +1,25 @@
 """A person at a table of a real server."""
 
+# ruff: noqa: F811
+
 import asyncio
 import json
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
-from client_cli.replay_file import read_replay
+from client_cli.failures import explain
+from client_cli.public_tables import show_public_tables
+from client_cli.replay_file import kept_replays, read_replay
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
 from ladri.embedded_server import play_embedded
 from ladri.player_command import PlayerCommand
-from protocol import MSGPACK, Refused
+from protocol import Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
+from tests.client_cli.tables import duel, hosting, impostor, joining, short_games  # noqa: F401
 from tests.relay import Relay
 from tests.wire import until
-
-
-@asynccontextmanager
-async def hosting(server, seats, bots=(), **settings):
-    person = Person()
-    seat = SavedSeat("", "Anna", new_token(), TableSetup(seats, list(bots), **settings))
-    async with person.doing(person.client.play(seat, Invite.parse(server.url))):
-        await person.until("At the table")
-        person.invite = Invite.parse(seat.invite)
-        yield person
-
-
-@asynccontextmanager
-async def joining(invite, name="Bruno", insist=True):
-    person = Person()
-    async with person.doing(person.client.join(Invite.parse(invite), name, insist)):
-        yield person
-
-
-@pytest.fixture
-async def duel(start_server):
-    """Anna, at the keyboard, is to play. Bruno is a bare connection."""
-    server = await start_server(deck=RINGS, seed=seed_where_first_is(0), stand_in_after=0)
-    async with hosting(server, 2) as anna, await Connection.join(anna.invite, "Bruno") as bruno:
-        await anna.until("Your move")
-        yield anna, bruno
 
 
 async def test_the_host_adds_a_bot_frees_a_seat_and_starts_early(server):
@@ -78,11 +55,14 @@ async def test_lines_that_are_no_move_say_why_and_send_nothing(duel):
         ("1 1", "One number at a time"),
         ("t", '"t" could be "take", "train" or "table".'),
         ("s ring", '"s" could be'),  # not chat, although `say` is the only one that could be done
-        ("rob bruno", 'You cannot "rob" now. You can type "take", "upgrade", "train" or "help".'),
-        ("steal", 'You cannot "rob" now.'),
+        ("rob bruno", 'a colour first. You can type "take", "upgrade", "train" or "help".'),
+        ("steal", "You have no cubes"),
+        ("4", "You hold no Object to sell. Choose a number from 1 to 3."),
+        ("take coin", "The Loot has no Coin 1."),
+        ("free bruno", 'You cannot "free" now.'),
         ("card objects", "Ring 4 (30 in the deck)"),
-        ("exa", 'You cannot "examine" now.'),
-        ("sell ring", "Selling needs your turn, an Object"),
+        ("exa", "You have no cubes"),
+        ("sell ring", "You hold no Object to sell."),
         ("hello", 'I do not know "hello"'),
         ("say", "Say what?"),
         ("card ring", "Ring 4 (30 in the deck). Object"),
@@ -96,29 +76,17 @@ async def test_lines_that_are_no_move_say_why_and_send_nothing(duel):
     assert bruno.state["step"] == 1
 
 
-async def test_a_first_game_gives_hints_and_a_later_one_does_not(server):
+async def test_a_first_game_gives_hints_and_a_later_one_does_not(server, short_games):
     async with hosting(server, 2, ["normal"]) as anna:
         await anna.until("Hint: ")
         await anna.play_out()
         await anna.type("save", "Saved.")
         assert read_replay(Path(f"ladri-{anna.invite.code}.json"))["players"][0] == "Anna"
         assert saved_seats() == ([], [])
+        assert [read_replay(path)["table"] for path in kept_replays()] == [anna.invite.code]
         await anna.type("rematch", "Your move")
         assert "Hint: " not in anna.text
         assert saved_seats()[0][0].code != anna.invite.code
-
-
-async def test_a_rematch_takes_one_word_from_each_player(start_server):
-    server = await start_server(deck=RINGS)
-    async with hosting(server, 2) as anna, joining(anna.invite) as bruno:
-        for person in (anna, bruno):
-            await person.until("The cards are dealt")
-        await asyncio.gather(anna.play_out(), bruno.play_out())
-        await anna.type("rematch", "Waiting for one more player")
-        await bruno.until("Anna wants a rematch")
-        assert "has left" not in bruno.text
-        await bruno.type("rematch", "The cards are dealt")
-        await anna.until("The cards are dealt")
 
 
 async def test_a_bot_stands_in_for_someone_who_is_away(duel):
@@ -161,8 +129,8 @@ async def test_a_dropped_link_is_told_and_so_is_what_was_missed(start_server):
         assert "Connected again.\nWaiting for Anna\nAnna pays 1 and trains red to 1." in bruno.text
 
 
-async def test_after_a_reconnect_at_the_same_step_the_clock_is_the_servers(start_server):
-    server = await start_server(deck=RINGS, seed=seed_where_first_is(1))
+async def test_after_a_reconnect_at_the_same_step_the_clock_is_the_servers(start_timed, clock):
+    server = await start_timed(deck=RINGS, seed=seed_where_first_is(1))
     async with (
         Relay(server.port) as relay,
         await Connection.create(server.url, "Anna", 2, clock_seconds=600) as anna,
@@ -170,11 +138,11 @@ async def test_after_a_reconnect_at_the_same_step_the_clock_is_the_servers(start
     ):
         await bruno.until("Your move")
         prompt = bruno.prompt
-        due = prompt.deadline
-        for _ in range(2):
-            prompt.deadline = due - 500  # as if the server had stopped the clock for that long
-            relay.cut()
-            await bruno.until(lambda: prompt.deadline > due - 250)
+        due = prompt.deadline()
+        clock.advance(100)
+        relay.cut()
+        await bruno.until("Connected again")
+        await until(lambda: prompt.deadline() < due - 50)
         assert bruno.prompt is prompt
         await bruno.type("take ring", "Waiting for Anna")
 
@@ -186,7 +154,7 @@ async def test_a_safes_own_number_picks_it_from_a_shorter_menu(duel):
         await move(bruno, "take")
         await anna.until("Your move")
     await anna.type("stash", "in which safe?")
-    await anna.type("4", "Choose a number from 1 to 2.")
+    await anna.type("4", "Choose 2 or 3.")
     await anna.type("3", "You hide a Coin of 1 in safe 3.")
 
 
@@ -214,7 +182,9 @@ async def test_a_spectator_is_told_that_chat_is_for_players(duel):
         await spectator.type("take ring", "You are watching, so there is nothing to choose.")
 
 
-async def test_joining_again_returns_to_the_saved_seat_and_the_deal_is_still_checked(server):
+async def test_joining_again_returns_to_the_saved_seat_and_the_deal_is_still_checked(
+    server, short_games
+):
     async with await Connection.create(server.url, "Anna", 2) as anna:
         async with joining(anna.invite) as bruno:
             await bruno.until("The cards are dealt")
@@ -227,7 +197,7 @@ async def test_joining_again_returns_to_the_saved_seat_and_the_deal_is_still_che
     assert "matches the server's commitment and your own randomness" in bruno.text
 
 
-async def test_after_a_resume_the_deal_is_checked_against_what_was_saved(server):
+async def test_after_a_resume_the_deal_is_checked_against_what_was_saved(server, short_games):
     async with hosting(server, 2, ["normal"]) as anna:
         await anna.until("Your move")
     [seat], _ = saved_seats()
@@ -285,20 +255,6 @@ async def test_a_table_whose_making_was_cut_short_is_found_again(server):
         await anna.until(f"ladri join {made.invite}")
 
 
-@asynccontextmanager
-async def impostor(messages, heard=lambda message: None):
-    """A server that is not ours. It answers anything with these messages."""
-
-    async def answer(websocket):
-        async for frame in websocket:
-            heard(MSGPACK.decode(frame))
-            for message in messages:
-                await websocket.send(MSGPACK.encode(message))
-
-    async with serve(answer, "127.0.0.1", 0, subprotocols=[MSGPACK.subprotocol]) as listening:
-        yield Invite(f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}", "ABCD2345")
-
-
 async def test_the_token_is_on_disk_before_the_server_hears_it():
     on_disk = asyncio.Queue()
 
@@ -352,3 +308,101 @@ async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceba
     assert "<?]0;x?> ?]0;x?\nThe server refused: ?]0;x?" in spectator.text
     assert "?2J? 4" in spectator.text
     assert spectator.text.replace("\n", "").isprintable()
+
+
+async def test_a_fault_of_our_own_is_not_blamed_on_the_server(duel, monkeypatch):
+    monkeypatch.setattr("client_cli.table.narrator.draw_board", lambda *_: {}["oops"])
+    spectator = Person()
+    with pytest.raises(KeyError) as fault:
+        await spectator.client.watch(duel[0].invite)
+    said = explain(spectator.words, fault.value).plain
+    assert said.startswith("ladri has a fault of its own")
+    assert "KeyError('oops')" in said and "narrator.py:" in said
+
+
+async def test_a_bare_number_or_verb_spends_no_card_until_it_has_shown_the_whole_move(duel):
+    anna, bruno = duel
+    for line in ("upgrade 2 red", "upgrade 2 red"):
+        await anna.type(line, "Waiting for Bruno")
+        await move(bruno, "take")
+        await anna.until("Your move")
+    await anna.type("take ring", "Waiting for Bruno")
+    await move(bruno, "take")
+    await anna.until("Your move")
+    assert list(anna.prompt.entries) == [1, 4, 5]
+    for line in ("5", "0", "stash"):
+        await anna.type(
+            line, "Your move" if line == "0" else "which card? (0: back)\nRing 4, safe 2"
+        )
+    await anna.type("1", "You hide a Ring (4) in safe 2.")
+
+
+async def test_the_drafts_own_verbs_are_understood(duel):
+    anna, bruno = duel
+    await anna.type("aumenta", 'could be "upgrade" or "train"')
+    await anna.type("scassina", "You have no cubes")
+    for line, said in [
+        ("aumenta safe 2 rosso", "raise safe 2 to level 1"),
+        ("aumenta verde 1", "train green to 1"),
+        ("preleva ring", "You take a Ring"),
+        ("posiziona ring", "You hide a Ring"),
+    ]:
+        await anna.until("Your move")
+        await anna.type(line, said)
+        await move(bruno, "take")
+
+
+async def test_the_log_has_every_move_or_one_players(duel):
+    anna, bruno = duel
+    await anna.type("log bruno", "no move to show")
+    await anna.type("train red", "Waiting for Bruno")
+    await move(bruno, "take")
+    await anna.until("Your move")
+    await anna.type("log", "You go first.\nYou pay 1 and train red to 1.\nBruno takes a Ring")
+    await anna.type("log b", "Bruno takes a Ring")
+    assert "You pay" not in anna.text
+
+
+async def test_a_name_typed_exactly_picks_its_owner(server):
+    async with (
+        hosting(server, 4) as anna,
+        await Connection.join(anna.invite, "José"),
+        await Connection.join(anna.invite, "Jose"),
+    ):
+        await anna.until("Jose sits down")
+        await anna.type("free jos", "Who? You can name José or Jose.")
+        await anna.type("free jose", "Jose has left")
+        await anna.type("free jose", "José has left")
+
+
+async def test_a_direction_mark_is_text_but_an_override_is_not(duel):
+    anna, _ = duel
+    await anna.type("say \u200fשלום!\u200e", "<Anna> \u200fשלום!\u200e")
+    await anna.type("say \u202eabc", "Say what?")
+
+
+async def test_a_program_is_shown_as_a_bot_and_a_long_clock_in_hours(server):
+    async with (
+        hosting(server, 3, public=True, clock_seconds=5400) as anna,
+        await Connection.join(anna.invite, "Robo", program=True),
+    ):
+        await anna.until("Robo sits down: a bot.")
+        await anna.type("table", "Robo (bot). Each decision has 1 hour and 30 minutes.")
+        await show_public_tables(anna, anna.invite.at(""), None, None)
+        assert "Anna and Robo (bot): one seat free, 1 hour and 30 minutes a decision" in anna.text
+
+
+async def test_with_a_home_that_cannot_be_written_one_plays_with_a_warning(
+    short_games, monkeypatch
+):
+    Path("file").touch()
+    for name in ("HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(Path("file/home").absolute()))
+    cli, anna = PlayerCommand("en", plain=True), Person()
+    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, ["normal"]))
+    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=True, bot_delay=0), [0])):
+        await anna.until("Your move")
+        assert anna.text.count("your seat is not saved") == 1
+        await anna.play_out()
+        await anna.type("quit")
+        await anna.task

@@ -29,6 +29,7 @@ def scores(text):
     return re.search(r"Final scores: .*", text)[0]
 
 
+@pytest.mark.slow
 async def test_the_end_of_input_keeps_the_seat_and_resume_plays_on_to_the_scores():
     status, first = await ladri("play", "--bots", "3", lines="upgrade 2 yellow\n")
     assert status == 0
@@ -42,6 +43,7 @@ async def test_the_end_of_input_keeps_the_seat_and_resume_plays_on_to_the_scores
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+@pytest.mark.slow
 async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
     async with Piped(
         "host", "--seats", "3", "--bots", "1", "--port", str(free_port()), "--name", "Anna"
@@ -62,7 +64,11 @@ async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
                 answered = 0
                 while "What now?" not in guest.text:
                     # One answer for each menu, so that the last is left for us.
-                    await guest.until(lambda n=answered: guest.text.count("\n1) ") > n + 6)
+                    await guest.until(
+                        lambda n=answered: (
+                            len(re.findall(r"^\D.*\n\d+\) ", guest.text, re.M)) > n + 6
+                        )
+                    )
                     if "What now?" not in guest.text:
                         guest.feed("1\n", end=False)
                         answered += 1
@@ -77,6 +83,7 @@ async def test_host_and_guest_play_a_whole_game_across_the_hosts_death():
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+@pytest.mark.slow
 async def test_a_game_outlives_a_host_who_leaves_and_closes_the_window():
     async with Piped("host", "--seats", "2", "--port", "0", "--name", "Anna") as host:
         await host.until("Waiting for one more player")
@@ -111,6 +118,7 @@ async def test_a_host_who_had_left_resumes_without_failing_when_no_guest_needs_t
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+@pytest.mark.slow
 async def test_a_seat_is_kept_when_its_table_is_missing_and_follows_a_new_invite(
     start_server, tmp_path
 ):
@@ -124,6 +132,7 @@ async def test_a_seat_is_kept_when_its_table_is_missing_and_follows_a_new_invite
     assert [seat.invite for seat in saved_seats()[0]] == [str(anna.invite)]
 
 
+@pytest.mark.slow
 async def test_a_public_table_behind_a_private_ca_is_made_listed_watched_and_fetched(start_server):
     authority = trustme.CA()
     authority.cert_pem.write_to_path("ca.pem")
@@ -161,6 +170,7 @@ async def test_a_public_table_behind_a_private_ca_is_made_listed_watched_and_fet
         (["play", "--name", "\x1b[31m"], "no control characters"),
         (["host", "--port", "{taken}"], "is taken by another program"),
         (["resume"], "You have no unfinished game"),
+        (["replay"], "You have finished no game yet"),
         (["replay", "missing.json"], "missing.json cannot be read"),
     ],
 )
@@ -173,6 +183,19 @@ def test_a_wrong_start_gets_one_helpful_line_and_leaves_nothing_behind(arguments
     assert (result.exit_code, result.output.count("\n")) == (1, 1)
     assert said in result.stderr
     assert (saved_seats(), databases()) == (([], []), [])
+
+
+def test_a_fault_of_our_own_is_one_line_that_says_so(monkeypatch):
+    monkeypatch.setattr("client_cli.seat_list.saved_seats", lambda: None)
+    result = CliRunner().invoke(main, ["resume"], catch_exceptions=False)
+    assert (result.exit_code, result.output.count("\n")) == (1, 1)
+    assert "a fault of its own" in result.stderr and "TypeError" in result.stderr
+
+
+def test_resume_prints_a_seat_link_without_asking_the_server():
+    SavedSeat("wss://example.org/games/t/ABCD2345", "Anna", "a/b" * 12).save()
+    printed = CliRunner().invoke(main, ["resume", "--link"], catch_exceptions=False).output
+    assert printed.endswith(f" https://example.org/games/t/ABCD2345#seat={'a%2Fb' * 12}\n")
 
 
 def test_the_rules_can_be_read_without_a_game():

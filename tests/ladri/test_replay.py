@@ -5,10 +5,16 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from client_cli.replay_file import free_path, read_replay, write_replay
+from client_cli.replay_file import free_path, keep_replay, read_replay, write_replay
+from client_cli.terminal import Terminal
 from ladri.commands import main
+from protocol import make_action
+from server.game.legality import canonical
+from server.game.offers import offers
+from server.game.rules import apply
+from server.game.turns import new_game, outcome
 from tests.client_cli.people import Window, own_home  # noqa: F401
-from tests.client_cli.positions import record
+from tests.client_cli.positions import DECK, deal, record
 
 GAME, _ = record()
 
@@ -75,12 +81,41 @@ def test_verify_names_the_first_thing_that_is_wrong(path, value, said):
     assert output.count("\n") == 1
 
 
+@pytest.mark.parametrize("rules", [1, 2])
+def test_a_game_verifies_by_the_rules_that_it_was_played_by_and_by_no_others(rules):
+    game = new_game(DECK, deal(2), rules)
+    moves = []
+    while game.to_act is not None:  # by takes alone, which break the quiet only from rules 2
+        action = canonical(make_action(offers(game)[0]))
+        moves.append({"seat": game.to_act, "action": action, "timed_out": False})
+        apply(game, action)
+    played = GAME | {"rules": rules, "deal": deal(2), "moves": moves, "result": outcome(game)}
+    assert replay(played, "--verify")[0] == 0
+    assert replay(played | {"rules": 3 - rules}, "--verify")[0] == 1
+
+
+def test_with_no_argument_the_kept_games_are_offered(monkeypatch):
+    async def pick_zoe(self, title, entries):
+        self.say(*entries)
+        return next(index for index, entry in enumerate(entries) if "Zoe" in entry)
+
+    monkeypatch.setattr(Terminal, "choose", pick_zoe)
+    keep_replay(GAME | {"table": "BBBB2345", "players": ["Zoe", "Yan"]})
+    keep_replay(GAME)
+    said = CliRunner().invoke(main, ["replay", "--round", "5"], catch_exceptions=False).output
+    assert "  Anna {}, Anna Maria {}\n".format(*GAME["result"]["scores"]) in said
+    assert "Zoe takes" in said and "Anna takes" not in said
+    assert "Round 5." in said and "Round 4." not in said
+
+
 async def test_on_a_terminal_it_goes_a_step_at_a_time():
     write_replay(GAME, Path("game.json"))
     with Window("replay", "game.json") as window:
-        for asked, keys in [("Move 0 ", "\r"), ("Move 1 ", "back\r"), ("Move 0 ", "4\r")]:
+        for asked, keys in [("Move 0 ", "\r"), ("Move 1 ", "back\r"), ("Move 0 ", "round 7\r")]:
             await window.asked(asked)
             window.press(keys)
+        await window.until("Round 7 ")
+        window.press("4\r")
         await window.until("Final scores")
         window.press("q\r")
         assert await window.status() == 0
