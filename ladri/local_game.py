@@ -7,8 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
+from pydantic import TypeAdapter
+
 from client_cli.replay_file import read_replay
 from client_cli.stored import Unreadable
+from client_cli.words import Words
 from ladri.recorded_game import RecordedGame, seeded_deal
 from ladri.strategy import BuiltInLevel, built_in_bot
 from protocol.actions import Action, Offer
@@ -49,8 +52,9 @@ class LocalGame:
             try:
                 replay = read_replay(Path(replay))
             except Unreadable as problem:
-                raise ValueError(f"cannot read the replay {problem}") from None
-        replay = copied(replay)
+                why = Words("en")(f"file.{problem.cause}", **problem.values)
+                raise ValueError(why.plain) from None
+        replay = TypeAdapter(Replay).validate_python(replay)
         deck, moves = load_deck(replay["cards"]), replay["moves"]
         if not 1 <= replay["rules"] <= RULES_VERSION:
             raise ValueError(f"this ladri does not know the replay's rules, {replay['rules']}")

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from server.tables.decisions import check_move
-
 from protocol.actions import Action
 from protocol.codec import MSGPACK
 from protocol.errors import refusal
@@ -21,6 +19,7 @@ from server.game.rules import replay_move
 from server.game.state import RULES_VERSION, Game, News
 from server.game.turns import new_game, outcome
 from server.game.views import events
+from server.tables.decisions import check_move
 from server.tables.states import state
 
 

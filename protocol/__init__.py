@@ -6,7 +6,7 @@ from protocol.client_messages import ClientMessage
 from protocol.codec import JSON, MSGPACK
 from protocol.errors import Refused
 from protocol.events import Event
-from protocol.offers import KnownOffer, known_offers
+from protocol.offer_types import KnownOffer, known_offers
 from protocol.replay import Replay
 from protocol.server_messages import ServerMessage, State
 from protocol.views import Outcome, Result, View

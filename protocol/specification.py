@@ -7,7 +7,7 @@ from typing import Any
 from protocol.client_messages import ClientMessage
 from protocol.codec import CODECS
 from protocol.json_schema import DIALECT, Schema, definitions, reference
-from protocol.offers import KnownOffer
+from protocol.offer_types import KnownOffer
 from protocol.parsing import variants
 from protocol.server_messages import ServerMessage
 from protocol.typescript import declarations

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import WebSocket from "ws";
 
-const LIKED = ["draw", "upgrade", "sell", "stash", "rob", "take"];
+const LIKED = ["draw", "use", "upgrade", "stash", "sell", "take"];
 const HEARTBEAT_MS = 5000;
 const RESUMED_ELSEWHERE = 4000;
 
@@ -86,7 +86,10 @@ function play() {
   const socket = new WebSocket(invite, "ladri.v1.msgpack", { handshakeTimeout: HEARTBEAT_MS });
   let last = greeting;
   // With no argument, this sends the last message again: only one ever awaits an answer.
-  const send = (message = last) => socket.send(encode((last = message)));
+  const send = (message = last) => {
+    last = message;
+    socket.send(encode(message));
+  };
 
   socket.on("open", () => {
     keepWatch(socket);

@@ -19,8 +19,6 @@ from server.game.offers import offers
 from server.game.turns import outcome
 from server.game.views import events, view
 
-Observation = dict[str, NDArray[Any]]
-
 
 def env(
     seats: int = 2, deck: DeckSource = "standard", render_mode: str | None = None
@@ -67,7 +65,7 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -86,7 +84,7 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._take_in_step()
 
-    def observe(self, agent: str) -> Observation:
+    def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         seat, mask = self.possible_agents.index(agent), np.zeros(self._size, np.int8)
         if seat == self._seat:
             mask.put(self._legal, 1)

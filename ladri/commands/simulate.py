@@ -138,5 +138,3 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as problem:
         raise click.ClickException(f"cannot make {folder}: {problem.strerror}") from None
-    if any(folder.glob("game-*.json")):
-        raise click.ClickException(f"{folder} has replays already: name another folder")

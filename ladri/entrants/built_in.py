@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from ladri.entrants.base import Entrant, Seating
+from ladri.entrants.entrant import Entrant, Seating
 from ladri.strategy import BuiltInBot, BuiltInLevel
 from protocol.server_messages import State
 

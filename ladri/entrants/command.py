@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from ladri.client_process import STARTING_SECONDS, CannotRun, ClientProcess
-from ladri.entrants.base import Entrant, EntrantFailed, Seating
+from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
 from ladri.entrants.loopback_table import LoopbackTable
 from protocol.client_messages import ClientMessage
 from protocol.errors import Refused

@@ -1,6 +1,6 @@
 """What to tell a programmer whose entrant has failed."""
 
-from ladri.entrants.base import EntrantFailed
+from ladri.entrants.entrant import EntrantFailed
 from ladri.escaping import escaped
 from ladri.position_text import position_lines
 from protocol.server_messages import State

@@ -11,18 +11,18 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import cast
 
-from server.gateway.hello import hello
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection, serve
 from websockets.typing import Subprotocol
 
-from ladri.entrants.base import Seating
+from ladri.entrants.entrant import Seating
 from protocol.client_messages import ClientMessage
 from protocol.codec import CODECS, JSON, Codec
 from protocol.errors import Refused, refusal
 from protocol.parsing import parse_client_message
 from protocol.server_messages import Company, Joined, ServerMessage, State, TableInfo
 from protocol.text import CODE_ALPHABET
+from server.gateway.hello import hello
 from server.gateway.settings import Settings
 
 _SILENT = logging.Logger("ladri.loopback", logging.CRITICAL + 1)

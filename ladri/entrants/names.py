@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ladri.entrants.base import Entrant
 from ladri.entrants.built_in import BuiltInEntrant
 from ladri.entrants.command import CommandEntrant
+from ladri.entrants.entrant import Entrant
 from ladri.entrants.strategy_file import StrategyEntrant
 from ladri.strategy import BUILT_IN_BOTS
 

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, cast
 
-from ladri.entrants.base import Entrant, EntrantFailed, Seating
+from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
 from ladri.worker import Worker
 from protocol.codec import MSGPACK
 from protocol.server_messages import State

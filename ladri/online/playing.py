@@ -12,7 +12,7 @@ import click
 
 from client_cli.connection import Connection
 from client_cli.invite import Invite
-from ladri.entrants.base import Entrant, EntrantFailed, Seating
+from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
 from ladri.entrants.failure_report import failure_report, illegal_move
 from ladri.entrants.names import Starter
 from ladri.recorded_game import parse_action

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from random import Random
 
 from client_cli.replay_file import write_replay
-from ladri.entrants.base import Entrant, EntrantFailed, Seating
+from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
 from ladri.entrants.failure_report import failure_report, illegal_move
 from ladri.entrants.names import entrant_named
 from ladri.recorded_game import RecordedGame, seeded_deal
@@ -79,6 +79,8 @@ def _play(plan: Plan, number: int, entrants: list[Entrant], counts: Counts) -> R
         path = plan.replays / f"game-{number + 1}.json"
         try:
             write_replay(recorded.replay(names), path)
+        except FileExistsError:
+            raise SimulationFailed(f"{path} exists already: name another folder", None) from None
         except OSError as problem:
             raise SimulationFailed(f"cannot write {path}: {problem.strerror}", None) from None
     return recorded

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Callable, Generator
 from contextlib import closing
 from math import ceil
-from multiprocessing.connection import Connection, wait
-from typing import Any
+from multiprocessing.connection import Connection
 
 from ladri.simulator.counts import Counts
 from ladri.simulator.games import SimulationFailed, play_deals
@@ -35,14 +34,11 @@ def _spread(plan: Plan, deals: list[range], jobs: int) -> Generator[Counts, None
     workers: list[Worker] = []
     try:
         workers.extend(Worker(_job, plan, deals[first::jobs]) for first in range(jobs))
-        busy: list[Any] = [worker.pipe for worker in workers]
-        while busy:
-            pipe: Any = wait(busy)[0]
-            busy.remove(pipe)
-            if isinstance(sent := pipe.recv(), SimulationFailed):
+        # In the order of the deals, so that the failure reported is always the first.
+        for index in range(len(deals) + jobs):
+            if isinstance(sent := workers[index % jobs].pipe.recv(), SimulationFailed):
                 raise sent
             if sent:
-                busy.append(pipe)
                 yield sent
     except EOFError:
         raise SimulationFailed("a worker process was killed; try fewer --jobs", None) from None

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from ladri import Connection, make_action
 from ladri.commands.bot import bot
+from ladri.entrants.built_in import BuiltInEntrant
+from ladri.online.playing import OnlineBot, next_state, play
 from ladri.strategy import BUILT_IN_BOTS
 from tests.processes import LADRI
 
@@ -55,6 +57,24 @@ async def test_a_strategy_is_told_at_a_real_table_just_what_the_simulator_tells_
         outcome, _ = await asyncio.gather(playing, play_out(table))
     assert outcome.exit_code == 0, outcome.output
     assert "The scores: " in outcome.output
+
+
+async def test_as_host_it_asks_for_a_stand_in_when_the_clock_runs_out_on_an_absent_guest(
+    start_timed, clock
+):
+    server, player = await start_timed(), OnlineBot("normal", None, None, None)
+    async with await Connection.create(server.url, "Robin", 2, public=True, program=True) as table:
+        await (await Connection.join(table.invite, "Anna")).close()
+        first = await next_state(table)
+        playing = asyncio.create_task(play(player, BuiltInEntrant("normal"), table, first))
+        async with await Connection.watch(table.invite) as watching:
+            async for _ in watching:
+                if watching.roster["players"][1]["stand_in"]:
+                    break
+                if watching.state and watching.state["view"]["to_act"] == 1:
+                    clock.advance(61)
+        playing.cancel()
+    assert watching.state["result"] is None
 
 
 @pytest.mark.slow

@@ -140,7 +140,8 @@ def test_a_deck_may_be_a_name_a_file_or_a_catalogue(tmp_path):
         (lambda record: LocalGame.from_replay(record, 9999), "has the steps 0 to"),
         (lambda record: LocalGame.from_replay(record | {"rules": 9}), "rules, 9"),
         (lambda record: LocalGame.from_replay(record | {"moves": record["moves"][1:]}), "move 1"),
-        (lambda record: LocalGame.from_replay(__file__), "cannot read the replay"),
+        (lambda record: LocalGame.from_replay(__file__), "JSON"),
+        (lambda record: LocalGame.from_replay(record | {"deal": {}}), "secret"),
         (lambda record: BuiltInBot()(LocalGame.from_replay(record, 5).state(0), {}), "missing"),
     ],
 )

@@ -61,7 +61,7 @@ def test_a_denied_bot_does_without_and_its_wins_are_given_over_a_fair_share(tmp_
             made[denied] |= {move["action"]["kind"], move["action"].get("card")}
     assert made[False] - made[True] >= {"rob", "toolkit"}
     assert "bot 1 wins 0.00 times a fair share" in simulate(*args, "--only", 1).stdout
-    assert "has replays already" in simulate("--replays", tmp_path).stderr
+    assert "game-1.json exists already" in simulate("--only", 1, "--replays", tmp_path).stderr
 
 
 def test_names_stay_text_and_bars_fall_back_where_the_output_is_not_unicode(tmp_path):
