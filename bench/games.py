@@ -21,7 +21,7 @@ from server.game.views import view
 SEATS = 4
 SEED = 1
 
-_GAMES = 60
+_GAMES = 30
 _WHIMS = 0.03  # of moves are made at random, so that games from the one deal soon part ways
 
 

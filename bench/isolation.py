@@ -62,6 +62,7 @@ def main(
                 if number:
                     await asyncio.to_thread(pest.join)
                     assert pest.exitcode == 0
+                    await asyncio.sleep(2)  # for the server to notice
             worst = max(results, key=results.__getitem__)
             ratio = results[worst] / results["none"]
             print(f"worst: {worst}, p99 {results[worst]:.1f} ms, {ratio:.1f} times that with none")

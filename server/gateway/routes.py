@@ -1,5 +1,8 @@
 """Plain HTTP: health, metrics, the specification and the browser client, under any prefix."""
 
+import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from http import HTTPStatus
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -11,13 +14,13 @@ from server.monitoring import Metrics
 from server.web import assets
 
 
-def answer(request: Request, metrics: Metrics) -> Response:
+async def answer(request: Request, metrics: Metrics) -> Response:
     if request.method not in ("GET", "HEAD"):
         return plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD.", {"Allow": "GET, HEAD"})
     if "#" in request.path:  # a proxy's rules would stop reading there, and we would not
         return plain(HTTPStatus.BAD_REQUEST, "A request's target has no fragment.")
     host = ",".join(request.headers.get_all("Host"))
-    response = _route(request.path.partition("?")[0], host, metrics)
+    response = await _route(request.path.partition("?")[0], host, metrics)
     if request.method == "HEAD":
         response.body = b""
     return response
@@ -27,19 +30,29 @@ def plain(status: HTTPStatus, text: str, extra: dict[str, str] | None = None) ->
     return _response("text/plain; charset=utf-8", f"{text}\n".encode(), extra or {}, status)
 
 
-def _route(path: str, host: str, metrics: Metrics) -> Response:
+async def _route(path: str, host: str, metrics: Metrics) -> Response:
     *_, folder, name = f"/{path}".split("/")
     if name == "healthz":
         return plain(HTTPStatus.OK, "ok")
     if name == "metrics":
         return _response(CONTENT_TYPE_LATEST, generate_latest(metrics.registry), {})
-    if folder == "schema" and name in documents():
+    if folder == "schema" and (text := (await _specification()).get(name)):
         kind = "application/json" if name.endswith(".json") else "text/plain; charset=utf-8"
         anyone = {"Access-Control-Allow-Origin": "*"}
-        return _response(kind, documents()[name].encode(), anyone)
+        return _response(kind, text.encode(), anyone)
     if asset := assets.find(path, host):
         return _response(*asset)
     return plain(HTTPStatus.NOT_FOUND, "Nothing is here. An invite ends in /t/CODE.")
+
+
+async def _specification() -> dict[str, str]:
+    return await asyncio.shield(asyncio.wrap_future(_made_once()))
+
+
+@cache
+def _made_once() -> Future[dict[str, str]]:
+    """It takes a second: too long for every start, and for the event loop."""
+    return ThreadPoolExecutor(1).submit(documents)
 
 
 def _response(

@@ -169,7 +169,7 @@ class Server:
         upgrade = "websocket" in ",".join(request.headers.get_all("Upgrade")).lower()
         await self.node.work.turn(address, _COST_OF_HANDSHAKE if upgrade else _COST_OF_HTTP)
         if not upgrade:
-            websocket.respond(routes.answer(request, self.metrics))
+            websocket.respond(await routes.answer(request, self.metrics))
         elif refusal := self._screen(request.headers, address):
             websocket.respond(refusal)
         else:

@@ -103,6 +103,7 @@ class WebSocket(asyncio.Protocol):
         """Answer the request, and so end the connection."""
         self._request = None
         self._protocol.send_response(response)
+        self._node.work.charge(self.address, _cost(1, len(response.body)))
         self.flush()
 
     def upgrade(self) -> bool:
@@ -184,6 +185,8 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._lost = True
+        if exc and len(self._unparsed) > _BYTES_AT_ONCE:
+            self._unparsed.clear()  # a flood, whose sender has not even waited for the answers
         if self._timer:
             self._timer.cancel()
             self._timer = None
