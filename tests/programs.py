@@ -60,16 +60,21 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c recovery_init_sync_method=syncfs"
+        # Only the program is ever crashed, not the machine, so nothing need reach the disk.
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off -c checkpoint_flush_after=0"
         self._run("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
     def crash(self):
         self._run("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate")
 
     def new_database(self):
+        """The last three are kept: files are slow to delete once they have reached the disk."""
         self._databases += 1
         name = f"test{self._databases}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "ladri", name)
+        server = ("-h", "127.0.0.1", "-p", str(self.port), "-U", "ladri")
+        if self._databases > 3:
+            self._run("dropdb", *server, "--force", f"test{self._databases - 3}")
+        self._run("createdb", *server, name)
         return f"postgresql://ladri@127.0.0.1:{self.port}/{name}"
 
     def dump(self, url):
