@@ -25,7 +25,6 @@ class Node:
         self.store, self.settings, self.clock = store, settings, clock
         self.metrics = Metrics()
         self.work = WorkQueue(settings.work_per_address, clock)
-        self.loading = asyncio.Semaphore(2)  # so that live moves never queue behind many loads
         self._tasks: set[asyncio.Task[None]] = set()
         self._warned_at = float("-inf")
 

@@ -27,9 +27,8 @@ class TableLog:
 
     @classmethod
     async def load(cls, node: Node, code: str) -> Self:
-        async with node.loading:
-            id_ = await node.store.find(code)
-            bodies = id_ and await node.store.read(id_, 0)
+        id_ = await node.store.find(code)
+        bodies = id_ and await node.store.read(id_, 0)
         if not id_ or not bodies:
             raise Gone
         made, *rest = (unpack(body, number) for number, body in enumerate(bodies, 1))
