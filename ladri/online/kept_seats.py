@@ -36,6 +36,7 @@ class KeptSeats:
         seat = {"format": _FORMAT, "version": _VERSION, "table": table, "token": token}
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path(token).touch(mode=0o600)
             self._path(token).write_text(json.dumps(seat), encoding="ascii")
         except OSError as problem:
             click.echo(f"This seat will not survive a restart: {problem}", err=True)
