@@ -89,7 +89,7 @@ class TerminalClient:
                 seat.forget()
             raise
         except ConnectionFailed as failure:
-            if failure.reason in ("unknown_host", "unreachable", "busy"):
+            if failure.reason in ("unknown_host", "unreachable", "not_ladri", "busy"):
                 parting = "left.kept_in_case"
             raise
         finally:

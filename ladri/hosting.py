@@ -80,4 +80,5 @@ class HostedGame:
         return True
 
     def _is_saved(self) -> bool:
-        return any(other.own_server == self._seat.own_server for other in saved_seats()[0])
+        games = [other.own_server.game for other in saved_seats()[0] if other.own_server]
+        return self._seat.own_server is not None and self._seat.own_server.game in games

@@ -87,13 +87,14 @@ class Terminal(ABC):
     async def choose(
         self, title: Text, entries: Sequence[Text], by_word: bool = False
     ) -> int | None:
-        """One question by itself. The entry's index, or None at the end of input."""
+        """One question by itself. The entry's index, or None for `quit` or the end of input."""
         prompt = Prompt(title, dict(enumerate(entries, 1)), by_word=by_word)
         numbers = {str(number): number for number in prompt.entries}
         async with self.listening():
             while True:
                 self.ask(prompt)
-                if (line := await self.read()) is None:
+                line = await self.read()
+                if line is None or fold(line.text) == self.words.phrases["verb.quit"]:
                     return None
                 number = numbers.get(line.text) or prompt.named(line.text)
                 if number and (self.scripted or line.seen is prompt):

@@ -169,6 +169,7 @@ async def test_a_public_url_is_in_the_invites_of_the_host_and_of_the_server():
         async with await Connection.watch(anna.seat.invite) as spectator:
             joined = await next_of(spectator, "joined")
         assert joined["invite"] == f"wss://example.org/games/t/{anna.seat.code}"
+        await anna.type("quit", "paused for everyone")
 
 
 async def test_the_server_waits_to_tell_a_guest_who_was_away_at_the_end(short_games, monkeypatch):
