@@ -8,7 +8,7 @@ from ssl import SSLContext
 
 from client_cli.invite import Invite
 from client_cli.link import ask
-from client_cli.seats import state_folder
+from client_cli.seats import state_files, state_folder
 from client_cli.stored import read_stored
 from protocol.replay import REPLAY_VERSION, Replay
 from protocol.text import CODE_ALPHABET
@@ -47,7 +47,7 @@ def keep_replay(replay: Replay) -> None:
 
 def kept_replays() -> list[Path]:
     """The latest first."""
-    return sorted(state_folder("replays").glob("*.json"), key=lambda path: -path.stat().st_mtime)
+    return sorted(state_files("replays", "*.json"), key=lambda path: -path.stat().st_mtime)
 
 
 def _stem(replay: Replay) -> str:

@@ -69,7 +69,5 @@ async def _peek(seat: SavedSeat) -> Progress | None:
             info: TableInfo = await ask(
                 invite, {"type": "peek", "table": seat.code}, "table_info", ssl
             )
-        if info["phase"] == "playing" and "round" not in info:  # a 1.0.0 server
-            return seat.progress or Progress.of(info, seat.name, None, None)
         return Progress.of(info, seat.name, info.get("round"), info.get("to_act"))
     return None

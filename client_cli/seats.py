@@ -100,6 +100,7 @@ class SavedSeat:
 
     def save(self) -> None:
         """Whole or not at all, and for this user's eyes only."""
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)  # or fail with the true cause
         draft = self.path.with_suffix(f".{os.getpid()}.tmp")
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
         with os.fdopen(os.open(draft, flags, 0o600), "w", encoding="utf-8") as file:
@@ -120,7 +121,7 @@ def new_token() -> str:
 def saved_seats() -> tuple[list[SavedSeat], list[Unreadable]]:
     """The seats, the latest first, and what is wrong with the files that cannot be read."""
     found, problems = [], []
-    for path in _files("seats", "*.json"):
+    for path in state_files("seats", "*.json"):
         try:
             seat = read_stored(path, _FORMAT, _VERSION, SavedSeat)
             found.append((path.stat().st_mtime, seat))
@@ -137,7 +138,7 @@ def discard_games(finished: OwnServer) -> None:
     """Delete this database, and any that a crash left behind, unless a saved seat needs it."""
     seats, problems = saved_seats()
     needed = {seat.own_server.game for seat in seats if seat.own_server}
-    for path in _files("games", "*"):
+    for path in state_files("games", "*"):
         game = path.name.partition(".")[0]
         with suppress(OSError):
             stray = not problems and time.time() - path.stat().st_mtime > 7 * _DAY
@@ -147,7 +148,7 @@ def discard_games(finished: OwnServer) -> None:
 
 def is_newcomer() -> bool:
     """Whether this user has yet to finish a game."""
-    return not _files("", "has-played")
+    return not state_files("", "has-played")
 
 
 def note_game_played() -> None:
@@ -164,7 +165,7 @@ def state_folder(name: str = "") -> Path:
     return home / name
 
 
-def _files(folder: str, pattern: str) -> list[Path]:
+def state_files(folder: str, pattern: str) -> list[Path]:
     with suppress(OSError):
         return list(state_folder(folder).glob(pattern))
     return []

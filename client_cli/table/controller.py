@@ -130,6 +130,8 @@ class TableController:
     async def ask_for_rematch(self) -> None:
         if self.state.rematch and self.state.rematch["status"] == "started":
             raise UserError(self.words("rematch.started"))
+        if self.state.mode is Mode.PAUSED:  # the scores would be lost
+            self.state.picks[1]()
         self.await_answer(Mode.ASKING_REMATCH)
         if not await self.send({"type": "rematch", "id": AWAITED}):
             self.ask_again()
@@ -358,8 +360,8 @@ class TableController:
     def _on_rematch_status(self, status: RematchStatus) -> None:
         state, old = self.state, self.state.rematch
         state.rematch = status
-        if old and old["status"] == "open" and status["status"] in ("closed", "started"):
-            self.terminal.say(self.words(f"rematch.{status['status']}"))
+        if self.seat and old and old["status"] == "open" != status["status"]:
+            self.terminal.say(self.words.first(f"rematch.{status['status']}", "rematch.closed"))
         offer = rematch_offer(self.naming, state)
         if state.mode is Mode.CHOOSING and state.scores_shown and offer != state.prompt.hint:
             state.prompt.hint = offer  # still the same question, so an answer begun stays good

@@ -148,14 +148,32 @@ async def test_a_rematch_keeps_the_talk_the_spectators_and_the_count_of_wins(fin
         await bruno.type("say one moment", "<Bruno> one moment")
         await anna.until("<Bruno> one moment")
         assert "has left" not in bruno.text
+        await bruno.type("mute anna", "You no longer see")
         await bruno.type("rematch", "Game 2. Wins so far: Anna 1, Bruno 1.")
         await spectator.until("you go on watching")
         await asyncio.gather(*(person.until("The cards are dealt") for person in finished))
         assert "one moment" not in bruno.text
+        assert {seat.name: seat.muted for seat in saved_seats()[0]} == {
+            "Anna": [],
+            "Bruno": ["Anna"],
+        }
         await asyncio.gather(anna.play_out(), bruno.play_out())
         for person in (anna, spectator):
             await person.until("Wins after 2 games: Anna 2, Bruno 2.")
     assert saved_seats() == ([], [])
+
+
+async def test_the_old_table_is_left_only_once_we_sit_at_the_rematch(finished, monkeypatch):
+    anna, join = finished[0], Connection.join
+
+    async def look_then_join(*arguments, **options):
+        async with await Connection.watch(anna.invite) as spectator:
+            anna.was_there = spectator.roster["players"][0]["connected"]
+        return await join(*arguments, **options)
+
+    monkeypatch.setattr(Connection, "join", look_then_join)
+    await anna.type("rematch", "Waiting for Bruno to agree")
+    assert anna.was_there
 
 
 async def test_an_offer_of_a_rematch_goes_when_its_asker_does(finished):
@@ -206,6 +224,7 @@ async def test_a_guest_follows_a_game_to_a_new_address_by_pasting_its_invite(
         old.down = True
         old.cut()
         await bruno.until("If they send a new invite, paste it here.")
+        await bruno.type(str(anna.invite.at("ABCD2345")), "I do not know")
         await bruno.type(f"ladri join {anna.invite}", "Your move")
         await bruno.type("take ring", "Waiting for Anna")
     assert [seat.invite for seat in saved_seats()[0]] == [str(anna.invite)]

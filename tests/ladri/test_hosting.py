@@ -17,7 +17,7 @@ from client_cli.failures import UserError
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
 from ladri import embedded_server
 from ladri.player_command import PlayerCommand
-from tests.client_cli.people import RINGS, Person, Piped, next_of, own_home  # noqa: F401
+from tests.client_cli.people import RINGS, Person, Piped, ladri, next_of, own_home  # noqa: F401
 from tests.client_cli.tables import joining, short_games  # noqa: F401
 from tests.wire import until
 
@@ -190,3 +190,20 @@ async def test_the_server_waits_to_tell_a_guest_who_was_away_at_the_end(short_ga
             assert "Final scores" in bruno.text
         await anna.task
     assert saved_seats() == ([], [])
+
+
+@pytest.mark.slow
+async def test_a_host_resumes_at_a_new_public_url_and_the_guest_is_asked_whether_to_follow():
+    async with host(public_url="wss://old.example") as anna:
+        await anna.until("Waiting for one more")
+        async with joining(anna.seat.invite) as bruno:
+            await bruno.until("The cards are dealt")
+        await anna.type("quit", "paused for everyone")
+    new = f"ws://localhost:{anna.seat.own_server.port}"
+    async with Piped("resume", "--name", "Anna", "--public-url", new) as back:
+        await back.until(f"ladri join {new}/t/{anna.seat.code}")
+        status, said = await ladri(
+            "join", f"{new}/t/{anna.seat.code}", "--name", "Bruno", lines="yes\n"
+        )
+        await back.until("Bruno is back")
+    assert (status, "Has that game moved" in said) == (0, True)
