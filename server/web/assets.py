@@ -47,7 +47,7 @@ def find(path: str, host: str) -> Asset | None:
 
 
 def _policy(host: str) -> str:
-    # Safari before 15.4 does not count a WebSocket to the page's own host as 'self'.
+    # Some versions of Safari do not count a WebSocket to the page's own host as 'self'.
     sockets = f" ws://{host} wss://{host}" if _HOST.fullmatch(host) else ""
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "

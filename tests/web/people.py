@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 
 from playwright.sync_api import expect
 
@@ -30,7 +29,7 @@ def things(action, seat, cards):
 class Person:
     def __init__(self, page):
         self.page = page
-        self._last = ((math.inf, math.inf), 0)
+        self.last_place = math.inf, math.inf
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -48,12 +47,12 @@ class Person:
         box = target.bounding_box()
         # The top left is what shows of a fanned card, and on a safe it is not a cube.
         spot = {"x": min(box["width"] / 2, 8), "y": min(box["height"] / 2, 14)}
-        place, (before, then) = (box["x"] + spot["x"], box["y"] + spot["y"]), self._last
-        if math.dist(place, before) < DOUBLE_TAP_PIXELS and time.monotonic() - then < 1:
+        place = box["x"] + spot["x"], box["y"] + spot["y"]
+        if math.dist(place, self.last_place) < DOUBLE_TAP_PIXELS:
             self.hesitate(DOUBLE_TAP_MS)
         touch = self.page.evaluate("navigator.maxTouchPoints")
         (target.tap if touch else target.click)(position=spot)
-        self._last = place, time.monotonic()
+        self.last_place = place
 
     def touch(self, thing):
         self.press(self(f"[data-thing='{thing}']"))

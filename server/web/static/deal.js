@@ -26,7 +26,8 @@ export async function checkDeal(deal, cards, events, evidence, seat) {
   const dealt = events.find((event) => event.kind === "dealt");
   if (dealt?.first !== first || turned.some(({ card }, i) => card !== deck[i]))
     return "wrong_cards";
-  return shared ? "fair" : "fair_unshared";
+  if (shared) return "fair";
+  return seat === null || contributed?.[seat] ? "fair_in_part" : "fair_unshared";
 }
 
 /** @param {Deal} deal @param {Record<string, Card>} cards */

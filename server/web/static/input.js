@@ -14,7 +14,7 @@ let last;
 
 /** Controls that are meant to be tapped in a run say so with `data-repeats`. @param {MouseEvent} tap */
 function dropSecondTap(tap) {
-  const control = /** @type {Element} */ (tap.target).closest("button, a");
+  const control = /** @type {Element} */ (tap.target).closest("button, a, dialog");
   if (!control || !tap.isTrusted) return;
   const before = last;
   last = { tap, control };
@@ -39,7 +39,8 @@ function hop(event) {
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const from = /** @type {HTMLElement} */ (event.target);
   if (!direction || event.altKey || from.closest("input, select, dialog")) return;
-  const selector = from.closest(".prompt") ? ".prompt button:enabled" : ".board .offered";
+  const onBoard = !from.closest(".prompt") && document.querySelector(".offered");
+  const selector = onBoard ? ".offered" : ".prompt button:enabled";
   const stops = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
   const at = stops.indexOf(from);
   stops.at(at < 0 ? Math.min(direction, 0) : (at + direction) % stops.length)?.focus();

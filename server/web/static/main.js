@@ -15,7 +15,7 @@ import { frontPage } from "./views/front.js";
 import { invitation } from "./views/invitation.js";
 import { sceneOf } from "./views/scene.js";
 import { tablePage } from "./views/table.js";
-import { language, text } from "./words.js";
+import { language, loadPhrases, text } from "./words.js";
 
 /** @type {Session | undefined} */
 let session;
@@ -43,11 +43,12 @@ const observer = {
     const scene = sceneOf(source);
     if (scene) animate(scene, events);
     if (source.replay) return;
-    announce(source.mustDecide && !source.state?.view.theft?.taken);
+    announce(source.mustDecide && source.state?.view.phase !== "theft");
     if (source.state?.result && !find("input:focus")) focus(".status");
   },
 
   follow(table, place) {
+    if (next?.table === table && next.place) return; // Already on the way.
     next?.link.close();
     next = new Session(table, place, observer);
   },
@@ -80,6 +81,7 @@ function body() {
   return tablePage(session, observer.follow);
 }
 
+await loadPhrases();
 const { table, token } = readAddress();
 const place = table && token ? placeOf({ table, token }) : loadPlace(table);
 history.replaceState(null, "", pathTo(table)); // which also takes a token out of sight

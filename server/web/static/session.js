@@ -5,7 +5,7 @@ import { ChatLog } from "./chat.js";
 import { Choice } from "./choice.js";
 import { checkDeal, randomHex } from "./deal.js";
 import { Link } from "./link.js";
-import { dismiss, notify, notifyRefusal } from "./notices.js";
+import { dismiss, dismissLasting, notify, notifyRefusal } from "./notices.js";
 import { ReplayViewer } from "./replay.js";
 import { redraw } from "./screen.js";
 import { forgetSeat, placeOf, savePlace, saveSeat, seatsAt } from "./storage.js";
@@ -256,18 +256,13 @@ export class Session {
     }
   }
 
-  #established() {
-    if (this.link.status !== "up") dismiss();
-    this.link.established();
-  }
-
   /** @param {wire.TableInfo} info */
   #onInfo(info) {
     const first = this.info === undefined;
     const name = this.place?.joinAs;
     this.info = info;
     if (this.place && !name) return;
-    this.#established();
+    this.link.established();
     this.link.later("introduce", REFRESH_MS, () => this.#introduce());
     this.#setPlace(null);
     const seats = seatsAt(info.table);
@@ -278,7 +273,7 @@ export class Session {
       const inUse = info.players.some((each) => each.name === seats[0].name && each.connected);
       if (!inUse) this.enter(placeOf(seats[0]));
     } else if (first && !seats.length && info.phase === "over") {
-      this.enter({ entry: { type: "watch", table: info.table } });
+      this.enter(placeOf({ table: info.table }));
     }
   }
 
@@ -287,12 +282,10 @@ export class Session {
     const { table, token, commitment } = joined;
     const place = this.place;
     this.link.established();
-    dismiss();
     this.joined = joined;
     this.#setPlace(null);
     this.table = table;
-    const { entry } = token ? placeOf({ table, token }) : { entry: { type: "watch", table } };
-    this.#setPlace(/** @type {Place} */ ({ ...place, entry }));
+    this.#setPlace({ ...place, ...placeOf({ table, token }) });
     const saved = seatsAt(table).find((seat) => seat.token === token);
     this.#evidence = { commitment, ...saved, ...this.#evidence };
     this.#sendWishes();
@@ -303,6 +296,7 @@ export class Session {
   #onRoster(roster) {
     const before = this.roster;
     this.roster = roster;
+    dismissLasting();
     this.#awaitingRoster = false;
     if (before?.phase === "playing") this.story.noteChanges(before.players, roster.players);
     if (roster.phase === "lobby") this.#prepareLobby();
@@ -336,7 +330,7 @@ export class Session {
     if (state.step === before?.step) return this.#sendMove();
     this.story.add(state.events);
     this.since = Date.now();
-    if (this.move || !before) dismiss();
+    dismissLasting();
     this.move = undefined;
     // Someone who is reading about a card out of turn is not interrupted by each rival's move.
     const reading = before?.offers.length || state.offers.length ? null : this.choice?.touched;
@@ -376,7 +370,7 @@ export class Session {
     const justStarted = status.status === "started" && this.rematch?.status === "open";
     this.rematch = status;
     if (justStarted && status.table && this.seat === null && !this.replay) {
-      this.#observer.follow(status.table, { entry: { type: "watch", table: status.table } });
+      this.#observer.follow(status.table, placeOf({ table: status.table }));
     }
   }
 
@@ -432,7 +426,7 @@ export class Session {
       return this.link.later("introduce", 2 * REFRESH_MS, () => this.#introduce());
     }
     this.link.established();
-    notifyRefusal(error, Infinity);
+    notifyRefusal(error, resuming || gone ? Infinity : undefined);
     // Another server may be at this address for now, so a missing table's seat stays listed.
     if (!(gone && resuming)) this.#forgetSeat();
     this.#forgetTable();

@@ -89,8 +89,10 @@ export function forgetSeat(token) {
   save("localStorage", `${prefix}/seats`, kept);
 }
 
-/** @param {{ table: string, token: string }} seat @returns {Place} */
-export const placeOf = ({ table, token }) => ({ entry: { type: "resume", table, token } });
+/** With no token, a spectator's. @param {{ table: string, token?: string | null }} seat @returns {Place} */
+export const placeOf = ({ table, token }) => ({
+  entry: token ? { type: "resume", table, token } : { type: "watch", table },
+});
 
 /** @type {Preferences} */
 export const preferences = { ...load("localStorage", "preferences") };

@@ -10,9 +10,15 @@ export const language =
     .map((tag) => String(tag).split("-")[0].toLowerCase())
     .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
 
-const response = await fetch(new URL(`words/${language}.json`, import.meta.url));
-/** @type {Record<"phrases" | "english", Record<string, string>>} */
-const { phrases, english } = await response.json();
+/** @type {Record<string, string>} */
+let phrases;
+/** The standard cards' names. @type {Record<string, string>} */
+let english;
+
+export async function loadPhrases() {
+  const response = await fetch(new URL(`words/${language}.json`, import.meta.url));
+  ({ phrases, english } = await response.json());
+}
 
 /** @typedef {Record<string, unknown>} Values */
 

@@ -25,7 +25,7 @@ export function board(scene, theft) {
 /** @param {Scene} scene */
 function middle(scene) {
   const { cards, view } = scene;
-  const fence = html`<span class="caption">${say("board.fence")} · ${worth(cards, view.fence)}</span>
+  const fence = html`<span class="caption">${say("board.fence")} ${worth(cards, view.fence)}</span>
     <span class="tray">${view.fence.length ? coins(cards, view.fence) : nothing}</span>`;
   return html`
     <div class="deck ${view.deck ? "" : "empty"}" data-thing="deck">

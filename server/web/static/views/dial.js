@@ -15,7 +15,8 @@ export function dial(offered, current, set) {
     );
     const after = (/** @type {number} */ turns) =>
       faces.at((faces.indexOf(colour) + turns) % faces.length) ?? null;
-    const turn = (/** @type {number} */ turns) => set(current.with(position, after(turns)));
+    const turn = (/** @type {number} */ turns) =>
+      set(current.map((each, at) => (at === position ? after(turns) : each)));
     /** @param {KeyboardEvent} event */
     const press = (event) => {
       const turns = { ArrowUp: -1, ArrowDown: 1 }[event.key];

@@ -6,7 +6,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { firstOf, say } from "../words.js";
 import { icon } from "./art.js";
 import { mat } from "./board.js";
-import { face, names, tag, wins } from "./company.js";
+import { face, names, wins } from "./company.js";
 import { news } from "./dock.js";
 import { prompt } from "./prompt.js";
 
@@ -18,10 +18,12 @@ import { prompt } from "./prompt.js";
 export function ending(scene, { roster, verdict }, { scores, winners, reason }) {
   const ranking = [...scores.keys()].sort((one, other) => scores[other] - scores[one]);
   const honours = (/** @type {number} */ seat) => [
-    winners.includes(seat) ? tag([icon("cup"), say("tag.winner")], true) : nothing,
+    winners.includes(seat)
+      ? html`<span class="tag urgent winner">${icon("cup")}${say("tag.winner")}</span>`
+      : nothing,
     (roster?.game ?? 1) > 1 ? wins(scene.players[seat]) : nothing,
   ];
-  const sound = ["fair", "fair_unshared"].includes(verdict ?? "");
+  const sound = verdict?.startsWith("fair");
   const unchecked = ["fixed", "no_hash"].includes(verdict ?? "");
   const check = html`<p class="verdict ${sound || unchecked ? "" : "warning"}">
     ${unchecked ? nothing : icon(sound ? "check" : "warning")}<span>${verdict && say(`deal.${verdict}`)}</span></p>`;
@@ -66,7 +68,7 @@ function rematchButton(session, follow) {
     const { table } = rematch;
     const saved = seatsAt(table).find((each) => each.name === name);
     if (saved) return button("after.return", () => follow(table, placeOf(saved)));
-    return button("door.watch", () => follow(table, { entry: { type: "watch", table } }));
+    return button("door.watch", () => follow(table, placeOf({ table })));
   }
   return seat === null ? nothing : button("after.rematch", () => session.wish("wantsRematch"));
 }

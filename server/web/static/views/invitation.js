@@ -33,7 +33,7 @@ export function invitation(session) {
     rememberName(name);
     session.join(name);
   };
-  const watch = () => session.enter({ entry: { type: "watch", table: info.table } });
+  const watch = () => session.enter(placeOf({ table: info.table }));
   const sit = html`${nameField()}<button class="button ${returns.length ? "" : "main"}">${say("door.sit")}</button>`;
   return cover(html`<form class="sheet" @submit=${join}>
     <h2 class="display">${say(firstOf(`door.${phase}`, "door.playing"))}</h2>

@@ -11,12 +11,14 @@ import { cardArt, wheel } from "./art.js";
 /** @param {Cards} cards @param {string} id */
 export function card(cards, id) {
   const { kind, value } = cards[id];
+  const name = cardName(id, cards[id]);
+  const title = name === text("card.coin", { value }) ? text("piece.coin") : name;
   const sign = { equipment: "+", trap: "!" }[/** @type {string} */ (kind)];
   return html`<span class="card" data-kind=${kind} role="img" aria-label=${cardLabel(id, cards[id])}>
     <span class="value">${sign ?? value}</span>
     ${cardArt(id, cards[id])}
     ${kind === "coin" ? html`<span class="stamp">${value}</span>` : nothing}
-    <span class="title"><bdi>${cardName(id, cards[id])}</bdi></span>
+    <span class="title"><bdi>${title}</bdi></span>
   </span>`;
 }
 

@@ -36,10 +36,6 @@ export function prompt(scene, session) {
   const touched = choice.touched ?? (rekeying && `safe/${rekeying.owner}/${rekeying.safe}`);
   const subject = touched ? closeUp(scene, touched, !questions.length) : undefined;
   const open = questions.find(({ value }) => value === undefined);
-  const cancel = () => {
-    focus(`[data-thing="${CSS.escape(choice.touched ?? "")}"]`);
-    choice.touch(null);
-  };
   const confirm = () => {
     if (!action) return;
     learn(session.state?.offers ?? [], action.kind);
@@ -48,8 +44,7 @@ export function prompt(scene, session) {
   };
   const ready = !open && !fields.cubes;
   const verb = fields.kind ? `: ${term("verb", fields.kind)}` : "";
-  return html`<section class="prompt" aria-label=${text("prompt.title")}
-      @keydown=${(/** @type {KeyboardEvent} */ { key }) => key === "Escape" && cancel()}>
+  return html`<section class="prompt" aria-label=${text("prompt.title")}>
     <div class="subject">
       ${subject ? html`<div class="close-up" aria-hidden="true">${subject.picture}</div>` : nothing}
       <div class="details">
@@ -61,7 +56,7 @@ export function prompt(scene, session) {
     <div class="actions">
       ${
         choice.touched
-          ? html`<button type="button" class="button cancel" @click=${cancel}>
+          ? html`<button type="button" class="button cancel" @click=${() => cancel(choice)}>
               ${say(questions.length ? "prompt.cancel" : "menu.close")}</button>`
           : nothing
       }
@@ -73,6 +68,12 @@ export function prompt(scene, session) {
       }
     </div>
   </section>`;
+}
+
+/** @param {import("../choice.js").Choice} choice */
+export function cancel(choice) {
+  focus(`[data-thing="${CSS.escape(choice.touched ?? "")}"]`);
+  choice.touch(null);
 }
 
 /** The rulebook's line on a kind of move. @param {string} kind */
@@ -131,9 +132,11 @@ function ask(scene, { field, values, value }, fields, next) {
   const set = (/** @type {unknown} */ picked) => {
     choice.picks[field] = picked;
   };
-  // What the touch has settled needs no asking, but a price is always shown.
-  const price = field === "pay" || field === "coins";
-  if (values.length === 1 && !price && field !== "cubes" && !isShown(fields, field)) return nothing;
+  if (values.length === 1 && field !== "cubes") {
+    if (!worthSaying(fields, field)) return nothing;
+    return html`<p class="question"><span class="label">${label}</span>
+      <b>${optionFace(scene, field, value, fields)}</b></p>`;
+  }
   const option = (/** @type {unknown} */ each, /** @type {number} */ index) => {
     const pick = (/** @type {MouseEvent} */ { detail }) => {
       set(each);
@@ -149,9 +152,9 @@ function ask(scene, { field, values, value }, fields, next) {
   </div>`;
 }
 
-/** Whether a field with one value is still worth seeing. @param {Fields} fields @param {string} field */
-const isShown = ({ kind }, field) =>
-  (kind === "examine" && field === "colour") || (kind === "stash" && field === "safe");
+/** Whether a field that leaves no choice tells more than the touch did. @param {Fields} fields @param {string} field */
+const worthSaying = ({ kind }, field) =>
+  ["pay", "coins"].includes(field) || (kind === "examine" && field === "colour");
 
 /** @param {Scene} scene @param {string} field @param {any} value @param {Fields} fields */
 function optionFace(scene, field, value, fields) {

@@ -69,8 +69,11 @@ export function safeLabel(scene, seat, index) {
 /** What the picture of a safe has no room for. @param {Scene} scene @param {number} seat @param {number} index */
 export function safeNotes(scene, seat, index) {
   const { level, cards, failed } = scene.view.players[seat].safes[index];
-  const inside = secrets(scene, seat)?.safes[index].cards.toReversed() ?? [];
-  const names = inside.map((id) => cardLabel(id, scene.cards[id])).join(", ");
+  const inside = secrets(scene, seat)?.safes[index].cards ?? [];
+  const names = inside
+    .map((id) => cardLabel(id, scene.cards[id]))
+    .reverse()
+    .join(", ");
   return html`${say("piece.safe_facts", { level, n: cards })}
     ${inside.length ? say("piece.from_top", { cards: html`<bdi>${names}</bdi>` }) : nothing}
     ${exposed(scene, seat, index).includes(true) ? [icon("eye"), " ", say("piece.exposed")] : nothing}

@@ -8,6 +8,7 @@ import { dialogButtons } from "./dialogs.js";
 import { dock } from "./dock.js";
 import { ending, endingDock } from "./ending.js";
 import { lobby, lobbyDock } from "./lobby.js";
+import { cancel } from "./prompt.js";
 import { replayDock } from "./replay.js";
 import { sceneOf } from "./scene.js";
 import { chatPreview, openPanel, panelButtons, talk } from "./talk.js";
@@ -23,7 +24,9 @@ export function tablePage(session, follow) {
     scene ? say("board.round", { round: scene.view.round }) : session.table,
     session.seat === null && !session.replay ? [" · ", say("tag.watching")] : nothing,
   ];
-  return html`<div class="table" data-stage=${stage} data-panel=${openPanel(session) ?? nothing}>
+  const back = (/** @type {KeyboardEvent} */ { key }) =>
+    key === "Escape" && scene && cancel(scene.choice);
+  return html`<div class="table" data-stage=${stage} data-panel=${openPanel(session) ?? nothing} @keydown=${back}>
     <header class="bar">
       <h1><a class="display" href=${pathTo()}>ladri</a></h1><p>${facts}</p>
       ${panelButtons(session)}${dialogButtons(session)}

@@ -10,7 +10,7 @@ import { tell } from "./sentences.js";
 /** @import { Session } from "../session.js" */
 /** @import { Scene } from "./scene.js" */
 
-const wide = matchMedia("(min-width: 60rem) and (min-height: 32rem)"); // as in viewports.css
+const wide = matchMedia("(min-width: 60rem) and (min-height: 32rem) and (orientation: landscape)"); // as in viewports.css
 wide.addEventListener("change", () => redraw());
 
 /** @type {"log" | "chat" | null} */
@@ -62,6 +62,10 @@ export function talk(scene, session) {
     open(null);
     focus(`.bar [name=${panel}]`);
   };
+  // Typing is choosing the chat: it must not give way to the moves when the game starts.
+  const stay = () => {
+    chosen = "chat";
+  };
   // The chat is hidden, never removed, so that a half-typed line survives.
   return html`<aside class="talk" ?hidden=${!panel} aria-labelledby="talk" @keydown=${shut}>
     <div class="heading">
@@ -74,7 +78,7 @@ export function talk(scene, session) {
     ${panel === "chat" ? chat(session) : nothing}
     ${scrolledBack?.isConnected ? html`<button type="button" class="button newest" @click=${toNewest}>${say("talk.newest")} ↓</button>` : nothing}
     <form class="line" ?hidden=${panel !== "chat" || session.seat === null} @submit=${speak(session)}>
-      <input name="text" required maxlength=${session.limits?.chat_length ?? nothing} autocomplete="off"
+      <input name="text" required maxlength=${session.limits?.chat_length ?? nothing} autocomplete="off" @focus=${stay}
         enterkeyhint="send" aria-label=${text("talk.write")} placeholder=${text("talk.write")}>
       <button class="button" data-repeats>${say("talk.send")}</button>
     </form>
@@ -99,10 +103,11 @@ function log(scene, { story }) {
   // On a wide screen the news stands just below, and carries on from here.
   const news = wide.matches && scene.live ? story.news(scene.reader, scene.players.length) : [];
   const told = story.paragraphs.slice(0, story.paragraphs.length - news.length);
-  const upTo = (/** @type {import("../story.js").Paragraph} */ { events }) =>
-    scene.live || (events[0]?.step ?? Infinity) < scene.step;
+  const earlier = told
+    .map(({ events }) => ({ events: events.filter(({ step }) => step < scene.step) }))
+    .filter(({ events }) => events.length);
   return html`<div class="feed log" tabindex="0" role="group" aria-labelledby="talk" @scroll=${noteScroll}>
-    <div><p class="opening">${fill(lines("rules.outline")[0])}</p>${told.filter(upTo).map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
+    <div><p class="opening">${fill(lines("rules.outline")[0])}</p>${(scene.live ? told : earlier).map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
 }
 
 /** @param {Session} session */
