@@ -45,4 +45,4 @@ def test_every_screen_fits_and_axe_finds_nothing_serious(
         if name in ("upgrade", "examine", "rob", "theft", "rekey"):
             assert script.in_full_view(".status, .confirm, .option, .wheel")
         faults[name] = script.page.evaluate(TOO_WIDE) + script.page.evaluate(AUDIT)
-    assert not {name: found for name, found in faults.items() if found}
+    assert not any(faults.values()), "\n".join(f"{k}: {v}" for k, v in faults.items() if v)

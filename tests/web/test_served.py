@@ -30,31 +30,36 @@ def host_table(context, site, name="Ada", friends=1):
     return host, host(".link").input_value()
 
 
+def socket_to(site):
+    return connect(site.replace("http", "ws"), proxy=None, max_queue=None)
+
+
+def hear(socket, wanted):
+    while (message := json.loads(socket.recv(20)))["type"] != wanted:
+        assert message["type"] != "error", message
+    return message
+
+
 def ask(socket, answer, **message):
     socket.send(json.dumps(message))
-    while (heard := json.loads(socket.recv(20)))["type"] != answer:
-        assert heard["type"] != "error", heard
-    return heard
+    return hear(socket, answer)
+
+
+def first_move(state):
+    return {"type": "act", "step": state["step"], "action": make_action(state["offers"][0])}
 
 
 def finish_quickly(site, table, tokens):
-    """Take the seats over, and play to the end with no browser."""
-    sockets = [connect(site.replace("http", "ws"), proxy=None, max_queue=None) for _ in tokens]
-    states = [
-        ask(socket, "state", type="resume", table=table, token=token)
-        for socket, token in zip(sockets, tokens, strict=True)
-    ]
-    while not states[0]["result"]:
-        socket, state = next(
-            pair for pair in zip(sockets, states, strict=True) if pair[1]["offers"]
-        )
-        act = {"type": "act", "step": state["step"], "action": make_action(state["offers"][0])}
-        socket.send(json.dumps(act))
-        states = [
-            next(m for m in map(json.loads, each) if m["type"] == "state") for each in sockets
-        ]
-    for socket in sockets:
-        socket.close()
+    """Take both seats over, and play to the end with no browser."""
+    with socket_to(site) as one, socket_to(site) as other:
+        states = {
+            socket: ask(socket, "state", type="resume", table=table, token=token)
+            for socket, token in zip((one, other), tokens, strict=True)
+        }
+        while not states[one]["result"]:
+            mover = one if states[one]["offers"] else other
+            mover.send(json.dumps(first_move(states[mover])))
+            states = {socket: hear(socket, "state") for socket in states}
 
 
 def play_one_move(person):
@@ -108,7 +113,7 @@ def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, 
 
 
 def test_a_seat_that_release_1_0_0_stored_opens_and_can_be_forgotten(device, site):
-    with connect(site.replace("http", "ws"), proxy=None) as socket:
+    with socket_to(site) as socket:
         joined = ask(socket, "joined", type="create", name="Ada", seats=2)
         ask(socket, "state", type="add_bot")
     table, token = joined["table"], joined["token"]
@@ -232,15 +237,15 @@ def test_a_friend_is_told_of_a_freed_seat_and_of_the_moves_that_a_bot_made(devic
 @pytest.mark.slow
 def test_a_frozen_tab_wakes_to_the_game_as_it_now_stands(device, site):
     ada, invite = host_table(device(), site)
-    with connect(site.replace("http", "ws"), proxy=None) as bea:
+    with socket_to(site) as bea:
         state = ask(bea, "state", type="join", table=invite[-8:], name="Bea")
         if not state["offers"]:
             play_one_move(ada)
-            state = next(m for m in map(json.loads, bea) if m["type"] == "state")
+            state = hear(bea, "state")
         ada.sees(".status", "Bea to play")
         devtools = ada.page.context.new_cdp_session(ada.page)
         devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
-        ask(bea, "state", type="act", step=state["step"], action=make_action(state["offers"][0]))
+        ask(bea, "state", **first_move(state))
         ask(bea, "chat", type="chat", text="wake up")
         devtools.send("Page.setWebLifecycleState", {"state": "active"})
         ada.sees(".status", "Your turn")
@@ -258,14 +263,14 @@ def test_a_move_survives_a_restart_and_a_seat_another_server_at_its_address(devi
         ada.sees(".banner", "down")
         play_one_move(ada)
         ada.sees(".status", "Sending")
-        other = ServerProcess(tmp_path / "other")
-        other.port = process.port
         process.start()
         ada.page.evaluate("dispatchEvent(new Event('online'))")  # cuts the back-off short
         ada.sees(".log", "You take")
         assert ada(".table").inner_text().count("The cards are dealt") == 1
 
         process.kill()
+        other = ServerProcess(tmp_path / "other")
+        other.port = process.port
         with other:
             ada.sees(".notice", "no such table")
         process.start()
@@ -296,7 +301,7 @@ def test_a_whole_game_ends_with_every_safe_open_and_the_deal_checked(
     assert scores == sorted(state["result"]["scores"], reverse=True)
     assert ada(".card.back").count() == 0
     ada.sees(".verdict", checked)
-    with connect(site.replace("http", "ws"), proxy=None) as socket:
+    with socket_to(site) as socket:
         replay = ask(socket, "replay", type="get_replay", table=ada.page.url[-8:])["replay"]
     assert [move["action"] for move in replay["moves"] if move["seat"] == 0] == meant
 

@@ -77,7 +77,12 @@ export const seatsAt = (table) => savedSeats().filter((seat) => seat.table === t
 
 /** @param {SavedSeat} seat */
 export function saveSeat(seat) {
-  const seats = [seat, ...savedSeats().filter((other) => other.token !== seat.token)];
+  const before = savedSeats();
+  // Tabs share the list with no lock, so a needless write could undo another tab's.
+  const changed = (/** @type {SavedSeat} */ old) =>
+    Object.entries(seat).some(([key, value]) => `${Reflect.get(old, key)}` !== `${value}`);
+  if (!before.every(changed)) return;
+  const seats = [seat, ...before.filter((other) => other.token !== seat.token)];
   const stale = seats.filter((each) => each.over).slice(FINISHED_KEPT);
   const kept = seats.filter((each) => !stale.includes(each));
   save("localStorage", `${prefix}/seats`, kept);

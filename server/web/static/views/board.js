@@ -6,7 +6,7 @@ import { person, say, text } from "../words.js";
 import { icon } from "./art.js";
 import { face, tag, tags } from "./company.js";
 import { card, cardBack, coins, colourName, counted, cube, thing, worth } from "./pieces.js";
-import { safe, safeLabel } from "./safe.js";
+import { safe } from "./safe.js";
 import { secrets } from "./scene.js";
 
 /** @import { Scene } from "./scene.js" */
@@ -63,12 +63,7 @@ export function mat(scene, seat, place, extra) {
     <div class="abilities" data-thing="abilities/${seat}">
       <span class="caption">${say("board.abilities")}</span>${abilities(scene, seat)}</div>
     <div class="safes">${safes.map((_, index) =>
-      thing(
-        scene,
-        `safe/${seat}/${index}`,
-        safe(scene, seat, index),
-        safeLabel(scene, seat, index),
-      ),
+      thing(scene, `safe/${seat}/${index}`, safe(scene, seat, index)),
     )}</div>
     ${open ? holding(scene, seat, open.hand) : nothing}
   </section>`;

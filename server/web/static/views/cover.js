@@ -19,12 +19,10 @@ export const cover = (content) => html`<div class="cover">
   <main>${content}</main>
 </div>`;
 
-const lastName = load("localStorage", "name");
-
 export const nameField =
   () => html`<label class="field"><span class="label">${say("front.name")}</span>
   <input name="name" required maxlength="24" pattern=".*\\S.*" autocomplete="nickname"
-    value=${typeof lastName === "string" ? lastName : ""}></label>`;
+    value=${load("localStorage", "name") ?? ""}></label>`;
 
 /** @param {string} name */
 export const rememberName = (name) => save("localStorage", "name", name);

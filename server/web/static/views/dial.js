@@ -26,8 +26,8 @@ export function dial(offered, current, set) {
     };
     const label = text("prompt.wheel", { position: position + 1, colour: colourName(colour) });
     return html`<button type="button" class="wheel ${position ? "" : "next"}" data-repeats
-        aria-label=${label} @click=${() => turn(1)} @keydown=${press}>
-      ${cube(after(-1))}${cube(colour)}${cube(after(1))}
+        @click=${() => turn(1)} @keydown=${press}>
+      <span class="faces" role="img" aria-label=${label}>${[-1, 0, 1].map(after).map(cube)}</span>
     </button>`;
   });
   return html`<div class="dial" aria-live="polite">${wheels}</div>`;

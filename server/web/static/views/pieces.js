@@ -74,9 +74,8 @@ export const cubes = (colours) => html`<span class="cubes">${colours.map(cube)}<
 /**
  * A thing on the table: touching it chooses it, or explains it if it is not on offer.
  * @param {import("./scene.js").Scene} scene @param {string} name @param {unknown} content
- * @param {string} [label] if its content does not say what it is
  */
-export function thing({ choice, offered, hinted, target }, name, content, label) {
+export function thing({ choice, offered, hinted, target }, name, content) {
   /** @param {MouseEvent} tap */
   const touch = (tap) => {
     const place = /** @type {Element} */ (tap.target).closest("[data-position]");
@@ -87,6 +86,6 @@ export function thing({ choice, offered, hinted, target }, name, content, label)
   };
   const classes = `thing ${offered.has(name) ? "offered" : ""} ${hinted.has(name) ? "hinted" : ""}`;
   return html`<button type="button" class=${classes} data-thing=${name} @click=${touch}
-    aria-label=${label ?? nothing} aria-describedby=${offered.has(name) ? "playable" : nothing}
+    aria-describedby=${offered.has(name) ? "playable" : nothing}
     aria-pressed=${choice.touched === name || target === name}>${content}</button>`;
 }

@@ -39,7 +39,8 @@ export function safe(scene, seat, index) {
       html`<span data-position=${at}>${likelyCube(colours)}${seen[at] ? icon("eye") : nothing}</span>`,
   );
   const robbed = theft?.owner === seat && theft.safe === index;
-  return html`<span class="safe ${robbed ? "robbed" : ""}" data-level=${level}>
+  return html`<span class="safe ${robbed ? "robbed" : ""}" data-level=${level} role="img"
+      aria-label=${safeLabel(scene, seat, index)}>
     <span class="inside">${Array.from({ length: level }, (_, at) => slot(at))}
       <span class="door">${wheel}</span></span>
     <span class="lock"><span class="number">${index + 1}</span>
@@ -55,7 +56,7 @@ export function safeName({ reader, players }, seat, index) {
 }
 
 /** The safe in words, for those who cannot see it. @param {Scene} scene @param {number} seat @param {number} index */
-export function safeLabel(scene, seat, index) {
+function safeLabel(scene, seat, index) {
   const { level, cards } = scene.view.players[seat].safes[index];
   const lock = knownColours(scene, seat, index).map((colours) =>
     colours.length > 2
