@@ -98,6 +98,10 @@ class SavedSeat:
             return self.path.exists()
         return False
 
+    def for_rematch(self) -> "SavedSeat":
+        own, token = self.own_server, new_token()
+        return SavedSeat("", self.name, token, own_server=own, ca=self.ca, muted=self.muted)
+
     def save(self) -> None:
         """Whole or not at all, and for this user's eyes only."""
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)  # or fail with the true cause

@@ -68,15 +68,7 @@ class TerminalClient:
                     moved = onward.code == seat.code
                     if not moved:
                         seat.forget()
-                        seat = SavedSeat(
-                            "",
-                            seat.name,
-                            new_token(),
-                            None,
-                            seat.own_server,
-                            seat.ca,
-                            muted=seat.muted,
-                        )
+                        seat = seat.for_rematch()
                         self._setup.invitation = replace(self._setup.invitation, moved=False)
                     connection = await self._connect(seat, invite := onward, returning=moved)
         except Refused as refused:

@@ -11,10 +11,10 @@ from client_cli.failures import UserError
 from client_cli.invite import Invite
 from client_cli.seats import OwnServer, SavedSeat, discard_games
 from client_cli.table.invitation import Invitation
-from ladri.addresses import own_addresses
 from ladri.hosting import HostedGame
+from ladri.own_addresses import own_addresses
 from ladri.player_command import PlayerCommand
-from ladri.tunnel import Tunnel, TunnelError, quick_tunnel
+from ladri.tunnel import Tunnel, TunnelError, find_cloudflared, quick_tunnel
 from server.game.deck import Deck
 from server.gateway.server import CannotStart, Server, running
 from server.gateway.settings import Settings
@@ -113,9 +113,10 @@ async def _addresses(cli: PlayerCommand, stack: AsyncExitStack, own: OwnServer) 
         return [Invite.parse(own.public_url).server]
     if not own.tunnel:
         return [f"ws://{address}:{own.port}" for address in own_addresses()]
-    say(words("tunnel.opening"))
     try:
-        tunnel = await stack.enter_async_context(quick_tunnel(own.port))
+        program = find_cloudflared()
+        say(words("tunnel.opening"))
+        tunnel = await stack.enter_async_context(quick_tunnel(program, own.port))
     except TunnelError as problem:
         raise UserError(words(f"tunnel.{problem.reason}", detail=problem)) from None
     if not tunnel.connected:

@@ -67,11 +67,15 @@ class Tunnel:
         return bool(data)
 
 
-@asynccontextmanager
-async def quick_tunnel(port: int) -> AsyncIterator[Tunnel]:
-    """For the length of the block. Raises TunnelError."""
+def find_cloudflared() -> str:
     if (program := shutil.which("cloudflared")) is None:
         raise TunnelError("missing")
+    return program
+
+
+@asynccontextmanager
+async def quick_tunnel(program: str, port: int) -> AsyncIterator[Tunnel]:
+    """For the length of the block. Raises TunnelError."""
     with TemporaryDirectory() as folder:
         # Or else it would read the user's own configuration, whose rules send every guest a 404.
         config = Path(folder, "config.yml")

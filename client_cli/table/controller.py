@@ -22,7 +22,7 @@ from client_cli.link import ConnectionFailed
 from client_cli.replay_file import fetch_replay, free_path, keep_replay, write_replay
 from client_cli.seats import Progress, SavedSeat, is_newcomer, note_game_played
 from client_cli.shell import command_line
-from client_cli.table.chat import ChatFilter
+from client_cli.table.chat_filter import ChatFilter
 from client_cli.table.client_state import MENU_MODES, ClientState, Mode, Pick
 from client_cli.table.consistency import check_state
 from client_cli.table.hints import Hints
@@ -41,6 +41,7 @@ AWAITED = 1
 # Seconds without a link until we say what it may mean, and until we stop trying.
 ADVISE_AFTER, GIVE_UP_AFTER = 10.0, 900.0
 TICK = 0.5
+_REPLAY_WAIT = 5.0
 
 
 @dataclass
@@ -93,6 +94,9 @@ class TableController:
                 self.terminal.say(self.words("link.still_down", where=where))
             if state.mode is Mode.WAITING:
                 self._wait()
+
+    def server_has(self, feature: str) -> bool:
+        return self.connection.hello is not None and feature in self.connection.hello["features"]
 
     async def send(self, message: ClientMessage) -> bool:
         if not (sent := await self.connection.send(message)):
@@ -269,9 +273,10 @@ class TableController:
         self.state.trail = []
         self.await_answer()
         # At once, since a friend's server may stop as soon as they have seen the scores.
-        with suppress(ConnectionFailed, Refused):
+        with suppress(ConnectionFailed, Refused, TimeoutError):
             if self.seat:
-                self._replay = await fetch_replay(self.connection.invite, self.setup.ssl)
+                fetching = fetch_replay(self.connection.invite, self.setup.ssl)
+                self._replay = await asyncio.wait_for(fetching, _REPLAY_WAIT)
                 keep_replay(self._replay)
 
     def _carry_on(self, fresh: bool = False) -> None:
@@ -350,10 +355,9 @@ class TableController:
             self._wait()
 
     def _on_rematch(self, code: str, asker: int) -> None:
-        hello = self.connection.hello
         if self.state.mode is Mode.ASKING_REMATCH:
             self.finish(self.connection.invite.at(code))
-        elif not (hello and "rematch_status" in hello["features"]):  # a 1.0.0 server
+        elif not self.server_has("rematch_status"):  # a 1.0.0 server
             status = RematchStatus(type="rematch_status", status="open", agreed=[asker], table=code)
             self._on_rematch_status(status)
 

@@ -23,8 +23,6 @@ class Invitation:
 
     def show(self, terminal: Terminal, known: Invite, ca: str | None, qr: bool = False) -> None:
         words, invite = terminal.words, self._invite(known)
-        if qr or self.qr:
-            _show_qr(terminal, invite.link)
         terminal.say(words("lobby.friends_run"))
         terminal.say(
             words("lobby.command", command=command_with_invite("join", invite, ca)), verbatim=True
@@ -36,14 +34,16 @@ class Invitation:
         if others := [urlsplit(server).netloc for server in self.servers[1:]]:
             terminal.say(words("lobby.other_addresses", addresses=words.series(others)))
         _warn_if_local(terminal, invite)
+        if qr or self.qr:
+            _show_qr(terminal, invite.link)
 
     def show_seat(self, terminal: Terminal, known: Invite, token: str, qr: bool = False) -> None:
         words, invite = terminal.words, self._invite(known)
-        if qr:
-            _show_qr(terminal, seat_link(invite, token))
         terminal.say(Text(" ").join([words("company.seat_link"), words("lobby.seat_use")]))
         terminal.say(words("lobby.link", link=seat_link(invite, token)), verbatim=True)
         _warn_if_local(terminal, invite)
+        if qr:
+            _show_qr(terminal, seat_link(invite, token))
 
     def _invite(self, known: Invite) -> Invite:
         return Invite(self.servers[0], known.code) if self.servers else known
@@ -55,6 +55,7 @@ def _warn_if_local(terminal: Terminal, invite: Invite) -> None:
 
 
 def _show_qr(terminal: Terminal, link: str) -> None:
+    """Show it last, since it takes up most of a screen."""
     import segno  # only now, to start fast
 
     picture = io.StringIO()

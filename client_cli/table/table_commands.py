@@ -16,7 +16,6 @@ from protocol.server_messages import Sitter
 from protocol.text import MAX_CHAT, clean
 
 _LEVELS: dict[str, BotLevel] = {level: level for level in get_args(BotLevel)}
-_LATEST_RULES = 2
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,8 @@ def _help(table: TableController, rest: str) -> None:
 
 
 def _rules(table: TableController, rest: str) -> None:
-    game = table.state.game
-    rules = game["view"].get("rules", 1) if game else _LATEST_RULES
+    game, for_new_games = table.state.game, 2 if table.server_has("rules") else 1
+    rules = game["view"].get("rules", 1) if game else for_new_games
     table.terminal.say(*rules_lines(table.words, rest, rules))
 
 

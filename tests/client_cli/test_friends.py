@@ -202,7 +202,7 @@ async def test_the_qr_code_is_the_browsers_link(duel):
     import segno
 
     anna, _ = duel
-    await anna.type("invite qr", anna.invite.link)
+    await anna.type("invite qr", "▀")
     rows = [row for row in anna.text.splitlines() if set(row) <= set("▀▄█ ")]
     dark = [[int(cell not in half) for cell in row] for row in rows for half in ("▀█", "▄█")]
     expected = [list(row) for row in segno.make_qr(anna.invite.link, error="l").matrix]

@@ -156,8 +156,8 @@ async def test_the_host_is_told_of_a_tunnel_that_does_not_connect_or_stops(
 async def test_the_tunnel_ends_even_if_the_host_is_killed(cloudflared):
     cloudflared(CONNECTED)
     async with Piped("host", "--share", "--qr", "--no-stand-ins") as anna:
-        await anna.until(f"{URL}/t/")
-        assert "▀" in anna.text and "No bot may stand in" in anna.text
+        await anna.until("▀")
+        assert f"{URL}/t/" in anna.text and "No bot may stand in" in anna.text
         anna.process.kill()
     await until(lambda: not is_running(tunnel_pid()))
 
