@@ -1,6 +1,6 @@
 """What one seat knows, as counts and flags. The card count and the deduction are the bots' own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from operator import attrgetter, itemgetter
 
@@ -27,7 +27,7 @@ class Observer:
         self._ids = sorted(card_ids)
         self._index = {id_: index for index, id_ in enumerate(self._ids)}
         self._by_id = itemgetter(*self._ids)
-        self._seat, self._order = seat, [*range(seat, seats), *range(seat)]
+        self._order = [*range(seat, seats), *range(seat)]
         # Most of a position is as it was a turn ago, so each part is kept with what it came from.
         self._parts: dict[object, tuple[object, bytes]] = {}
 
@@ -65,17 +65,10 @@ class Observer:
         return kept[1]
 
     def _own_safes(self, safes: list[OpenSafe]) -> bytes:
-        kinds = len(self._ids)
-        size = MAX_LEVEL * (kinds + len(COLOURS))
-        flags = bytearray(SAFES * size)
-        for number, safe in enumerate(safes):
-            for place, card in enumerate(safe["cards"]):
-                flags[number * size + place * kinds + self._index[card]] = 1
-            for place, cube in enumerate(safe["combination"]):
-                flags[
-                    number * size + MAX_LEVEL * kinds + place * len(COLOURS) + COLOURS.index(cube)
-                ] = 1
-        return bytes(flags)
+        parts: list[bytearray] = []
+        for safe in safes:
+            parts += _one_hot(safe["cards"], self._ids), _one_hot(safe["combination"], COLOURS)
+        return b"".join(parts)
 
     def _counts(self, cards: Iterable[str]) -> bytearray:
         counts, index = bytearray(len(self._ids)), self._index
@@ -90,6 +83,13 @@ def _locks(view: View, owner: int) -> bytes:
         + _flags(possible(view, owner, index) if safe["level"] else 0, _COMBINATIONS)
         for index, safe in enumerate(view["players"][owner]["safes"])
     )
+
+
+def _one_hot(stack: Sequence[str], kinds: Sequence[str]) -> bytearray:
+    flags = bytearray(MAX_LEVEL * len(kinds))
+    for place, kind in enumerate(stack):
+        flags[place * len(kinds) + kinds.index(kind)] = 1
+    return flags
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,8 @@ from functools import partial
 import click
 from click.core import ParameterSource
 
-from ladri.options import BotLevels, Seconds, ca_option
+from ladri.commands.running_programs import patience_option
+from ladri.options import BotLevels, ca_option
 
 
 @click.command(context_settings={"show_default": True})
@@ -13,13 +14,7 @@ from ladri.options import BotLevels, Seconds, ca_option
 @click.option("--level", type=BotLevels(), default="normal", help="How well it plays.")
 @click.option("--strategy", metavar="FILE.py:NAME", help="Play a strategy of yours instead.")
 @click.option("--name", help="Its name at the table. By default, one that is free.")
-@click.option(
-    "--patience",
-    metavar="SECONDS",
-    type=Seconds(0.1, 86_400),
-    default=60.0,
-    help="How long the strategy may take to move.",
-)
+@patience_option(60.0, "How long the strategy may take to move.")
 @click.option(
     "--stay",
     is_flag=True,

@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.options import Seconds
+from ladri.commands.running_programs import patience_option, prepare_to_run_programs
 
 
 @click.command("check-client", context_settings={"allow_interspersed_args": False})
@@ -13,14 +13,7 @@ from ladri.options import Seconds
     multiple=True,
     help="Run only this scene. May be repeated. `all` adds the slow scene, silent-link.",
 )
-@click.option(
-    "--patience",
-    metavar="SECONDS",
-    type=Seconds(0.1, 86_400),
-    default=10.0,
-    show_default=True,
-    help="How long the client may take to move, to come back, or to exit.",
-)
+@patience_option(10.0, "How long the client may take to move, to come back, or to exit.")
 @click.option("--verbose", is_flag=True, help="Print every frame whole, for passes too.")
 @click.argument("command", nargs=-1, required=True)
 def check_client(
@@ -38,7 +31,6 @@ def check_client(
     import asyncio
 
     from ladri.client_process import CannotRun
-    from ladri.commands.running_programs import prepare_to_run_programs
     from ladri.conformance.scenes import SCENES, USUAL
     from ladri.conformance.verdict import run_scene
     from server.gateway.server import CannotStart

@@ -3,6 +3,22 @@
 import io
 import signal
 import sys
+from collections.abc import Callable
+
+import click
+
+from ladri.options import Command, Seconds
+
+
+def patience_option(default: float, text: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--patience",
+        metavar="SECONDS",
+        type=Seconds(0.1, 86_400),
+        default=default,
+        show_default=True,
+        help=text,
+    )
 
 
 def prepare_to_run_programs() -> None:

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ladri.commands.deck_option import deck_option
-from ladri.commands.running_programs import prepare_to_run_programs
-from ladri.options import Seconds
+from ladri.commands.running_programs import patience_option, prepare_to_run_programs
 
 if TYPE_CHECKING:
     from server.game.deck import Deck
@@ -59,13 +58,7 @@ def _entrants(ctx: click.Context, param: click.Parameter, text: str) -> list[str
     type=click.Path(file_okay=False, path_type=Path),
     help="Save each game there, for `ladri replay`.",
 )
-@click.option(
-    "--patience",
-    metavar="SECONDS",
-    type=Seconds(0.1, 86_400),
-    default=10.0,
-    help="How long a bot of yours may take to move.",
-)
+@patience_option(10.0, "How long a bot of yours may take to move.")
 @click.option(
     "--jobs", metavar="N", type=click.IntRange(1, 256), help="Cores to use; all, unless given."
 )

@@ -254,8 +254,8 @@ def _like(wanted: Message, offers: list[Offer]) -> Action:
 def _with_novelty(value: Any, key: str = "") -> Any:
     if isinstance(value, list):
         return [_with_novelty(item) for item in value]
-    if not isinstance(value, dict) or key == "options":
+    if not isinstance(value, dict) or key in ("options", "text"):
         return value
     inner = {name: _with_novelty(item, name) for name, item in value.items()}
-    # The keys of `cards`, like those of `options`, are data and not fields.
+    # The keys of `cards`, like those of `options` and `text`, are data and not fields.
     return inner if key == "cards" else {**_NOVELTY, **inner}
