@@ -108,7 +108,7 @@ def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, 
 
     guest.from_menu("Leave the table")
     guest.press("Give up my seat")
-    host.sees("[data-seat='1']", "left: a bot plays")
+    host.sees(".news", "has left for good")
     expect(guest(".saved li")).to_have_count(1)  # the host's seat alone
 
 
@@ -328,3 +328,5 @@ def test_a_deal_that_is_not_the_committed_one_is_found_out(device, site):
     assert verdict(contributed=[True, True, True]) == "wrong_shares"
     assert verdict(events=[events[0], *events[2:]]) == "wrong_cards"
     assert verdict(events=[{"kind": "dealt", "first": (first + 1) % 3}]) == "wrong_cards"
+    page.evaluate("void Object.defineProperty(crypto, 'subtle', {})")  # as on plain http
+    assert verdict() == "no_hash"

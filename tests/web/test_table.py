@@ -203,7 +203,9 @@ def test_every_event_has_a_sentence(seated, opening, locale):
             )
             told.add(script(".news p").last.inner_text())
     assert len(told - {""}) == len(events) - 2
-    assert not re.search(r"undefined|\bnull\b|NaN|[{}]|\s[.,!]|\s\s", "|".join(told).replace("\n", ""))
+    assert not re.search(
+        r"undefined|\bnull\b|NaN|[{}]|\s[.,!]|\s\s", "|".join(told).replace("\n", "")
+    )
 
 
 def test_a_card_and_a_move_that_are_newer_than_the_page_can_be_read_and_played(seated, opening):

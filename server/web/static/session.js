@@ -367,7 +367,7 @@ export class Session {
 
   /** @param {wire.RematchStatus} status */
   #onRematchStatus(status) {
-    const justStarted = status.status === "started" && this.rematch?.status === "open";
+    const justStarted = status.status === "started" && this.rematch?.status !== "started";
     this.rematch = status;
     if (justStarted && status.table && this.seat === null && !this.replay) {
       this.#observer.follow(status.table, placeOf({ table: status.table }));

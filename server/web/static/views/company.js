@@ -10,24 +10,24 @@ import { icon, portrait } from "./art.js";
 export const isBot = ({ bot, program }) => Boolean(bot || program);
 
 /** @param {Sitter} player */
-export const face = (player) => portrait(player.seat, isBot(player));
+export const face = (player) => portrait(player.seat, isBot(player) || player.stand_in);
 
 /** @param {unknown} content */
 export const tag = (content, urgent = false) =>
   html`<span class="tag ${urgent ? "urgent" : ""}">${content}</span>`;
 
 /** @param {Sitter} player */
-export function tags({ bot, program, left, connected, stand_in }) {
+export function tags({ bot, program, left, connected }) {
   if (left) return tag(say("tag.left"), true);
   if (bot)
     return html`<span class="tag level">${say("tag.bot_level", { level: term("level", bot) })}</span>`;
   return [
     program ? tag(say("tag.bot")) : nothing,
-    connected ? nothing : tag(say(stand_in ? "tag.stood_in" : "tag.away"), true),
+    connected ? nothing : tag(say("tag.away"), true),
   ];
 }
 
-/** The running count, once there has been a rematch. @param {Sitter} player */
+/** The running count, over a game and its rematches. @param {Sitter} player */
 export function wins({ wins: n = 0 }) {
   return html`<span class="tag" role="img" aria-label=${text("tag.wins", { n })}>${icon("cup")}${n}</span>`;
 }

@@ -16,7 +16,7 @@ export function invitation(session) {
   const { info, table, place } = session;
   const waiting = place ? place.entry.type !== "join" || !info : info === undefined;
   if (waiting) return cover(html`<p class="sheet">${say("door.opening")}</p>`);
-  const returns = seatsAt(place ? undefined : table).map(
+  const returns = (place ? [] : seatsAt(table)).map(
     (
       seat,
     ) => html`<button type="button" class="button main" @click=${() => session.enter(placeOf(seat))}

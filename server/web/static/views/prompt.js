@@ -17,7 +17,7 @@ import {
   text,
 } from "../words.js";
 import { icon } from "./art.js";
-import { face, tags } from "./company.js";
+import { face, tags, wins } from "./company.js";
 import { dial } from "./dial.js";
 import { card, coins, colourName, cube, explanation, likelyCube, worth } from "./pieces.js";
 import { knownColours, safe, safeName, safeNotes } from "./safe.js";
@@ -103,12 +103,18 @@ function closeUp(scene, touched, idle) {
       const title = text("piece.ability", { colour: colourName(colour), n });
       return { picture: cube(colour), title, about: rule("train") };
     }
-    case "player":
+    case "player": {
+      const { hand, gassed } = view.players[seat];
+      const { stand_in, left } = players[seat];
+      const name = person(players[seat].name);
       return {
         picture: face(players[seat]),
-        title: person(players[seat].name),
-        about: [say("piece.held", { n: view.players[seat].hand }), " ", tags(players[seat])],
+        title: name,
+        about: html`${say("piece.held", { n: hand })}. ${tags(players[seat])} ${wins(players[seat])}
+          ${stand_in || left ? say("board.stood_in", { name }) : nothing}
+          ${gassed ? say("board.gassed", { name }) : nothing}`,
       };
+    }
     case "fence":
       return {
         picture: html`<span class="coin">${worth(cards, view.fence)}</span>`,

@@ -3,6 +3,7 @@
 import { pathTo } from "../address.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { say, text } from "../words.js";
+import { icon } from "./art.js";
 import { board } from "./board.js";
 import { dialogButtons } from "./dialogs.js";
 import { dock } from "./dock.js";
@@ -22,7 +23,9 @@ export function tablePage(session, follow) {
   const [stage, main, side] = parts(scene, session, follow);
   const facts = [
     scene ? say("board.round", { round: scene.view.round }) : session.table,
-    session.seat === null && !session.replay ? [" · ", say("tag.watching")] : nothing,
+    session.seat === null && !session.replay
+      ? html` <span role="img" aria-label=${text("tag.watching")} title=${text("tag.watching")}>${icon("eye")}</span>`
+      : nothing,
   ];
   const back = (/** @type {KeyboardEvent} */ { key }) =>
     key === "Escape" && scene && cancel(scene.choice);
