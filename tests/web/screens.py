@@ -6,11 +6,17 @@ LONG = {1: {"name": "Massimiliano Buonarroti"}, 2: {"bot": "hard"}, 3: {"program
 
 
 def can_guess(game):
+    """At a safe about which something is known, and something is not."""
     if not offering("rob")(game):
         return False
-    view = game.state(0)["view"]
-    safes = [safe for player in view["players"][1:] for safe in player["safes"]]
-    return any(map(any, (safe["ruled_out"] for safe in safes))) and len(view["you"]["hand"]) > 1
+    seat, index = first_to_rob(game)
+    safe = game.state(0)["view"]["players"][seat]["safes"][index]
+    return any(safe["ruled_out"]) and None in safe["revealed"]
+
+
+def first_to_rob(game):
+    options = next(offer["options"] for offer in game.offers if offer["kind"] == "rob")
+    return options["seat"][0], options["safe"][0]
 
 
 def positions():
@@ -54,8 +60,7 @@ def tour(context, site, games):
     lay_out(games["guess"], clock_ms=9000)
     script.send({"type": "chat", "seat": 3, "name": "Dino", "text": "Ciao a tutti!", "key": "1"})
     yield "turn", script
-    target = next(offer for offer in games["guess"].offers if offer["kind"] == "rob")["options"]
-    script.touch(f"safe/{target['seat'][0]}/{target['safe'][0]}")
+    script.touch("safe/{}/{}".format(*first_to_rob(games["guess"])))
     for kind in ("examine", "rob"):
         script.press(script(f".prompt [value='\"{kind}\"']"))
         yield kind, script

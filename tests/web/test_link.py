@@ -53,6 +53,7 @@ def test_a_silent_link_is_pinged_then_replaced_and_the_move_is_sent_again(seated
     assert script.stays_quiet(1000), "that move has landed"
 
 
+@pytest.mark.slow
 def test_it_backs_off_and_waits_as_long_as_it_is_told(seated, game):
     script = seated(game)
     for longest in (250, 500, 1000, 2000):
@@ -78,6 +79,7 @@ def test_it_backs_off_and_waits_as_long_as_it_is_told(seated, game):
     assert script.hear()["type"] == "resume"
 
 
+@pytest.mark.slow
 def test_with_the_link_down_chat_is_refused_aloud_and_leaving_is_done_later(seated, game):
     script = seated(game)
     script.drop()
@@ -95,6 +97,7 @@ def test_with_the_link_down_chat_is_refused_aloud_and_leaving_is_done_later(seat
         pass
 
 
+@pytest.mark.slow
 def test_a_rematch_asked_for_with_the_link_down_is_asked_for_when_it_is_back(seated):
     over = game_where(lambda game: game.result)
     script = seated(over)

@@ -10,7 +10,7 @@ from tests.web.screens import positions, tour
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 AUDIT = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`))"""
+  .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))"""
 # Nothing may need scrolling sideways.
 TOO_WIDE = """[...document.querySelectorAll("html, .board, .dock, .talk, .content")]
   .filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.className)"""
@@ -40,7 +40,7 @@ def test_every_screen_fits_and_axe_finds_nothing_serious(
     context.add_init_script(f"{{ {timers} {AXE.read_text('utf-8')} }}")
     faults = {}
     for name, script in tour(context, site, games):
-        if name in ("opening", "turn"):
+        if name in ("opening", "turn", "upgrade"):
             assert script.in_full_view(WHOLE_TABLE)
         if name in ("upgrade", "examine", "rob", "theft", "rekey"):
             assert script.in_full_view(".status, .confirm, .option, .wheel")

@@ -143,6 +143,7 @@ def test_a_seat_that_release_1_0_0_stored_opens_and_can_be_forgotten(device, sit
     ada.sees(".status", "Your turn")
 
 
+@pytest.mark.slow
 def test_invites_and_seat_links_work_as_people_paste_them(device, site):
     host, invite = host_table(device(), site)
     other = visit(device(), f"{invite.lower()}).")

@@ -52,7 +52,7 @@ def test_a_theft_from_you_stays_in_view_through_your_rekey_and_two_more_moves(se
     script.hesitate(5000)
     name = game.cards[stolen["card"]]["name"].split()[0]
     expect(script(".news p").first).to_contain_text(re.compile(f"Bea steals an? {name}.* from you"))
-    assert script.in_full_view(".news p:first-of-type, .status")
+    assert script.in_full_view(".news p, .status, .mat, .loot")
     script.touch("safe/0/0")
     assert script.in_full_view(".news p:first-of-type")
 
@@ -80,6 +80,7 @@ def test_a_bots_move_for_you_never_reads_as_yours_and_stays_until_you_act(seated
     script.sees(".log", "Your bot hides")
 
 
+@pytest.mark.slow
 def test_a_log_that_is_scrolled_back_shows_that_there_is_more(seated):
     script = seated(game_where(lambda game: game.step == 60), LAPTOP)
     expect(script(".log p").last).to_be_in_viewport()
@@ -132,6 +133,7 @@ def test_chat_gets_a_badge_is_shown_once_and_can_be_muted(seated, opening):
     expect(script(".badge")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("screen", [{}, LAPTOP], ids=["phone", "laptop"])
 def test_a_half_typed_line_survives_the_deal_and_your_turn(seated, opening, screen):
     script = seated(opening, screen, company=roster(4, "lobby"))
@@ -145,6 +147,7 @@ def test_a_half_typed_line_survives_the_deal_and_your_turn(seated, opening, scre
     assert script.hear()["text"] == "good luck"
 
 
+@pytest.mark.slow
 def test_a_slow_player_can_be_voted_on_unless_the_table_forbids_it(seated, opening):
     script = seated(opening, seat=1)
     for _ in range(6):
@@ -180,6 +183,7 @@ def test_notices_are_italian_and_go_when_they_are_no_longer_true(seated, opening
     expect(script(".notice")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("locale", ["en-GB", "it-CH"])
 def test_every_event_has_a_sentence(seated, opening, locale):
     sample = {"owner": 0, "first": 1, "safe": 0, "position": 0, "level": 1, "taken": 1, "seat": 1}
@@ -264,6 +268,7 @@ def test_a_cube_is_examined_by_touch_and_a_guess_known_to_be_wrong_is_marked(sea
     assert script.hear()["action"]["cubes"] == ["green", "red"]
 
 
+@pytest.mark.slow
 def test_a_first_game_has_hints_that_give_way_and_any_card_explains_itself(seated, opening):
     script = seated(opening)
     script.sees(".hint", "Touch a card in the Loot")
@@ -279,6 +284,7 @@ def test_a_first_game_has_hints_that_give_way_and_any_card_explains_itself(seate
     expect(script(".hint")).to_have_count(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
 def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, motion, moves):
     game = game_where(offering("draw"))
@@ -286,7 +292,7 @@ def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, mot
     expect(script(".theft .haul .card")).to_have_count(1)
     script.page.evaluate(
         """() => new MutationObserver(() => {
-          window.moved ||= document.getAnimations().length > 0 && !!document.querySelector(".flight");
+          window.moved ||= document.querySelector(".flight")?.getAnimations().length;
           window.still ||= document.getAnimations().length === 0;
         }).observe(document.body, { childList: true, subtree: true })"""
     )
@@ -296,6 +302,7 @@ def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, mot
     assert script.page.evaluate("[!!window.moved, !!window.still]") == [moves, not moves]
 
 
+@pytest.mark.slow
 def test_your_turn_is_heard_and_notified_only_if_you_ask(seated, opening):
     script = seated(opening)
     script.page.evaluate(
@@ -325,6 +332,7 @@ def test_your_turn_is_heard_and_notified_only_if_you_ask(seated, opening):
     assert told_of_turn(52, "true") == {"tone", "Your turn"}
 
 
+@pytest.mark.slow
 def test_touches_and_answers_lead_to_every_offered_action_and_no_other(seated, opening):
     """Through the module that the prompt draws: a browser's taps are too slow for thousands."""
     script = seated(opening)
