@@ -245,10 +245,14 @@ def test_a_frozen_tab_wakes_to_the_game_as_it_now_stands(device, site):
             state = hear(bea, "state")
         ada.sees(".status", "Bea to play")
         devtools = ada.page.context.new_cdp_session(ada.page)
-        devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
+        # Under Playwright a tab ignores a request to freeze. The debugger does stop it.
+        devtools.send("Debugger.enable")
+        devtools.send("Debugger.pause")
         ask(bea, "state", **first_move(state))
         ask(bea, "chat", type="chat", text="wake up")
-        devtools.send("Page.setWebLifecycleState", {"state": "active"})
+        with ada.page.expect_websocket(timeout=5000):  # what queued up on the old one is stale
+            devtools.send("Debugger.disable")
+            ada.page.evaluate("document.dispatchEvent(new Event('resume'))")
         ada.sees(".status", "Your turn")
         expect(ada(".news p").filter(has_text="Bea takes")).to_have_count(1)
         expect(ada(".badge")).to_have_text("1")

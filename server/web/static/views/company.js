@@ -7,7 +7,7 @@ import { icon, portrait } from "./art.js";
 /** @import { Sitter } from "ladri" */
 
 /** @param {Sitter} player */
-export const isBot = ({ bot, program }) => Boolean(bot || program);
+const isBot = ({ bot, program }) => Boolean(bot || program);
 
 /** @param {Sitter} player */
 export const face = (player) => portrait(player.seat, isBot(player) || player.stand_in);
