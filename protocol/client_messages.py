@@ -141,8 +141,8 @@ class FreeSeat(Request):
 class Start(Request):
     """Begin before the table is full. The answer is `state`, to everyone.
 
-    From anyone but the host, or while a seat is held, it is a vote: allowed once you have waited
-    `limits.lobby_grace_ms`, and answered by `roster` until all the people here have asked.
+    From anyone but the host, or at a rematch that lacks someone, it is a vote: allowed once
+    you have waited `limits.lobby_grace_ms`, and answered by `roster` until all here have asked.
     """
 
     type: Literal["start"]

@@ -296,8 +296,8 @@ export interface StandIn {
 }
 
 /** Begin before the table is full. The answer is `state`, to everyone. From anyone but the
- * host, or while a seat is held, it is a vote: allowed once you have waited
- * `limits.lobby_grace_ms`, and answered by `roster` until all the people here have asked. */
+ * host, or at a rematch that lacks someone, it is a vote: allowed once you have waited
+ * `limits.lobby_grace_ms`, and answered by `roster` until all here have asked. */
 export interface Start {
   /** Echoed by an `error` about this message. */
   id?: number;

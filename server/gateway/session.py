@@ -58,7 +58,7 @@ class Session:
                     await self._pay_for_move()
                 await self._handlers.handle(self._client, message)
                 socket.rate.refund()  # so that sending every move twice is free too
-            elif limited := self._charge():
+            elif limited := self._check_rate():
                 raise limited
             else:
                 await self._node.work.turn(socket.address, _COSTS.get(message["type"], _OTHER_COST))
@@ -83,14 +83,14 @@ class Session:
         else:
             work.charge(address, _COSTS["act"])
 
-    def _charge(self) -> Refused | None:
-        wait = self._socket.charge()
+    def _check_rate(self) -> Refused | None:
+        wait = self._socket.count_message()
         return refusal("rate_limited", "too many messages: slow down", wait) if wait else None
 
     def _refuse(self, refused: Refused, id_: int | None, counts: bool) -> None:
         refused.__traceback__ = None  # a cycle, which would keep the client's frame in memory
         if counts:
-            refused = self._charge() or refused
+            refused = self._check_rate() or refused
         if id_ is not None:
             refused.error["id"] = id_
         self._node.metrics.refusals.labels(refused.code).inc()

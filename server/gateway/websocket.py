@@ -7,6 +7,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from typing import cast
 
@@ -108,8 +109,10 @@ class WebSocket(asyncio.Protocol):
 
     def upgrade(self) -> bool:
         """Answer the request as a WebSocket handshake. False if it is not a valid one."""
-        assert self._request
-        self.respond(self._protocol.accept(self._request))
+        request = self._request
+        assert request
+        self.respond(self._protocol.accept(request))
+        request.headers.clear()  # the library keeps the request for as long as the connection
         if self.is_open:
             self.codec = CODECS.get(self._protocol.subprotocol or "", JSON)
             self._timer = self._node.clock.call_later(self._settings.ping_interval, self._ping)
@@ -150,7 +153,8 @@ class WebSocket(asyncio.Protocol):
             if self._eof or not transport.can_write_eof():
                 transport.close()
             else:
-                transport.write_eof()
+                with suppress(OSError):  # it has just been reset
+                    transport.write_eof()
 
     def close(self, code: CloseCode | frames.CloseCode, reason: str) -> None:
         """Send the client away. What else it has sent is dropped."""
@@ -159,8 +163,8 @@ class WebSocket(asyncio.Protocol):
             self.flush()
         self._dismiss()
 
-    def charge(self) -> float:
-        """Count a message. Returns how long its sender must wait, or 0 if it is within the rate."""
+    def count_message(self) -> float:
+        """Returns how long its sender must wait, or 0 if it is within the rate."""
         now = self._node.clock.now()
         wait = self.rate.wait(now)
         self.rate.spend(now)
@@ -225,8 +229,9 @@ class WebSocket(asyncio.Protocol):
         if unparsed and self._may_parse:
             self._awaiting_turn = True
             work.turn(self.address, _COST_TO_PARSE).add_done_callback(self._read)
-        if self._reading == bool(unparsed) and not self.transport.is_closing():
-            self._reading = not unparsed
+        should_read = not unparsed
+        if self._reading != should_read and not self.transport.is_closing():
+            self._reading = should_read
             (self.transport.resume_reading if self._reading else self.transport.pause_reading)()
 
     @property
@@ -262,7 +267,7 @@ class WebSocket(asyncio.Protocol):
 
     def _on_frame(self, frame: Frame) -> None:
         if frame.opcode in (Opcode.PING, Opcode.PONG):
-            self.charge()
+            self.count_message()
         elif frame.opcode is not Opcode.CLOSE and not self._dismissed:
             if frame.data or not self._fragments:
                 self._fragments.append(frame)

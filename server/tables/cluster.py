@@ -58,7 +58,7 @@ class ClusterFollower:
                 return
             for id_ in loaded.keys() & some:
                 if id_ not in statuses:
-                    self._registry.drop(loaded[id_])
+                    self._node.spawn(loaded[id_].expire())
                 elif loaded[id_].lags(statuses[id_]):
                     self._follow_soon(loaded[id_], statuses[id_])
 
@@ -69,7 +69,7 @@ class ClusterFollower:
 
         async def follow() -> None:
             try:
-                await table.submit(refresh=status)
+                await table.submit(status=status)
             finally:
                 self._following.remove(table)
                 if table.id in self._hinted:

@@ -71,7 +71,7 @@ def join(record: Record, request: Join, token: bytes, address: str | None) -> En
     if record.named(name):
         raise refusal("name_taken", "someone at this table has that name")
     _check_free_seat(record, name)
-    _check_room(record, MAX_CHANGES // 2)
+    check_room(record, MAX_CHANGES // 2)
     if "randomness" in request:
         new["randomness"] = _share(record, request["randomness"])
     return {"kind": "joined", **new}
@@ -97,7 +97,7 @@ def contribute(record: Record, member: Member, randomness: Randomness) -> Entry 
 
 def add_bot(record: Record, member: Member | None, level: BotLevel) -> Entry:
     _check_host(record, member)
-    _check_room(record)
+    check_room(record)
     taken = [*(member.name for member in record.members), *record.held.values()]
     unused = (name for name in _BOT_NAMES if name_key(name) not in map(name_key, taken))
     _check_free_seat(record, name := next(unused, ""))
@@ -117,13 +117,12 @@ def free_seat(record: Record, member: Member | None, seat: int) -> Entry:
 def rematch(record: Record, seat: int, code: str) -> Entry | None:
     if record.rematch and record.rematch["table"] == code:
         return None
-    _check_room(record)
+    check_room(record)
     return {"kind": "rematched", "seat": seat, "table": code}
 
 
-def stand_in(record: Record, sitter: Member) -> Entry:
-    _check_room(record)
-    return {"kind": "stand_in", "member": sitter.id}
+def decline(record: Record, seat: int) -> Entry | None:
+    return {"kind": "declined", "seat": seat} if seat in record.held else None
 
 
 def check_over(record: Record) -> None:
@@ -162,7 +161,7 @@ def _check_free_seat(record: Record, name: str) -> None:
         raise refusal("table_full", text, reason="seats_held")
 
 
-def _check_room(record: Record, most: int = MAX_CHANGES) -> None:
+def check_room(record: Record, most: int = MAX_CHANGES) -> None:
     if record.changes >= most:
         raise refusal("limit_reached", "too many players have come and gone at this table")
 

@@ -45,7 +45,7 @@ class Series(TypedDict):
     game: int  # from 2
     held: list[tuple[int, str]]  # the people's seats and names
     host: str
-    wins: dict[str, int]  # by name
+    wins: dict[str, int]  # by `name_key`
 
 
 class Made(TypedDict):
@@ -80,6 +80,13 @@ class Changed(TypedDict):
     barred: NotRequired[bool]  # with `freed`
 
 
+class Declined(TypedDict):
+    """At a rematch: the person for whom this seat was held has left the last game's table."""
+
+    kind: Literal["declined"]
+    seat: int
+
+
 class Started(TypedDict):
     kind: Literal["started"]
 
@@ -94,7 +101,7 @@ class Rematched(TypedDict):
     table: str
 
 
-Entry = Made | Seated | Contributed | Changed | Started | Moved | Rematched
+Entry = Made | Seated | Contributed | Changed | Declined | Started | Moved | Rematched
 
 _KINDS = {kind for entry in get_args(Entry) for kind in get_args(entry.__annotations__["kind"])}
 _A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]

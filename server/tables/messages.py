@@ -42,7 +42,8 @@ def table_info(record: Record, away: Container[int]) -> TableInfo:
 
 def listing(record: Record) -> bytes | None:
     """As the store keeps it."""
-    if not record.public or record.phase == "over" or not record.people or record.held:
+    reserved = record.series and record.phase == "lobby"
+    if not record.public or record.phase == "over" or not record.people or reserved:
         return None
     listed: Listing = {
         "table": record.code,

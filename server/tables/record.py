@@ -68,6 +68,7 @@ class Record:
         self.game: Game | None = None
         self.moves: list[Moved] = []
         self.rematch: Rematch | None = None
+        self._declined: tuple[int, ...] = ()
         self._secret = made["secret"]
         self._arrivals = 0
         for seat, newcomer in made["members"]:
@@ -86,11 +87,10 @@ class Record:
 
     @property
     def held(self) -> dict[int, str]:
-        """By seat, whom a rematch's lobby waits for. Leaving it is the way to decline."""
+        """By seat, whom a rematch's lobby waits for."""
         if self.game or not self.series:
             return {}
-        declined = [member for member in self.former if member.gone == "left"]
-        taken = {member.seat for member in (*self.members, *declined)}
+        taken = {*self._declined, *(member.seat for member in self.members)}
         return {seat: name for seat, name in self.series["held"] if seat not in taken}
 
     @property
@@ -122,7 +122,7 @@ class Record:
 
     def wins(self, member: Member) -> int:
         result = self.game and outcome(self.game)
-        earlier = self.series["wins"].get(member.name, 0) if self.series else 0
+        earlier = self.series["wins"].get(name_key(member.name), 0) if self.series else 0
         return earlier + bool(result and member.seat in result["winners"])
 
     def holder(self, token: bytes) -> Member | None:
@@ -179,6 +179,8 @@ class Record:
             self._start()
         elif entry["kind"] == "contributed":
             self._member(entry["member"]).randomness = entry["randomness"]
+        elif entry["kind"] == "declined":
+            self._declined += (entry["seat"],)
         elif entry["kind"] == "rematched":
             self.rematch = {"type": "rematch", "table": entry["table"], "seat": entry["seat"]}
         else:
@@ -197,19 +199,19 @@ class Record:
         self._arrivals += 1
 
     def _change(self, member: Member, entry: Changed) -> None:
-        kind = entry["kind"]
-        if kind == "asked":
+        if entry["kind"] == "asked":
             self.asked += (member.id,)
-            return
-        member.stand_in = kind == "stand_in"
-        if kind == "left" or kind == "freed":
-            member.gone = kind
+        elif entry["kind"] == "stand_in" or entry["kind"] == "back":
+            member.stand_in = entry["kind"] == "stand_in"
+        else:
             if member.token:
                 self.former += (replace(member),)
             if entry.get("barred"):
                 self.barred += (replace(member),)
-            member.token, member.bot, member.program = None, "normal", False
-            if self.game is None:
+            member.gone, member.token = entry["kind"], None
+            if self.game:  # a bot has the seat for good
+                member.bot, member.program, member.stand_in = "normal", False, False
+            else:
                 self.members.remove(member)
 
     def _start(self) -> None:

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable
 from functools import partial
-from typing import NoReturn
 
 from protocol.codec import MSGPACK
 from protocol.errors import refusal
@@ -19,7 +18,7 @@ from server.tables.entries import Made, pack
 from server.tables.node import Interrupted, Node
 from server.tables.record import Record
 from server.tables.table import Table
-from server.tables.table_log import Gone, no_such_table
+from server.tables.table_log import no_such_table
 
 _BETWEEN_SWEEPS = 60.0
 
@@ -85,14 +84,6 @@ class Registry:
                 self._new_tables.refund(address)
         return found
 
-    def drop(self, table: Table) -> None:
-        """It is no longer in the store."""
-
-        def gone() -> NoReturn:
-            raise Gone
-
-        self.node.spawn(table.submit(gone, refresh=False))
-
     def _on_change(self, table: Table) -> None:
         if table.unloaded:
             del self.by_code[table.code]
@@ -117,6 +108,6 @@ class Registry:
                 while expired := await node.store.expire(before):
                     log.info("tables expired: %d", len(expired))
                     for id_ in self.by_id.keys() & expired:
-                        self.drop(self.by_id[id_])
+                        node.spawn(self.by_id[id_].expire())
             except StoreError as problem:
                 node.outage(problem)

@@ -2,15 +2,22 @@
 
 While anyone is at a finished table, its rematch is held in memory too. So it follows other nodes
 as any table does, and its news needs no entry in the old log.
+
+    no offer  --ask-->  offered  --link-->  tied: each change at either table is told
+                           ^                  |   (with no new table, if that has expired)
+                           +------------------+   the old table empties, or the new one unloads
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from protocol.errors import Refused
 from protocol.server_messages import RematchStatus
+from protocol.text import name_key
 from server.tables import decisions
 from server.tables.client import Client
 from server.tables.entries import Made, Newcomer
+from server.tables.node import RETRY_AFTER
 from server.tables.record import Member, Record
 from server.tables.registry import Registry
 from server.tables.table import Table
@@ -31,6 +38,7 @@ class Rematches:
         self._registry = registry
         self._pairs: dict[Table, _Pair] = {}  # by the old table
         self._old: dict[Table, Table] = {}  # by the new
+        self._retrying: set[Table] = set()
         registry.listeners.append(self._on_change)
 
     def after(self, table: Table) -> Table | None:
@@ -54,7 +62,7 @@ class Rematches:
             await self.link(old)
         pair = self._pairs.get(old)
         if record.rematch and client.table == old.code and not (pair and client in pair.invited):
-            client.send(record.rematch)
+            client.send({**record.rematch, "seat": member.seat})
             if pair:
                 pair.invited.add(client)
 
@@ -69,6 +77,13 @@ class Rematches:
         except Refused as refused:
             if refused.code == "no_such_table":
                 self._tie(old, code, None)
+            elif refused.code == "unavailable" and old not in self._retrying:
+                self._retrying.add(old)
+                self._registry.node.clock.call_later(RETRY_AFTER, partial(self._retry, old))
+
+    def _retry(self, old: Table) -> None:
+        self._retrying.remove(old)
+        self._update(old)
 
     def _unlinked(self, old: Table) -> str | None:
         """The code of the rematch that this table should be tied to, and is not."""
@@ -84,6 +99,7 @@ class Rematches:
             if new:
                 new.hold()
                 self._old[new] = old
+                self._release_seats(old)
         self._tell(old)
 
     def _untie(self, old: Table) -> None:
@@ -100,12 +116,21 @@ class Rematches:
             self._update(table)
 
     def _update(self, old: Table) -> None:
+        self._release_seats(old)
         if not old.presence.clients:
             self._untie(old)
         elif self._unlinked(old):
             self._registry.node.spawn(self.link(old))
         else:
             self._tell(old)
+
+    def _release_seats(self, old: Table) -> None:
+        """Only here does a token prove who declines: at the new table, anyone can give a name."""
+        if new := self.after(old):
+            for seat in new.record.held:
+                if old.record.members[seat].gone:
+                    decline = partial(decisions.decline, new.record, seat)
+                    self._registry.node.spawn(new.submit(decline))
 
     def _tell(self, old: Table) -> None:
         if not (pair := self._pairs.get(old)):
@@ -118,7 +143,9 @@ class Rematches:
             welcome = client.seat in status["agreed"] if started else status["status"] == "open"
             if client.member and welcome and client not in pair.invited and old.record.rematch:
                 pair.invited.add(client)
-                client.send(old.record.rematch)
+                offer = old.record.rematch
+                asker = offer["seat"] if offer["seat"] in status["agreed"] else status["agreed"][0]
+                client.send({**offer, "seat": asker})
             # With its code, a spectator could take a held seat by giving that player's name.
             pair.told[client] = status if client.member or started else {**status, "table": None}
             if pair.told[client] != before.get(client):
@@ -136,7 +163,7 @@ class Rematches:
             "game": old.game_number + 1,
             "held": [(person.seat, person.name) for person in old.people],
             "host": old.host.name if old.host else "",
-            "wins": {member.name: old.wins(member) for member in old.members},
+            "wins": {name_key(member.name): old.wins(member) for member in old.members},
         }
         return made
 

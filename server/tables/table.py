@@ -47,12 +47,13 @@ class Table:
         decide: Callable[[], Entry | None] = lambda: None,
         answer: Callable[[], None] | None = None,
         *,
-        refresh: bool | Status = True,
+        refresh: bool = True,
+        status: Status | None = None,
     ) -> None:
         """Save and apply the entry that `decide` returns, call `answer`, and tell everyone.
 
         `decide` may raise Refused, and is asked again if another node gets in first. The table is
-        first refreshed with what other nodes have done, from the Status if one is given. A move
+        first refreshed with what other nodes have done, from `status` if it is given. A move
         need not wait for that: it would lose the race. Raises Refused or Interrupted.
         """
         self.hold()
@@ -64,17 +65,22 @@ class Table:
                     if not self.id:
                         await self._load()
                     if refresh:
-                        await self._refresh(refresh)
+                        await self._refresh(status)
                     entry = await self._commit(decide)
                     if answer:
                         answer()
-                    self._announce(entry)
+                    self._announce(entry, roster=answer is not None)
                 except (Refused, Interrupted):
                     raise
                 except Exception as problem:
                     self._fail(problem)
         finally:
             self.release()
+
+    async def expire(self) -> None:
+        """It is no longer in the store. Its clients are told, after any request under way."""
+        async with self._lock:
+            self._tell_expired()
 
     def admit(self, client: Client, member: Member | None, token: str | None, after: int) -> None:
         """In an `answer`: put a client at the table. Its roster and state follow."""
@@ -113,8 +119,8 @@ class Table:
         self._broadcaster = Broadcaster(self.record, self.presence)
         self._on_change(self)
 
-    async def _refresh(self, status: bool | Status) -> None:
-        if not isinstance(status, Status):
+    async def _refresh(self, status: Status | None) -> None:
+        if status is None:
             if not (peers := self.node.store.peers):
                 return
             if not (found := await peers.look([self.id])):
@@ -145,12 +151,12 @@ class Table:
             self._announce(entry)
         return self.record.head > head
 
-    def _announce(self, entry: Entry | None) -> None:
+    def _announce(self, entry: Entry | None, roster: bool = False) -> None:
         if entry and entry["kind"] == "moved":
             self.bots.note_move()
             self.timer.update()
             self._broadcaster.send_state(self.timer.clock_ms)
-            if not self._broadcaster.shows_votes and self.record.phase != "over":
+            if not (roster or self._broadcaster.shows_votes or self.record.phase == "over"):
                 return  # the roster is as it was
         self.presence.update()
         self.timer.update()
@@ -172,17 +178,18 @@ class Table:
             await self.node.work.turn(address, cost)
             await self.submit(decide, refresh=False)
 
-        # The work counts against someone for whom the table is running.
+        # It counts against someone for whom the table runs, and waits only if none can afford it.
+        addresses = [client.channel.address for client in self.presence.clients]
+        address = min(addresses, key=self.node.work.is_over_budget)
         level = self.record.mover and self.record.mover.bot
-        address = self.presence.clients[0].channel.address
         self.node.spawn(act(address, _BOT_COSTS.get(level or "", _OTHER_COST)))
 
     def _fail(self, problem: Exception) -> NoReturn:
         """Only this table suffers, and an `error` still means that nothing was saved."""
         node = self.node
         if isinstance(problem, Gone):
-            for client in self._unload() if self.id else ():
-                client.send({"type": "left", "reason": "expired"})
+            if self.id:
+                self._tell_expired()
             raise no_such_table() from None
         if isinstance(problem, Unavailable | Uncertain):
             unavailable = node.outage(problem)
@@ -206,6 +213,10 @@ class Table:
         for client in self._unload():
             client.channel.close(code, reason)
         raise Interrupted from None
+
+    def _tell_expired(self) -> None:
+        for client in self._unload():
+            client.send({"type": "left", "reason": "expired"})
 
     def _unload_if_idle(self) -> None:
         if not self._holds and not (self.id and self.presence.clients):

@@ -16,17 +16,17 @@ def start(table: Table, member: Member | None) -> Entry | None:
     if member is None:
         raise refusal("not_host", "only the host can do that")
     decisions.check_lobby(record)
-    by_right = member is record.host and not record.held
+    missing = bool(record.series and (record.held or presence.away_since))
+    by_right = member is record.host and not missing
     if not by_right and (wait := grace - presence.seated_for(member)) > 0:
         if record.held:
             raise refusal("too_early", "seats are held for the others", wait, "seats_held")
+        if missing:
+            raise refusal("too_early", "someone who has a seat is away", wait, "someone_away")
         raise refusal("not_host", "only the host can start the game just yet", wait)
     if len(record.members) < 2:
         raise refusal("too_few_players", "a game needs two players: wait for one, or add a bot")
-    if record.series and presence.away_since:
-        wait = grace - min(presence.away_for(each) or grace for each in record.people)
-        raise refusal("too_early", "someone who has a seat is away", max(wait, 0), "someone_away")
-    if by_right or _is_carried(table, member, None if record.held else record.host):
+    if by_right or _is_carried(table, member, record.host):
         return {"kind": "started"}
     return _vote(table, member)
 
@@ -44,17 +44,19 @@ def stand_in(table: Table, member: Member, seat: int) -> Entry | None:
     if sitter.bot or sitter.stand_in:
         return None
     away = table.presence.away_for(sitter)
-    if away is not None and away >= patience:
-        return decisions.stand_in(record, sitter)
-    # Also for one who is away, or reconnecting now and then would hold the table up for ever.
+    if away is not None and away >= patience and record.changes < decisions.MAX_CHANGES:
+        return {"kind": "stand_in", "member": sitter.id}
+    # Also for one who is away, or they could hold the table up by reconnecting now and then.
     deciding = sitter is record.mover and not record.clock_seconds
     waited = table.timer.deciding_for if deciding else None
     if waited is not None and waited >= patience:
         carried = _is_carried(table, member, sitter)
         return table.bots.move(timed_out=False) if carried else _vote(table, member)
-    if away is not None or waited is not None:
-        wait = patience - max(away or 0, waited or 0)
-        raise refusal("too_early", f"seat {seat} has not been waited for long enough", wait)
+    if waits := [
+        patience - so_far for so_far in (away, waited) if so_far is not None and so_far < patience
+    ]:
+        raise refusal("too_early", f"seat {seat} has not been waited for long enough", min(waits))
+    decisions.check_room(record)
     if record.clock_seconds:
         text = f"seat {seat} is connected, and the clock moves for whoever is slow"
         raise refusal("not_allowed", text, reason="clock_runs")

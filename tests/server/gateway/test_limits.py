@@ -183,6 +183,19 @@ async def test_an_address_over_its_budget_waits_and_nobody_else_does(start_timed
     assert [message["type"] for message in pest.heard].count("table_info") == 20
 
 
+async def test_a_spectator_over_budget_does_not_slow_a_tables_bots(start_timed, clients, clock):
+    server = await start_timed(trusted_proxies=LOOPBACK)
+    host = await clients.create(server)
+    pest = await clients.connect(server, **coming_from("203.0.113.1"))
+    await pest.ask("watch", "roster", table=host.table)
+    host = await clients.resume(server, host)
+    server.node.work.charge("203.0.113.1", 10**6)
+    if (await host.ask("add_bot", "state"))["offers"]:
+        await advance([host])
+    clock.advance(0)
+    assert (await host.expect("state"))["offers"]
+
+
 async def test_a_message_may_come_in_fragments(server, clients):
     client = await clients.connect(server, JSON)
     await client.websocket.send(['{"type"', "", ': "pi', 'ng"}'])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from server.store.base import Unavailable
 from tests.wire import finish, nothing_happens, until
 
 
@@ -20,7 +21,7 @@ async def players(server, clients):
 
 async def accept(server, clients, old):
     code = (await old.ask("rematch", "rematch"))["table"]
-    name = old.roster["players"][old.state["seat"]]["name"]
+    name = old.roster["players"][old.state["seat"]]["name"].swapcase()  # the same name still
     return await clients.enter(server, "join", table=code, name=name)
 
 
@@ -156,3 +157,49 @@ async def test_both_tables_leave_memory_with_their_last_client(server, clients, 
     for client in (await accept(server, clients, players[0]), *players):
         await client.close()
     await until(lambda: not server.handlers.registry.by_code)
+
+
+async def test_only_leaving_the_old_table_gives_up_a_held_seat(server, clients, players):
+    new = await accept(server, clients, players[1])
+    impostor = await clients.enter(server, "join", table=new.table, name="Anna")
+    await impostor.ask("leave", "left")
+    await new.drain()
+    assert new.roster["held"] == [{"seat": 0, "name": "Anna"}]
+    await players[1].close()
+    await players[0].ask("leave", "left")
+    assert (await new.expect("roster"))["held"] == []
+    assert new.roster["host"] == 1
+    assert (await new.ask("list_tables", "tables"))["tables"] == []
+
+
+@pytest.mark.parametrize("host_stays", [True, False])
+async def test_a_silent_or_flickering_host_cannot_block_it(server, clients, clock, host_stays):
+    players = await clients.game(server, seats=3)
+    await finish(players)
+    host, guest = [await accept(server, clients, old) for old in players[:2]]
+    clock.advance(120)
+    if not host_stays:
+        await host.close()
+        await guest.see(0, connected=False)
+    await guest.ask("start", "state")
+
+
+async def test_the_offer_is_made_once_a_failing_store_is_back(
+    server, clients, players, clock, monkeypatch
+):
+    async def failing(code):
+        raise Unavailable("locked")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(server.store, "find", failing)
+        offer = await players[0].ask("rematch", "rematch")
+        await players[0].drain()
+    clock.advance(1)
+    assert await players[1].expect("rematch") == offer
+
+
+async def test_the_offer_names_whoever_now_makes_it(server, clients, players):
+    await (await accept(server, clients, players[0])).close()
+    await status(players[1], "closed")
+    await accept(server, clients, players[1])
+    assert (await (await clients.resume(server, players[0])).expect("rematch"))["seat"] == 1

@@ -1,5 +1,6 @@
 """Nobody holds up the table: stand-ins, and starting without the host."""
 
+from server.tables import decisions
 from tests.wire import advance, finish, in_turn, nothing_happens, story
 
 
@@ -157,3 +158,15 @@ async def test_a_private_lobbys_host_keeps_seat_and_role_while_away(start_timed,
     await bruno.send("start")
     await bruno.reach(0)
     assert (await (await clients.resume(server, anna)).reach(0))["seat"] == 0
+
+
+async def test_a_host_who_fills_the_log_cannot_freeze_the_game(
+    start_timed, clients, clock, monkeypatch
+):
+    mover, other = in_turn(await clients.game(await start_timed()))
+    monkeypatch.setattr(decisions, "MAX_CHANGES", 2)
+    await mover.close()
+    await other.see(mover.state["seat"], connected=False)
+    clock.advance(60)
+    await other.ask("stand_in", "roster", seat=mover.state["seat"])
+    assert other.state["events"][0]["kind"] == "stood_in"
