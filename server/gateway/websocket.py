@@ -8,6 +8,7 @@ import logging
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from http import HTTPStatus
 from typing import cast
 
@@ -80,6 +81,7 @@ class WebSocket(asyncio.Protocol):
         self._node, self._settings, self._outbox = node, settings, outbox
         self._protocol = _Handshake(max_size=MAX_FRAME, logger=_SILENT)
         self._unparsed = bytearray()
+        self._unsent: list[bytes] = []
         self._request: Request | None = None  # until it is answered
         self._request_bytes = self._unanswered_pings = 0
         self._fragments: list[Frame] = []
@@ -136,13 +138,15 @@ class WebSocket(asyncio.Protocol):
 
     def write(self, payload: bytes) -> None:
         if self._protocol.state is State.OPEN:
-            (self._protocol.send_text if self.codec.text else self._protocol.send_binary)(payload)
-            self._outbox.add(self)
+            if not self._unsent:
+                self._outbox.add(self)
+            self._unsent += _header(self.codec.text, len(payload)), payload
             if self.address:
                 self._node.work.charge(self.address, _cost(1, len(payload)))
 
     def flush(self) -> None:
-        chunks, transport = self._protocol.data_to_send(), self.transport
+        chunks, transport = self._unsent + self._protocol.data_to_send(), self.transport
+        self._unsent.clear()
         if not chunks or transport.is_closing():
             return
         if self._outbox_full:  # before these, so there is always room for one whole history
@@ -307,6 +311,15 @@ class WebSocket(asyncio.Protocol):
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
+
+
+@lru_cache(maxsize=8192)
+def _header(text: bool, size: int) -> bytes:
+    """What the library puts before a payload of this size. Asking it every time is dear."""
+    sample = ServerProtocol(state=State.OPEN, logger=_SILENT)
+    (sample.send_text if text else sample.send_binary)(bytes(size))
+    frame = b"".join(sample.data_to_send())
+    return frame[: len(frame) - size]
 
 
 def _cost(count: int, size: int) -> float:
