@@ -22,12 +22,12 @@ def first_to_rob(game):
 def positions():
     wanted = {
         "opening": offering("take"),
-        "guess": can_guess,
         "theft": offering("draw"),
         "rekey": offering("rekey"),
         "over": lambda game: game.result,
     }
-    return {name: game_where(condition, 4, level="hard") for name, condition in wanted.items()}
+    games = {name: game_where(condition, 4) for name, condition in wanted.items()}
+    return {**games, "guess": game_where(can_guess, 4, level="random")}
 
 
 def tour(context, site, games):
