@@ -5,6 +5,9 @@ from abc import ABC, abstractmethod
 
 import msgpack
 
+# In msgpack, a map of up to 15 fields begins with one byte, which counts them.
+_ONE_MORE_FIELD = {0x80 + fields: bytes([0x81 + fields]) for fields in range(15)}
+
 
 class Codec(ABC):
     """Turns a message into a frame's payload and back."""
@@ -19,14 +22,22 @@ class Codec(ABC):
     def decode(self, frame: str | bytes) -> object:
         """Raises ValueError, with a message that quotes nothing from the frame."""
 
+    # With these three, a part that several messages share is encoded only once.
+
     @abstractmethod
-    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
-        """A map of 1 to 14 fields with one more, so that a shared part is encoded only once."""
+    def open_field(self, encoded_map: bytes, key: str) -> bytes:
+        """A map of 1 to 14 fields and the key of one more. Its value and `map_end` must follow."""
+
+    @abstractmethod
+    def list_of(self, encoded_items: list[bytes]) -> bytes: ...
+
+    map_end: bytes
 
 
 class _Json(Codec):
     subprotocol = "ladri.v1.json"
     text = True
+    map_end = b"}"
     _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
     def encode(self, message: object) -> bytes:
@@ -43,22 +54,28 @@ class _Json(Codec):
         except ValueError:
             raise ValueError("the frame is not valid JSON") from None
 
-    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
-        return b'%b,"%b":%b}' % (encoded_map[:-1], key.encode(), encoded_value)
+    def open_field(self, encoded_map: bytes, key: str) -> bytes:
+        return b'%b,"%b":' % (encoded_map[:-1], key.encode())
+
+    def list_of(self, encoded_items: list[bytes]) -> bytes:
+        return b"[%b]" % b",".join(encoded_items)
 
 
 class _Msgpack(Codec):
     subprotocol = "ladri.v1.msgpack"
     text = False
+    map_end = b""
 
     def __init__(self) -> None:
         # Reused, since making one allocates its buffer. Packing plain data never drops the GIL.
-        self._pack = msgpack.Packer().pack
+        self._packer = msgpack.Packer(strict_types=True)
+        self._pack = self._packer.pack
 
     def encode(self, message: object) -> bytes:
         try:
             return self._pack(message)
-        except UnicodeEncodeError:  # allowing for this every time would slow every string down
+        except (TypeError, UnicodeEncodeError):
+            # A tuple, a subclass or a lone surrogate. Allowing for those would slow every value.
             return msgpack.packb(message, unicode_errors="replace")
 
     def decode(self, frame: str | bytes) -> object:
@@ -71,9 +88,11 @@ class _Msgpack(Codec):
         except ValueError:
             raise ValueError("the frame is not one msgpack value with string keys") from None
 
-    def with_field(self, encoded_map: bytes, key: str, encoded_value: bytes) -> bytes:
-        assert 0x80 < encoded_map[0] < 0x8F  # a fixmap, whose first byte counts its fields
-        return b"%c%b%b%b" % (encoded_map[0] + 1, encoded_map[1:], self._pack(key), encoded_value)
+    def open_field(self, encoded_map: bytes, key: str) -> bytes:
+        return _ONE_MORE_FIELD[encoded_map[0]] + encoded_map[1:] + self._pack(key)
+
+    def list_of(self, encoded_items: list[bytes]) -> bytes:
+        return self._packer.pack_array_header(len(encoded_items)) + b"".join(encoded_items)
 
 
 JSON: Codec = _Json()

@@ -49,6 +49,11 @@ class Player:
     heard: list[Heard] = field(default_factory=list)
     gassed: bool = False
 
+    def score(self, deck: Deck) -> int:
+        """4.2. Equipment and Traps have the value 0."""
+        one, two, three = self.safes
+        return deck.worth(one.cards + two.cards + three.cards)
+
     def forget(self, owner: int, safe: int) -> None:
         self.heard = [one for one in self.heard if (one["owner"], one["safe"]) != (owner, safe)]
 
@@ -122,9 +127,7 @@ class Game:
         )
 
     def score(self, seat: int) -> int:
-        """4.2. Equipment and Traps have the value 0."""
-        one, two, three = self.players[seat].safes
-        return self.deck.worth(one.cards + two.cards + three.cards)
+        return self.players[seat].score(self.deck)
 
     def relock(self, owner: int, safe: int, combination: list[Colour]) -> None:
         """Set a combination, and wipe all that anyone had learned of that safe."""

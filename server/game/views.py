@@ -1,14 +1,23 @@
 """Who sees what (5). Each view is built up from what its recipient may know."""
 
-from typing import cast
+from typing import Any, cast
 
 from protocol.events import Event
 from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You
+from server.game.deck import Deck
 from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secret
 
 
 def view(game: Game, seat: int | None) -> View:
     """All that a seat may know; with None, all that a spectator may."""
+    whole = table_view(game)
+    whole["players"] = [public_player(player) for player in game.players]
+    whole["you"] = None if seat is None else own_view(game.players[seat], game.deck)
+    return cast(View, whole)
+
+
+def table_view(game: Game) -> dict[str, Any]:
+    """The fields of a view other than `players` and `you`. All are public."""
     round_ = game.round
     quiet_turns = max(game.turns_played - game.quiet_since, 0)
     return {
@@ -21,14 +30,12 @@ def view(game: Game, seat: int | None) -> View:
         "deck": len(game.pile),
         "loot": game.loot.copy(),
         "fence": game.fence.copy(),
-        "players": [public_player(player) for player in game.players],
         "endings": {
             "full": game.last_turns,
             "quiet": max(QUIET_ROUNDS * len(game.players) - quiet_turns, 0),
             "dawn": max(LAST_ROUND - round_ + 1, 0),
         },
         "shown": everything(game) if game.phase == "over" else None,
-        "you": None if seat is None else own_view(game, seat),
     }
 
 
@@ -50,15 +57,13 @@ def public_player(player: Player) -> PublicPlayer:
     }
 
 
-def own_view(game: Game, seat: int) -> You:
-    you = cast(You, _open_player(game, seat))
-    you["heard"] = game.players[seat].heard
-    return you
+def own_view(player: Player, deck: Deck) -> You:
+    return {**_open_player(player, deck), "heard": player.heard}
 
 
 def everything(game: Game) -> Shown:
     """Every secret: for a finished game, or the replay of one."""
-    players = [_open_player(game, seat) for seat in range(len(game.players))]
+    players = [_open_player(player, game.deck) for player in game.players]
     return {"players": players, "deck": list(game.pile)}
 
 
@@ -75,14 +80,13 @@ def events(news: News, seat: int | None) -> list[Event]:
     return told
 
 
-def _open_player(game: Game, seat: int) -> OpenPlayer:
-    player = game.players[seat]
+def _open_player(player: Player, deck: Deck) -> OpenPlayer:
     return {
         "hand": player.hand.copy(),
         "safes": [
             {"cards": safe.cards.copy(), "combination": safe.combination} for safe in player.safes
         ],
-        "score": game.score(seat),
+        "score": player.score(deck),
     }
 
 

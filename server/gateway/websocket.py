@@ -35,10 +35,13 @@ _MAX_REQUEST = 32 * 1024  # as in nginx
 _MAX_UNANSWERED_PINGS = 2
 _MAX_WAITING_MESSAGES = 16
 _BYTES_AT_ONCE = 512  # which can hold 85 frames
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+_NOTHING = Opcode.BINARY, b""
 # For the work queue.
 _COST_TO_PARSE, _COST_PER_FRAME, _COST_PER_BYTE = 0.1, 0.015, 2e-6
 # The library's debug log would print frames, and so tokens; its errors come with tracebacks.
 _SILENT = logging.Logger("ladri.websockets", logging.CRITICAL + 1)
+_SAMPLE = ServerProtocol(state=State.OPEN, logger=_SILENT)  # only ever asked for headers
 
 
 class _Handshake(ServerProtocol):
@@ -77,24 +80,21 @@ class WebSocket(asyncio.Protocol):
         rate = settings.messages_per_second
         self.address = address
         self.codec: Codec = JSON
+        self.is_open = False
         self.rate = TokenBucket(rate, rate * BURST_SECONDS)
         self._node, self._settings, self._outbox = node, settings, outbox
         self._protocol = _Handshake(max_size=MAX_FRAME, logger=_SILENT)
         self._unparsed = bytearray()
-        self._unsent: list[bytes] = []
+        self._unsent = b""
         self._request: Request | None = None  # until it is answered
         self._request_bytes = self._unanswered_pings = 0
-        self._fragments: list[Frame] = []
+        self._begun = _NOTHING  # the first fragments of a message
         self._messages: deque[str | bytes] = deque()
         self._waiter: asyncio.Future[None] | None = None
         self._timer: Timer | None = None
         self._reading = True
         self._awaiting_turn = self._outbox_full = self._eof = self._dismissed = False
         self._lost = True  # until it is made
-
-    @property
-    def is_open(self) -> bool:
-        return self._protocol.state is State.OPEN and not self._lost
 
     async def request(self) -> Request | None:
         """None if no valid one is coming."""
@@ -107,7 +107,7 @@ class WebSocket(asyncio.Protocol):
         self._request = None
         self._protocol.send_response(response)
         self._node.work.charge(self.address, _cost(1, len(response.body)))
-        self.flush()
+        self._follow_protocol()
 
     def upgrade(self) -> bool:
         """Answer the request as a WebSocket handshake. False if it is not a valid one."""
@@ -124,7 +124,7 @@ class WebSocket(asyncio.Protocol):
     async def receive(self) -> str | bytes | None:
         """None once the client has no more to say, or has been sent away."""
         while not self._messages:
-            if self._dismissed or self._protocol.state is not State.OPEN or self._has_ended:
+            if self._dismissed or not (self.is_open or (self._lost and self._unparsed)):
                 return None
             await self._change()
         message = self._messages.popleft()
@@ -137,34 +137,26 @@ class WebSocket(asyncio.Protocol):
             await self._change()
 
     def write(self, payload: bytes) -> None:
-        if self._protocol.state is State.OPEN:
+        if self.is_open:
             if not self._unsent:
                 self._outbox.add(self)
-            self._unsent += _header(self.codec.text, len(payload)), payload
+            self._unsent += _header(self.codec.text, len(payload)) + payload
             if self.address:
                 self._node.work.charge(self.address, _cost(1, len(payload)))
 
     def flush(self) -> None:
-        chunks, transport = self._unsent + self._protocol.data_to_send(), self.transport
-        self._unsent.clear()
-        if not chunks or transport.is_closing():
-            return
-        if self._outbox_full:  # before these, so there is always room for one whole history
-            self._abort("slow_reader")
-            return
-        transport.write(b"".join(chunks))
-        if chunks[-1] == SEND_EOF:
-            if self._eof or not transport.can_write_eof():
-                transport.close()
+        unsent, self._unsent = self._unsent, b""
+        if unsent and not self.transport.is_closing():
+            if self._outbox_full:  # before these, so there is always room for one whole history
+                self._abort("slow_reader")
             else:
-                with suppress(OSError):  # it has just been reset
-                    transport.write_eof()
+                self.transport.write(unsent)
 
     def close(self, code: CloseCode | frames.CloseCode, reason: str) -> None:
         """Send the client away. What else it has sent is dropped."""
         if self.is_open:
             self._protocol.send_close(code, reason)
-            self.flush()
+            self._follow_protocol()
         self._dismiss()
 
     def count_message(self) -> float:
@@ -192,7 +184,7 @@ class WebSocket(asyncio.Protocol):
         return bool(unanswered) and self.transport.can_write_eof()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._lost = True
+        self._lost, self.is_open = True, False
         if exc and len(self._unparsed) > _BYTES_AT_ONCE:
             self._unparsed.clear()  # a flood, whose sender has not even waited for the answers
         if self._timer:
@@ -219,18 +211,31 @@ class WebSocket(asyncio.Protocol):
     def _has_ended(self) -> bool:
         return self._lost and not self._unparsed
 
+    def _follow_protocol(self) -> None:
+        """Call after anything that may have changed its state, or given it something to send."""
+        self.is_open = self._protocol.state is State.OPEN and not self._lost
+        if chunks := self._protocol.data_to_send():
+            self._unsent += b"".join(chunks)
+            self.flush()
+            if chunks[-1] == SEND_EOF and not self.transport.is_closing():
+                if self._eof or not self.transport.can_write_eof():
+                    self.transport.close()
+                else:
+                    with suppress(OSError):  # it has just been reset
+                        self.transport.write_eof()
+
     def _read(self, turn: asyncio.Future[None] | None = None) -> None:
         """Parse now if that is little and affordable, and otherwise when its turn has come."""
         work, unparsed = self._node.work, self._unparsed
         if turn:
             self._awaiting_turn = False
-        if self._may_parse and (
-            turn or (len(unparsed) <= _BYTES_AT_ONCE and not work.is_over_budget(self.address))
-        ):
-            chunk = unparsed[:_BYTES_AT_ONCE]
-            del unparsed[:_BYTES_AT_ONCE]
-            self._parse(chunk)
-        if unparsed and self._may_parse:
+        if unparsed and not self._is_behind():
+            small = len(unparsed) <= _BYTES_AT_ONCE
+            if turn or (small and not (self.address and work.is_over_budget(self.address))):
+                chunk = unparsed[:_BYTES_AT_ONCE]
+                del unparsed[:_BYTES_AT_ONCE]
+                self._parse(chunk)
+        if unparsed and not self._is_behind():
             self._awaiting_turn = True
             work.turn(self.address, _COST_TO_PARSE).add_done_callback(self._read)
         should_read = not unparsed
@@ -238,14 +243,17 @@ class WebSocket(asyncio.Protocol):
             self._reading = should_read
             (self.transport.resume_reading if self._reading else self.transport.pause_reading)()
 
-    @property
-    def _may_parse(self) -> bool:
-        behind = self._request or len(self._messages) >= _MAX_WAITING_MESSAGES
-        return bool(self._unparsed) and not (behind or self._awaiting_turn)
+    def _is_behind(self) -> bool:
+        waiting = self._awaiting_turn or self._request is not None
+        return waiting or len(self._messages) >= _MAX_WAITING_MESSAGES
 
     def _parse(self, chunk: bytearray) -> None:
         protocol = self._protocol
-        if protocol.state is State.CONNECTING and not protocol.close_expected():
+        if (
+            not self.is_open
+            and protocol.state is State.CONNECTING
+            and not protocol.close_expected()
+        ):
             # The library bounds each header and their number, which still allows a megabyte.
             self._request_bytes += len(chunk)
             if self._request_bytes > _MAX_REQUEST:
@@ -266,24 +274,23 @@ class WebSocket(asyncio.Protocol):
         self._unanswered_pings = 0
         if self.address:
             self._node.work.charge(self.address, _cost(len(events) + 1, len(chunk)))
-        self.flush()  # the library answers a ping or a close by itself
+        self._follow_protocol()  # the library answers a ping or a close by itself
         self._wake()
 
     def _on_frame(self, frame: Frame) -> None:
-        if frame.opcode in (Opcode.PING, Opcode.PONG):
+        opcode, data = frame.opcode, bytes(frame.data)
+        if opcode in (Opcode.PING, Opcode.PONG):
             self.count_message()
-        elif frame.opcode is not Opcode.CLOSE and not self._dismissed:
-            if frame.data or not self._fragments:
-                self._fragments.append(frame)
-            if frame.fin:
-                parts, self._fragments = self._fragments, []
-                self._on_message(parts[0].opcode, b"".join([part.data for part in parts]))
-
-    def _on_message(self, opcode: Opcode, data: bytes) -> None:
-        try:
-            self._messages.append(data.decode() if opcode is Opcode.TEXT else data)
-        except UnicodeDecodeError:
-            self.close(frames.CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+        if opcode not in _DATA or self._dismissed:
+            return
+        if opcode is Opcode.CONT:
+            opcode, data = self._begun[0], self._begun[1] + data
+        self._begun = _NOTHING if frame.fin else (opcode, data)
+        if frame.fin:
+            try:
+                self._messages.append(data.decode() if opcode is Opcode.TEXT else data)
+            except UnicodeDecodeError:
+                self.close(frames.CloseCode.INVALID_DATA, "a text frame must be UTF-8")
 
     def _ping(self) -> None:
         if self._unanswered_pings >= _MAX_UNANSWERED_PINGS:
@@ -291,7 +298,7 @@ class WebSocket(asyncio.Protocol):
         elif self.is_open:
             self._unanswered_pings += 1
             self._protocol.send_ping(b"")
-            self.flush()
+            self._follow_protocol()
             self._timer = self._node.clock.call_later(self._settings.ping_interval, self._ping)
 
     def _abort(self, cause: str) -> None:
@@ -316,9 +323,8 @@ class WebSocket(asyncio.Protocol):
 @lru_cache(maxsize=8192)
 def _header(text: bool, size: int) -> bytes:
     """What the library puts before a payload of this size. Asking it every time is dear."""
-    sample = ServerProtocol(state=State.OPEN, logger=_SILENT)
-    (sample.send_text if text else sample.send_binary)(bytes(size))
-    frame = b"".join(sample.data_to_send())
+    (_SAMPLE.send_text if text else _SAMPLE.send_binary)(bytes(size))
+    frame = b"".join(_SAMPLE.data_to_send())
     return frame[: len(frame) - size]
 
 

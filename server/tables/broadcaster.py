@@ -9,7 +9,7 @@ from server.tables import messages
 from server.tables.client import Client
 from server.tables.presence import Presence
 from server.tables.record import Record
-from server.tables.states import StateEncoder
+from server.tables.states import FrameMaker, StateEncoder
 
 
 def broadcast(clients: Iterable[Client], message: ServerMessage) -> None:
@@ -26,6 +26,7 @@ class Broadcaster:
         self._record, self._presence = record, presence
         self.shows_votes = False  # in the last roster, which the next move makes stale
         self._roster = b""  # the last that was sent
+        self._encoders: dict[Codec, StateEncoder] = {}
         self._step = record.game.step if record.game else -1
 
     def send_roster(self) -> None:
@@ -42,20 +43,22 @@ class Broadcaster:
         if game is None:
             return
         stepped, self._step = game.step != self._step, game.step
-        encoders: dict[Codec, StateEncoder] = {}
+        makers: dict[Codec, FrameMaker] = {}
         for_spectators: dict[Codec, bytes] = {}
         for client in self._presence.clients:
             after, codec, seat = client.wants_events_after, client.channel.codec, client.seat
             if after is None and not stepped:
                 continue
-            if codec not in encoders:
-                encoders[codec] = StateEncoder(codec, game, record.deal, clock_ms)
+            if codec not in makers:
+                if codec not in self._encoders:
+                    self._encoders[codec] = StateEncoder(codec, game, record.deal)
+                makers[codec] = self._encoders[codec].now(clock_ms)
             if after is not None:
-                frame = encoders[codec].encode(seat, record.history(seat, after))
+                frame = makers[codec](seat, record.history(seat, after))
                 client.wants_events_after = None
             elif seat is not None:
-                frame = encoders[codec].encode(seat, events(game.news, seat))
+                frame = makers[codec](seat, events(game.news, seat))
             elif not (frame := for_spectators.get(codec, b"")):
-                frame = encoders[codec].encode(None, events(game.news, None))
+                frame = makers[codec](None, events(game.news, None))
                 for_spectators[codec] = frame
             client.channel.write(frame)

@@ -1,6 +1,10 @@
 """What a recipient is sent of one step of a game."""
 
-from typing import Any, cast
+import dataclasses
+import marshal
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, NamedTuple, cast
 
 from protocol.codec import Codec
 from protocol.events import Event
@@ -8,9 +12,14 @@ from protocol.server_messages import State
 from protocol.views import Deal, Result, View
 from server.game import views
 from server.game.offers import offers
-from server.game.state import Game, Secret
+from server.game.state import Game, Player, Safe, Secret
 from server.game.turns import outcome
-from server.game.views import own_view, view
+from server.game.views import view
+
+FrameMaker = Callable[[int | None, list[Event]], bytes]
+
+_SAFE_FIELDS = attrgetter(*(field.name for field in dataclasses.fields(Safe)))
+_PLAYER_FIELDS = attrgetter(*(f.name for f in dataclasses.fields(Player) if f.name != "safes"))
 
 
 def state(game: Game, seat: int | None, events: list[Event], deal: Deal) -> State:
@@ -27,27 +36,46 @@ def in_hindsight(game: Game, seat: int | None) -> tuple[View, list[Event]]:
     return {**view(game, None), "shown": views.everything(game)}, events
 
 
-class StateEncoder:
-    """Encodes `state` for each recipient of one step, and the view's public part only once.
+class _EncodedPlayer(NamedTuple):
+    made_from: object  # a deep copy of every field of the player
+    public: bytes
+    own: bytes
 
-    Make a new one whenever states are sent: with nothing kept between steps, nothing can be stale.
+
+class StateEncoder:
+    """Encodes one game's `state` messages, and what their recipients share only once.
+
+    Most moves change one player. A player's parts are made from that player alone, and are used
+    again only while the whole player is equal to the one that they were made from.
     """
 
-    def __init__(self, codec: Codec, game: Game, deal: Deal, clock_ms: int | None) -> None:
-        self._codec, self._game, self._clock_ms = codec, game, clock_ms
-        self._result = _result(game, deal)
-        public = cast(dict[str, Any], view(game, None))
-        del public["you"]
-        self._public = codec.encode(public)
+    def __init__(self, codec: Codec, game: Game, deal: Deal) -> None:
+        self._codec, self._game, self._deal = codec, game, deal
+        self._players = [_EncodedPlayer(None, b"", b"")] * len(game.players)
 
-    def encode(self, seat: int | None, events: list[Event]) -> bytes:
-        codec, game = self._codec, self._game
-        fields = _without_view(game, seat, events, self._result)
-        if self._clock_ms is not None:
-            fields["clock_ms"] = self._clock_ms
-        you = codec.encode(None if seat is None else own_view(game, seat))
-        whole_view = codec.with_field(self._public, "you", you)
-        return codec.with_field(codec.encode(fields), "view", whole_view)
+    def now(self, clock_ms: int | None) -> FrameMaker:
+        """From a seat and its events to its frame, for the game as it is at this moment."""
+        codec, game, players, end = self._codec, self._game, self._players, self._codec.map_end
+        for seat, player in enumerate(game.players):
+            fields = _PLAYER_FIELDS(player), *map(_SAFE_FIELDS, player.safes)
+            if fields != players[seat].made_from:
+                players[seat] = _EncodedPlayer(
+                    marshal.loads(marshal.dumps(fields)),  # deepcopy would cost more than it saves
+                    codec.encode(views.public_player(player)),
+                    codec.encode(views.own_view(player, game.deck)),
+                )
+        table = codec.open_field(codec.encode(views.table_view(game)), "players")
+        everyone = codec.list_of([player.public for player in players])
+        shared, result = codec.open_field(table + everyone + end, "you"), _result(game, self._deal)
+
+        def encode(seat: int | None, events: list[Event]) -> bytes:
+            rest = _without_view(game, seat, events, result)
+            if clock_ms is not None:
+                rest["clock_ms"] = clock_ms
+            you = codec.encode(None) if seat is None else players[seat].own
+            return b"".join((codec.open_field(codec.encode(rest), "view"), shared, you, end, end))
+
+        return encode
 
 
 def _without_view(

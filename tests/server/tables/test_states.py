@@ -48,6 +48,8 @@ def test_every_frame_of_a_game_is_exactly_its_recipients_state(seed):
     while True:
         if rng.random() < 0.1:  # as a card might, with no event that says whom it touched
             rng.choice(game.players).hand.insert(0, "coin-1")
+        if rng.random() < 0.03:  # or one that edits what it should have replaced
+            rng.choice(game.players).safes[0].failed.append([])
         clock = rng.choice([{}, {"clock_ms": 37}])
         broadcaster.send_state(clock.get("clock_ms"))
         for client in clients:
