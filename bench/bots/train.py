@@ -24,7 +24,7 @@ LAST_GAMES = 20_000
 
 
 @click.command()
-@click.option("--games", default=100_000, show_default=True)
+@click.option("--games", default=64_000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--out", type=Path, default="server/bots/hard/weights.json", show_default=True)
 def train(games: int, seed: int, out: Path) -> None:
