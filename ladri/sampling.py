@@ -27,6 +27,8 @@ def sample_games(
 
     The states are one seat's, in order, and between them hold every event since the deal.
     """
+    if isinstance(states, dict):
+        raise ValueError("give a list of all the seat's states so far, not one state")
     history: list[Event] = []
     last = None
     for last in states:

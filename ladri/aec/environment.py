@@ -85,6 +85,8 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         self._take_in_step()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
+        if agent not in self.possible_agents:
+            raise ValueError(f"the agents are {', '.join(self.possible_agents)}, not {agent!r}")
         seat, mask = self.possible_agents.index(agent), np.zeros(self._size, np.int8)
         if seat == self._seat:
             mask.put(self._legal, 1)
@@ -98,6 +100,8 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
             return
         if action is None:
             raise ValueError(f"{self.agent_selection} is still playing, and needs an action")
+        if isinstance(action, dict):
+            raise ValueError("step takes a number: `encode` gives that of an action")
         chosen = self._action(int(action))
         self._recorded.record({"seat": self._seat, "action": chosen, "timed_out": False})
         self._take_in_step()
@@ -130,6 +134,8 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         """It holds no resource."""
 
     def _action(self, number: int) -> Action:
+        if not 0 <= number < self._size:
+            raise ValueError(f"the actions are 0 to {self._size - 1}, not {number}")
         if number not in self._legal:
             raise ValueError(f"the action {number} is masked out for {self.agent_selection}")
         return self._numbers[self._seat].action(number, self._offers)

@@ -92,3 +92,12 @@ def test_a_masked_action_is_refused_and_changes_nothing():
     with pytest.raises(ValueError, match="masked out"):
         env.step(env.action_space("player_0").n - 1)
     assert env.game.step == 0
+
+
+def test_a_wrong_action_or_agent_is_named():
+    env = aec.env()
+    for action, words in ((9999, "are 0 to"), ({"kind": "pass"}, "takes a number")):
+        with pytest.raises(ValueError, match=words):
+            env.step(action)
+    with pytest.raises(ValueError, match="player_0, player_1"):
+        env.observe("player0")

@@ -94,3 +94,9 @@ def test_states_that_leave_out_events_are_refused():
         sample_games([game.state(0)], game.cards)
     with pytest.raises(ValueError, match="not of a spectator"):
         sample_games([game.state(None, after=-1)], game.cards)
+
+
+def test_one_state_in_place_of_a_list_is_named():
+    game = LocalGame()
+    with pytest.raises(ValueError, match="not one state"):
+        sample_games(game.decision(), game.cards)
