@@ -5,21 +5,25 @@ Run it once for each release that changes a stored format. Never rewrite an earl
 
 import asyncio
 import json
+import os
 import sqlite3
 import tempfile
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from client_cli.invite import Invite
 from client_cli.replay_file import fetch_replay, write_replay
+from client_cli.seats import OwnServer, Progress, SavedSeat, TableSetup
 from server.game.deck_file import standard_file
 from server.gateway.server import running
 from server.gateway.settings import Settings
 from tests.clock import FakeClock
 from tests.programs import Postgres
-from tests.wire import Clients, advance, finish
+from tests.releases.test_databases import KEPT
+from tests.wire import Clients, advance, finish, in_turn
 
 
 async def fill(db):
@@ -30,12 +34,13 @@ async def fill(db):
         lobby = await clients.create(server, 4, public=True)
         share = {"commitment": lobby.joined["commitment"], "value": "ab" * 32}
         await lobby.ask("contribute", "roster", randomness=share)
-        await clients.join(server, lobby, "Freed")
+        await clients.join(server, lobby, "Barred", program=True)
+        await lobby.ask("chat", "chat", text="Buonasera, ladri è qui")
         await lobby.send("add_bot", level="hard")
         await lobby.send("free_seat", seat=1)
         await lobby.drain()
 
-        timed = [await clients.create(server, 3, clock_seconds=5)]
+        timed = [await clients.create(server, 3, clock_seconds=5, stand_ins=False)]
         timed.append(await clients.join(server, timed[0], "Niccolò"))
         await timed[0].ask("start", "state")
         clock.advance(5)
@@ -44,6 +49,10 @@ async def fill(db):
 
         thinned = await clients.game(server, seats=3)
         await advance(thinned, 5)
+        mover, *others = in_turn(thinned)
+        for voter in others:
+            await voter.ask("stand_in", "roster", seat=mover.state["seat"])
+        await asyncio.gather(*(player.reach(6) for player in thinned))
         await thinned[2].ask("leave", "left")
         await thinned[1].close()
         await thinned[0].see(1, connected=False)
@@ -52,13 +61,16 @@ async def fill(db):
 
         over = await clients.game(server, seats=3)
         await finish(over, Random(1))
-        await over[0].ask("rematch", "rematch")
+        code = (await over[0].ask("rematch", "rematch"))["table"]
+        again = await clients.enter(server, "join", table=code, name="Anna")
+        await over[2].ask("leave", "left")
+        await again.expect("roster", lambda roster: len(roster["held"]) == 1)
 
         seats = []
-        for player in (lobby, *timed, *thinned[:2], over[0]):
+        for player in (lobby, *timed, *thinned[:2], again, over[0]):
             back = await clients.resume(server, player)
             await back.drain()
-            kept = [m for m in back.heard if m["type"] in ("joined", "state", "rematch")]
+            kept = [m for m in back.heard if m["type"] in KEPT]
             names = [sitter["name"] for sitter in back.roster["players"]]
             seats.append({"names": names, "messages": kept})
         return seats
@@ -69,6 +81,18 @@ async def save_replay(db, code, path):
         write_replay(await fetch_replay(Invite(server.url, code)), path)
 
 
+def saved_seat():
+    """With every field that it can have."""
+    own = OwnServer(shared=True, port=7171, tunnel=True, public_url="wss://example.org/")
+    seat = SavedSeat("ws://example.org:7171/t/ABCD2345", "Niccolò", "t" * 43, own_server=own)
+    seat.new_table = TableSetup(3, ["hard"], public=True, clock_seconds=60, stand_ins=False)
+    seat.ca, seat.commitment, seat.randomness, seat.step = "ca.pem", "ab" * 32, "cd" * 32, 7
+    seat.progress, seat.muted = Progress(["Anna"], "playing", 4, "Anna"), ["Anna"]
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, XDG_STATE_HOME=home):
+        seat.save()
+        return seat.path.read_bytes()
+
+
 def write(path, seats):
     path.write_text(json.dumps(seats, separators=(",", ":")) + "\n")
 
@@ -77,6 +101,7 @@ def main():
     folder = Path(__file__).parent / version("ladri")
     folder.mkdir()
     (folder / "deck.toml").write_bytes(standard_file())
+    (folder / "seat.json").write_bytes(saved_seat())
     with tempfile.TemporaryDirectory() as scratch:
         seats = asyncio.run(fill(f"{scratch}/db"))
         write(folder / "sqlite.json", seats)

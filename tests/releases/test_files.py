@@ -1,12 +1,17 @@
-"""Every release's replay still verifies, and its deck file still gives the same cards."""
+"""Every release's replay still verifies, and its deck file and saved seat are read whole."""
 
+import json
+import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from client_cli.replay_file import read_replay
+from client_cli.seats import saved_seats, state_folder
 from server.game.deck_file import parse_deck
 from server.game.replay import play_back
+from tests.releases.test_databases import holds
 
 
 @pytest.mark.parametrize(
@@ -17,3 +22,15 @@ def test_the_replay_plays_to_its_result_with_the_cards_of_the_deck_file(path):
     *_, game = play_back(replay)
     assert (game.step, game.reason) == (len(replay["moves"]), replay["result"]["reason"])
     assert parse_deck(path.with_name("deck.toml").read_bytes()).cards == replay["cards"]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("*/seat.json")), ids=lambda path: path.parent.name
+)
+def test_the_saved_seat_opens_with_all_that_it_held(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    shutil.copy(path, state_folder("seats"))
+    (seat,), problems = saved_seats()
+    stored = json.loads(path.read_bytes())
+    assert not problems
+    assert holds({"format": "ladri-seat", "version": stored["version"], **asdict(seat)}, stored)
