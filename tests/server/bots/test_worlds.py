@@ -22,7 +22,15 @@ TELLING = Deck(
         for effect in ("pickpocket", "toolkit", "locksmith")
     }
 )
-BOTS = [LEVELS["normal"], LEVELS["random"], LEVELS["normal"], LEVELS["random"]]
+TELLING_EVENTS = {"bitten", "caged", "picked", "relocked", "you_heard"}
+
+
+def reckless(sight, rng):
+    """It never stops a theft, so it meets the cages."""
+    return {"kind": "draw"} if sight.view["phase"] == "theft" else LEVELS["normal"](sight, rng)
+
+
+BOTS = [reckless, LEVELS["random"], reckless, LEVELS["random"]]
 
 
 def holdings(game):
@@ -35,7 +43,9 @@ def heard(player):
 
 def test_an_imagined_game_agrees_with_all_that_any_seat_can_know_at_any_step():
     rng, differed, told = Random(0), Counter(), set()
-    for seed in range(6):
+    for seed in range(60):
+        if seed >= 6 and told >= TELLING_EVENTS:
+            break
         for game, histories in steps(TELLING, BOTS[: 2 + seed % 3], seed):
             seat = rng.randrange(len(histories))
             worlds = Worlds(TELLING, sight_of(game, histories[seat], seat))
@@ -55,7 +65,7 @@ def test_an_imagined_game_agrees_with_all_that_any_seat_can_know_at_any_step():
                 differed["lock"] += guess.safes[0].combination != truth.safes[0].combination
         told |= {event["kind"] for event in histories[0] if event.get("cards", True)}
     assert all(differed.values())
-    assert told >= {"bitten", "caged", "picked", "relocked", "you_heard"}
+    assert told >= TELLING_EVENTS
 
 
 def test_with_part_of_the_history_missing_it_still_agrees_with_the_view():
