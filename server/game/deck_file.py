@@ -58,10 +58,6 @@ def built_in_deck(name: str) -> Deck:
     return parse_deck(built_in_file(name))
 
 
-def standard_file() -> bytes:
-    return built_in_file("standard")
-
-
 def standard_deck() -> Deck:
     return built_in_deck("standard")
 

@@ -17,7 +17,7 @@ from unittest.mock import patch
 from client_cli.invite import Invite
 from client_cli.replay_file import fetch_replay, write_replay
 from client_cli.seats import OwnServer, Progress, SavedSeat, TableSetup
-from server.game.deck_file import standard_file
+from server.game.deck_file import built_in_file
 from server.gateway.server import running
 from server.gateway.settings import Settings
 from tests.clock import FakeClock
@@ -100,7 +100,7 @@ def write(path, seats):
 def main():
     folder = Path(__file__).parent / version("ladri")
     folder.mkdir()
-    (folder / "deck.toml").write_bytes(standard_file())
+    (folder / "deck.toml").write_bytes(built_in_file("standard"))
     (folder / "seat.json").write_bytes(saved_seat())
     with tempfile.TemporaryDirectory() as scratch:
         seats = asyncio.run(fill(f"{scratch}/db"))
