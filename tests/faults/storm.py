@@ -73,21 +73,14 @@ class Storm:
         while not self.calm:
             host = await self._sit(Connection.create, self.url, "Host", seats)
             players = [(host, {}, {})]
-            while with_bot and len(host.roster["players"]) < 2:
-                await host.send({"type": "add_bot"})
-                await self._settled(host)
-            for seat in range(len(host.roster["players"]), seats):
+            for seat in range(1, seats - with_bot):
                 players.append((await self._sit(Connection.join, host.invite, f"P{seat}"), {}, {}))
+            # The bot comes last, so that asking twice for it cannot seat two.
+            while with_bot and host.roster["phase"] == "lobby":
+                await host.send({"type": "add_bot"})
+                await asyncio.sleep(0.05)
             self.games.append(players)
             await asyncio.gather(*(self._play(*player) for player in players))
-
-    async def _settled(self, host):
-        """Wait for the bot, or for a fresh roster after the link has dropped."""
-        async for message in host:
-            if message["type"] == "error" or message.get("up"):
-                return
-            if message["type"] == "roster" and len(message["players"]) > 1:
-                return
 
     async def _sit(self, how, *where):
         token, codec = self.rng.randbytes(16).hex(), self.rng.choice([JSON, MSGPACK])
@@ -101,7 +94,7 @@ class Storm:
     async def _play(self, connection, states, made):
         async with connection:
             async for message in connection:
-                assert message.get("code") in (None, "unavailable"), message
+                assert message.get("code") in (None, "unavailable", "already_started"), message
                 if message["type"] != "state":
                     continue
                 step, offers = message["step"], message["offers"]
