@@ -36,9 +36,15 @@ def canonical(action: Action) -> Action:
     return action
 
 
-def objection(game: Game, action: Action) -> str | None:
-    """None if the canonical action is on offer, else the reason that it is not."""
-    for offer in offers_of_kind(game, action["kind"]):
+def objection(game: Game, action: Action, offered: list[Offer] | None = None) -> str | None:
+    """None if the canonical action is on offer, else the reason that it is not.
+
+    A caller who has the game's offers at hand may give them.
+    """
+    kind = action["kind"]
+    for offer in offers_of_kind(game, kind) if offered is None else offered:
+        if offer["kind"] != kind:
+            continue
         options = offer["options"]
         chosen = map(action.get, options)
         if len(options) == len(action) - 1 and all(map(contains, options.values(), chosen)):

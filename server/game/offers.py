@@ -1,18 +1,18 @@
 """Every legal action (2). An action is legal if, and only if, it is offered here.
 
-Offers share cached lists: do not edit them.
+Offers are cached and shared: do not edit them.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from protocol.actions import Offer
 from protocol.cards import COLOURS, Colour
 from server.game.coins import payments, proceeds
+from server.game.deck import Deck
 from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, Game, Player
 from server.game.targets import (
-    OfferOptions,
     above_zero,
     alike,
     combinations,
@@ -32,11 +32,9 @@ def offers(game: Game) -> list[Offer]:
         return []
     if game.theft is None:
         player = game.players[game.turn]
-        found: list[Offer] = [
-            {"kind": kind, "options": options}
-            for kind, ways in _TURN.items()
-            for options in ways(game, player)
-        ]
+        found: list[Offer] = []
+        for ways in _TURN.values():
+            found += ways(game, player)
         return found or [_plain("pass")]
     if game.phase == "theft":
         return [_plain("draw"), _plain("stop")]
@@ -48,66 +46,108 @@ def offers_of_kind(game: Game, kind: str) -> list[Offer]:
     """Those of `offers` that have this kind, without the cost of the rest."""
     if game.phase != "turn" or kind not in _TURN:
         return [offer for offer in offers(game) if offer["kind"] == kind]
-    return [{"kind": kind, "options": way} for way in _TURN[kind](game, game.players[game.turn])]
+    return _TURN[kind](game, game.players[game.turn])
 
 
-def _take(game: Game, player: Player) -> Iterator[OfferOptions]:
-    if game.loot:
-        yield {"card": [*dict.fromkeys(game.loot)]}
+def _take(game: Game, player: Player) -> list[Offer]:
+    return [{"kind": "take", "options": {"card": [*dict.fromkeys(game.loot)]}}] if game.loot else []
 
 
-def _upgrade(game: Game, player: Player) -> Iterator[OfferOptions]:
-    if purse := _purse(game, player):
-        for level, safes in alike(*levels(player)):
-            if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
-                yield {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}
+def _upgrade(game: Game, player: Player) -> list[Offer]:
+    purse = _purse(game, player)
+    return _upgrades(game.deck, purse, levels(player)) if purse else []
 
 
-def _train(game: Game, player: Player) -> Iterator[OfferOptions]:
-    if purse := _purse(game, player):
-        for level, abilities in alike(*cubes_held(player)):
-            if level < MAX_LEVEL and (pay := payments(game.deck, purse, level + 1)):
-                yield {"colour": [COLOURS[ability] for ability in abilities], "pay": pay}
+@lru_cache(maxsize=2048)
+def _upgrades(deck: Deck, purse: tuple[str, ...], built: tuple[int, ...]) -> list[Offer]:
+    return [
+        {"kind": "upgrade", "options": {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}}
+        for level, safes in alike(*built)
+        if level < MAX_LEVEL and (pay := payments(deck, purse, level + 1))
+    ]
 
 
-def _sell(game: Game, player: Player) -> Iterator[OfferOptions]:
-    if fence := tuple(game.fence):
-        for card in sorted(game.deck.objects.intersection(player.hand)):
-            if coins := proceeds(game.deck, fence, game.deck.value[card]):
-                yield {"card": [card], "coins": coins}
+def _train(game: Game, player: Player) -> list[Offer]:
+    purse = _purse(game, player)
+    return _trainings(game.deck, purse, cubes_held(player)) if purse else []
 
 
-def _stash(game: Game, player: Player) -> Iterator[OfferOptions]:
+@lru_cache(maxsize=2048)
+def _trainings(deck: Deck, purse: tuple[str, ...], cubes: tuple[int, ...]) -> list[Offer]:
+    return [
+        {"kind": "train", "options": {"colour": [COLOURS[each] for each in abilities], "pay": pay}}
+        for level, abilities in alike(*cubes)
+        if level < MAX_LEVEL and (pay := payments(deck, purse, level + 1))
+    ]
+
+
+def _sell(game: Game, player: Player) -> list[Offer]:
+    deck, fence = game.deck, tuple(game.fence)
+    return [
+        {"kind": "sell", "options": {"card": [card], "coins": coins}}
+        for card in sorted(deck.objects.intersection(player.hand))
+        if (coins := proceeds(deck, fence, deck.value[card]))
+    ]
+
+
+def _stash(game: Game, player: Player) -> list[Offer]:
     roomy = [i for i, safe in enumerate(player.safes) if len(safe.cards) < len(safe.combination)]
-    if roomy and player.hand:
-        yield {"card": [*dict.fromkeys(player.hand)], "safe": roomy}
+    if not (roomy and player.hand):
+        return []
+    return [{"kind": "stash", "options": {"card": [*dict.fromkeys(player.hand)], "safe": roomy}}]
 
 
-def _use(game: Game, player: Player) -> Iterator[OfferOptions]:
-    for card in sorted(game.deck.equipment.intersection(player.hand)):
-        for options in EQUIPMENT[game.deck.effect[card]].offers(game):
-            yield {"card": [card], **options}
+def _use(game: Game, player: Player) -> list[Offer]:
+    return [
+        {"kind": "use", "options": {"card": [card], **options}}
+        for card in sorted(game.deck.equipment.intersection(player.hand))
+        for options in EQUIPMENT[game.deck.effect[card]].offers(game)
+    ]
 
 
-def _examine(game: Game, player: Player) -> Iterator[OfferOptions]:
-    if colours := _colours(*cubes_held(player)):
+def _examine(game: Game, player: Player) -> list[Offer]:
+    found: list[Offer] = []
+    if any(cubes := cubes_held(player)):
         for seat in rivals(game.turn, len(game.players)):
             one, two, three = game.players[seat].safes
             hidden = _hidden(*one.revealed), _hidden(*two.revealed), _hidden(*three.revealed)
-            for places, safes in alike(*hidden):
-                if places:
-                    yield {"seat": [seat], "safe": safes, "position": [*places], "colour": colours}
+            found += _examines(seat, hidden, cubes)
+    return found
 
 
-def _rob(game: Game, player: Player) -> Iterator[OfferOptions]:
+@lru_cache(maxsize=2048)
+def _examines(
+    seat: int, hidden: tuple[tuple[int, ...], ...], cubes: tuple[int, ...]
+) -> list[Offer]:
+    colours = [COLOURS[ability] for ability in above_zero(*cubes)]
+    return [
+        {
+            "kind": "examine",
+            "options": {"seat": [seat], "safe": safes, "position": [*places], "colour": colours},
+        }
+        for places, safes in alike(*hidden)
+        if places
+    ]
+
+
+def _rob(game: Game, player: Player) -> list[Offer]:
+    found: list[Offer] = []
     if any(cubes := cubes_held(player)):
         for seat in rivals(game.turn, len(game.players)):
-            for level, safes in alike(*levels_to_rob(game.players[seat])):
-                if level and (tries := guesses(level, *cubes)):
-                    yield {"seat": [seat], "safe": safes, "cubes": tries}
+            found += _robberies(seat, cubes, *levels_to_rob(game.players[seat]))
+    return found
 
 
-_TURN: dict[str, Callable[[Game, Player], Iterator[OfferOptions]]] = {
+@lru_cache(maxsize=2048)
+def _robberies(seat: int, cubes: tuple[int, int, int], *locks: int) -> list[Offer]:
+    return [
+        {"kind": "rob", "options": {"seat": [seat], "safe": safes, "cubes": tries}}
+        for level, safes in alike(*locks)
+        if level and (tries := guesses(level, *cubes))
+    ]
+
+
+_TURN: dict[str, Callable[[Game, Player], list[Offer]]] = {
     "take": _take,
     "upgrade": _upgrade,
     "train": _train,
@@ -125,11 +165,6 @@ def _plain(kind: str) -> Offer:
 
 def _purse(game: Game, player: Player) -> tuple[str, ...]:
     return tuple(filter(game.deck.coins.__contains__, player.hand))
-
-
-@cache
-def _colours(*cubes: int) -> list[Colour]:
-    return [COLOURS[ability] for ability in above_zero(*cubes)]
 
 
 @cache

@@ -12,7 +12,7 @@ from server.gateway.server import running
 from server.gateway.settings import Settings
 from server.monitoring import log, type_and_place
 
-_BETWEEN_CHECKS = 0.25
+_BETWEEN_CHECKS = 1.0
 
 
 def run(settings: Settings, on_ready: Callable[[str], None]) -> None:

@@ -6,7 +6,6 @@ from protocol.events import Event
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
 from server.game.legality import canonical, objection
-from server.game.offers import offers
 from server.game.views import events, view
 from server.tables.entries import Moved
 from server.tables.record import Record
@@ -34,9 +33,9 @@ class BotMoves:
         if mover.bot == "hard" and seat not in self._histories:
             self._histories[seat] = record.history(seat, -1)
         history = self._histories.get(seat, [])
-        sight = Sight(record.deck.cards, seat, view(game, seat), offers(game), history)
+        sight = Sight(record.deck.cards, seat, view(game, seat), record.offers, history)
         action = canonical(LEVELS[mover.bot or "normal"](sight, _RNG))
-        if objection(game, action):
+        if objection(game, action, record.offers):
             raise RuntimeError("a bot chose a move that is not on offer")
         entry: Moved = {"kind": "moved", "seat": seat, "action": action, "timed_out": timed_out}
         if not (mover.bot or timed_out):

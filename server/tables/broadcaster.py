@@ -52,7 +52,7 @@ class Broadcaster:
             if codec not in makers:
                 if codec not in self._encoders:
                     self._encoders[codec] = StateEncoder(codec, game, record.deal)
-                makers[codec] = self._encoders[codec].now(clock_ms)
+                makers[codec] = self._encoders[codec].now(record.offers, clock_ms)
             if after is not None:
                 frame = makers[codec](seat, record.history(seat, after))
                 client.wants_events_after = None

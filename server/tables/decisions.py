@@ -5,7 +5,7 @@ None means that what was asked for is already so.
 
 from collections.abc import Sequence
 
-from protocol.actions import Action
+from protocol.actions import Action, Offer
 from protocol.client_messages import BotLevel, Create, GetPosition, Join, Randomness
 from protocol.errors import refusal
 from protocol.replay import Move
@@ -23,7 +23,12 @@ _BOT_NAMES = ("Volpe", "Gazza", "Faina", "Tasso")
 
 
 def check_move(
-    game: Game | None, moves: Sequence[Move], seat: int | None, step: int, action: Action
+    game: Game | None,
+    moves: Sequence[Move],
+    seat: int | None,
+    step: int,
+    action: Action,
+    offered: list[Offer] | None = None,
 ) -> Action:
     """The action as offers spell it. Raises Refused unless the seat may make it at this step."""
     action, now = canonical(action), len(moves)
@@ -40,13 +45,13 @@ def check_move(
         raise refusal("not_your_turn", "you are watching, not playing")
     if seat != game.to_act:
         raise refusal("not_your_turn", f"seat {game.to_act} must decide now")
-    if reason := objection(game, action):
+    if reason := objection(game, action, offered):
         raise refusal("illegal_action", reason)
     return action
 
 
 def act(record: Record, seat: int | None, step: int, action: Action) -> Moved:
-    action = check_move(record.game, record.moves, seat, step, action)
+    action = check_move(record.game, record.moves, seat, step, action, record.offers)
     assert seat is not None
     return {"kind": "moved", "seat": seat, "action": action, "timed_out": False}
 

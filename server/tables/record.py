@@ -8,6 +8,7 @@ from hashlib import sha256
 from hmac import compare_digest
 from typing import Literal, cast
 
+from protocol.actions import Offer
 from protocol.cards import Catalogue
 from protocol.client_messages import BotLevel
 from protocol.codec import MSGPACK
@@ -18,6 +19,7 @@ from protocol.text import name_key
 from protocol.views import Deal
 from server.game import rules
 from server.game.deck import Deck
+from server.game.offers import offers
 from server.game.state import RULES_VERSION, Game
 from server.game.turns import new_game, outcome
 from server.game.views import events
@@ -69,6 +71,7 @@ class Record:
         self.moves: list[Moved] = []
         self.rematch: Rematch | None = None
         self._declined: tuple[int, ...] = ()
+        self._offers: list[Offer] | None = None
         self._secret = made["secret"]
         self._arrivals = 0
         for seat, newcomer in made["members"]:
@@ -109,6 +112,13 @@ class Record:
         """Who must decide now."""
         seat = self.game.to_act if self.game else None
         return None if seat is None else self.members[seat]
+
+    @property
+    def offers(self) -> list[Offer]:
+        """The mover's. They are made once a step, to be sent, and then to check the answer."""
+        if self._offers is None:
+            self._offers = offers(self.game) if self.game else []
+        return self._offers
 
     @property
     def deal(self) -> Deal:
@@ -162,6 +172,7 @@ class Record:
 
     def apply(self, entry: Entry) -> None:
         self.head += 1
+        self._offers = None
         if entry["kind"] == "moved":
             assert self.game
             rules.replay_move(self.game, entry)

@@ -4,8 +4,9 @@ import dataclasses
 import marshal
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
+from protocol.actions import Offer
 from protocol.codec import Codec
 from protocol.events import Event
 from protocol.server_messages import State
@@ -24,8 +25,15 @@ _PLAYER_FIELDS = attrgetter(*(f.name for f in dataclasses.fields(Player) if f.na
 
 def state(game: Game, seat: int | None, events: list[Event], deal: Deal) -> State:
     """What a seat is sent; with None, what a spectator is."""
-    fields = _without_view(game, seat, events, _result(game, deal))
-    return cast(State, {**fields, "view": view(game, seat)})
+    return {
+        "type": "state",
+        "step": game.step,
+        "seat": seat,
+        "view": view(game, seat),
+        "events": events,
+        "offers": offers(game) if seat == game.to_act else [],
+        "result": _result(game, deal),
+    }
 
 
 def in_hindsight(game: Game, seat: int | None) -> tuple[View, list[Event]]:
@@ -53,7 +61,7 @@ class StateEncoder:
         self._codec, self._game, self._deal = codec, game, deal
         self._players = [_EncodedPlayer(None, b"", b"")] * len(game.players)
 
-    def now(self, clock_ms: int | None) -> FrameMaker:
+    def now(self, offered: list[Offer], clock_ms: int | None) -> FrameMaker:
         """From a seat and its events to its frame, for the game as it is at this moment."""
         codec, game, players, end = self._codec, self._game, self._players, self._codec.map_end
         for seat, player in enumerate(game.players):
@@ -66,29 +74,22 @@ class StateEncoder:
                 )
         table = codec.open_field(codec.encode(views.table_view(game)), "players")
         everyone = codec.list_of([player.public for player in players])
-        shared, result = codec.open_field(table + everyone + end, "you"), _result(game, self._deal)
+        shared, to_act = codec.open_field(table + everyone + end, "you"), game.to_act
+        rest: dict[str, object] = {
+            "type": "state",
+            "step": game.step,
+            "result": _result(game, self._deal),
+        }
+        if clock_ms is not None:
+            rest["clock_ms"] = clock_ms
 
         def encode(seat: int | None, events: list[Event]) -> bytes:
-            rest = _without_view(game, seat, events, result)
-            if clock_ms is not None:
-                rest["clock_ms"] = clock_ms
+            rest["seat"], rest["events"] = seat, events
+            rest["offers"] = offered if seat == to_act else []
             you = codec.encode(None) if seat is None else players[seat].own
             return b"".join((codec.open_field(codec.encode(rest), "view"), shared, you, end, end))
 
         return encode
-
-
-def _without_view(
-    game: Game, seat: int | None, events: list[Event], result: Result | None
-) -> dict[str, Any]:
-    return {
-        "type": "state",
-        "step": game.step,
-        "seat": seat,
-        "events": events,
-        "offers": offers(game) if seat == game.to_act else [],
-        "result": result,
-    }
 
 
 def _result(game: Game, deal: Deal) -> Result | None:
