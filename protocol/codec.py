@@ -2,11 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
+from functools import cache
 
 import msgpack
-
-# In msgpack, a map of up to 15 fields begins with one byte, which counts them.
-_ONE_MORE_FIELD = {0x80 + fields: bytes([0x81 + fields]) for fields in range(15)}
 
 
 class Codec(ABC):
@@ -22,22 +20,19 @@ class Codec(ABC):
     def decode(self, frame: str | bytes) -> object:
         """Raises ValueError, with a message that quotes nothing from the frame."""
 
-    # With these three, a part that several messages share is encoded only once.
+    # With these two, a part that several messages share is encoded only once.
 
     @abstractmethod
-    def open_field(self, encoded_map: bytes, key: str) -> bytes:
-        """A map of 1 to 14 fields and the key of one more. Its value and `map_end` must follow."""
+    def extend(self, fields: dict[str, object], keys: tuple[str, ...]) -> bytes:
+        """A `%` format of a map: these fields, and an encoded value for each of the keys."""
 
     @abstractmethod
     def list_of(self, encoded_items: list[bytes]) -> bytes: ...
-
-    map_end: bytes
 
 
 class _Json(Codec):
     subprotocol = "ladri.v1.json"
     text = True
-    map_end = b"}"
     _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
     def encode(self, message: object) -> bytes:
@@ -54,8 +49,9 @@ class _Json(Codec):
         except ValueError:
             raise ValueError("the frame is not valid JSON") from None
 
-    def open_field(self, encoded_map: bytes, key: str) -> bytes:
-        return b'%b,"%b":' % (encoded_map[:-1], key.encode())
+    def extend(self, fields: dict[str, object], keys: tuple[str, ...]) -> bytes:
+        slots = "".join(f',"{key}":%b' for key in keys).encode()
+        return self.encode(fields)[:-1].replace(b"%", b"%%") + slots + b"}"
 
     def list_of(self, encoded_items: list[bytes]) -> bytes:
         return b"[%b]" % b",".join(encoded_items)
@@ -64,7 +60,6 @@ class _Json(Codec):
 class _Msgpack(Codec):
     subprotocol = "ladri.v1.msgpack"
     text = False
-    map_end = b""
 
     def __init__(self) -> None:
         # Reused, since making one allocates its buffer. Packing plain data never drops the GIL.
@@ -88,11 +83,18 @@ class _Msgpack(Codec):
         except ValueError:
             raise ValueError("the frame is not one msgpack value with string keys") from None
 
-    def open_field(self, encoded_map: bytes, key: str) -> bytes:
-        return _ONE_MORE_FIELD[encoded_map[0]] + encoded_map[1:] + self._pack(key)
+    def extend(self, fields: dict[str, object], keys: tuple[str, ...]) -> bytes:
+        header = self._packer.pack_map_header
+        pairs = self.encode(fields)[len(header(len(fields))) :]
+        return (header(len(fields) + len(keys)) + pairs).replace(b"%", b"%%") + _slots(keys)
 
     def list_of(self, encoded_items: list[bytes]) -> bytes:
         return self._packer.pack_array_header(len(encoded_items)) + b"".join(encoded_items)
+
+
+@cache
+def _slots(keys: tuple[str, ...]) -> bytes:
+    return b"".join(msgpack.packb(key) + b"%b" for key in keys)
 
 
 JSON: Codec = _Json()

@@ -60,36 +60,45 @@ class StateEncoder:
     def __init__(self, codec: Codec, game: Game, deal: Deal) -> None:
         self._codec, self._game, self._deal = codec, game, deal
         self._players = [_EncodedPlayer(None, b"", b"")] * len(game.players)
+        self._seats = {seat: codec.encode(seat) for seat in (None, *range(len(game.players)))}
+        self._null, self._no_offers = codec.encode(None), codec.encode([])
 
     def now(self, offered: list[Offer], clock_ms: int | None) -> FrameMaker:
         """From a seat and its events to its frame, for the game as it is at this moment."""
-        codec, game, players, end = self._codec, self._game, self._players, self._codec.map_end
-        for seat, player in enumerate(game.players):
-            fields = _PLAYER_FIELDS(player), *map(_SAFE_FIELDS, player.safes)
-            if fields != players[seat].made_from:
-                players[seat] = _EncodedPlayer(
-                    marshal.loads(marshal.dumps(fields)),  # deepcopy would cost more than it saves
-                    codec.encode(views.public_player(player)),
-                    codec.encode(views.own_view(player, game.deck)),
-                )
-        table = codec.open_field(codec.encode(views.table_view(game)), "players")
+        codec, game, players = self._codec, self._game, self._players
+        self._update_players()
+        in_view = codec.extend(views.table_view(game), ("players", "you"))
         everyone = codec.list_of([player.public for player in players])
-        shared, to_act = codec.open_field(table + everyone + end, "you"), game.to_act
-        rest: dict[str, object] = {
+        common: dict[str, object] = {
             "type": "state",
             "step": game.step,
             "result": _result(game, self._deal),
         }
         if clock_ms is not None:
-            rest["clock_ms"] = clock_ms
+            common["clock_ms"] = clock_ms
+        in_state = codec.extend(common, ("seat", "events", "offers", "view"))
+        to_act, public = game.to_act, views.events(game.news, None)
+        told = codec.encode(public)
 
         def encode(seat: int | None, events: list[Event]) -> bytes:
-            rest["seat"], rest["events"] = seat, events
-            rest["offers"] = offered if seat == to_act else []
-            you = codec.encode(None) if seat is None else players[seat].own
-            return b"".join((codec.open_field(codec.encode(rest), "view"), shared, you, end, end))
+            return in_state % (
+                self._seats[seat],
+                told if events == public else codec.encode(events),
+                codec.encode(offered) if seat == to_act else self._no_offers,
+                in_view % (everyone, self._null if seat is None else players[seat].own),
+            )
 
         return encode
+
+    def _update_players(self) -> None:
+        for seat, player in enumerate(self._game.players):
+            fields = _PLAYER_FIELDS(player), *map(_SAFE_FIELDS, player.safes)
+            if fields != self._players[seat].made_from:
+                self._players[seat] = _EncodedPlayer(
+                    marshal.loads(marshal.dumps(fields)),  # deepcopy would cost more than it saves
+                    self._codec.encode(views.public_player(player)),
+                    self._codec.encode(views.own_view(player, self._game.deck)),
+                )
 
 
 def _result(game: Game, deal: Deal) -> Result | None:
