@@ -13,7 +13,7 @@ from tests.server.game.positions import random_action
 from tests.wire import advance, finish, in_turn, story
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.parametrize("seats", [2, 3, pytest.param(4, marks=pytest.mark.slow)])
 async def test_a_whole_game_sends_each_seat_just_what_it_may_see(start_server, clients, seats):
     server = await start_server(seed=seats)
     players = await clients.game(server, seats=seats)

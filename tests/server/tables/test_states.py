@@ -39,7 +39,9 @@ def table(seed, seats, deck):
     return record, presence.clients, Broadcaster(record, presence)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 8))]
+)
 def test_every_frame_of_a_game_is_exactly_its_recipients_state(seed):
     deck, rng = built_in_deck(("standard", "classic")[seed % 2]), Random(seed)
     record, clients, broadcaster = table(seed, 2 + seed % 3, deck)
