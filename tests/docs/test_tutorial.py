@@ -90,7 +90,8 @@ async def test_the_strategy_plays_whoever_comes_to_its_server(tmp_path, typed, s
         async with await Connection.join(invite, "Anna") as table:
             assert (await play_out(table))["result"]
             assert table.roster["players"][0]["name"] == "Robin"
-            assert (await bot.stdout.readline()).startswith(b"Seated at")
+            # Its next table and the scores of a quick game come in either order.
+            assert b"Seated at" in await bot.stdout.readline() + await bot.stdout.readline()
     finally:
         bot.terminate()
         await bot.wait()

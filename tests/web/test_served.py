@@ -304,7 +304,7 @@ def test_a_whole_game_ends_with_every_safe_open_and_the_deal_checked(
         ada.play(meant[-1], 0, cards)
     scores = [int(re.match(r"\d+", each)[0]) for each in ada(".score").all_inner_texts()]
     assert scores == sorted(state["result"]["scores"], reverse=True)
-    assert ada(".card.back").count() == 0
+    assert ada(".card.back:not(.flight *)").count() == 0
     ada.sees(".verdict", checked)
     with socket_to(site) as socket:
         replay = ask(socket, "replay", type="get_replay", table=ada.page.url[-8:])["replay"]
