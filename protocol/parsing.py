@@ -15,6 +15,7 @@ from protocol.server_messages import ServerMessage
 
 MAX_FRAME = 16 * 1024
 MAX_NESTING = 8
+MAX_VALUES = 100  # the longest sale has about 60; pydantic would describe 16,000 wrong ones
 
 
 def variants(union: Any) -> dict[str, Any]:
@@ -48,6 +49,8 @@ def parse_client_message(codec: Codec, frame: str | bytes) -> ClientMessage:
         data = codec.decode(frame)
     except ValueError as problem:
         raise refusal("bad_message", str(problem)) from None
+    if len(frame) > MAX_VALUES and _has_too_many_values(data):
+        raise _with_id(data, refusal("bad_message", f"the message has over {MAX_VALUES} values"))
     try:
         return _client_messages().validate_python(data)
     except ValidationError:
@@ -82,10 +85,14 @@ def _parse_slowly(data: object) -> ClientMessage:
             return _client_messages().validate_python(_with_integers(data))
         except ValidationError as problems:
             refused = _explain(problems)
-    id_: Any = data.get("id")
+    raise _with_id(data, refused)
+
+
+def _with_id(data: object, refused: Refused) -> Refused:
+    id_: Any = data.get("id") if isinstance(data, dict) else None
     if type(id_) in (int, float) and -(2**31) <= id_ < 2**31 and id_ == int(id_):
         refused.error["id"] = int(id_)
-    raise refused
+    return refused
 
 
 def _with_integers(value: object) -> object:
@@ -135,6 +142,16 @@ def _path(detail: ErrorDetails) -> str:
     if parts[:1] == ["action"]:
         del parts[1:2]
     return ".".join(ascii(str(part)[:24])[1:-1] for part in parts)
+
+
+def _has_too_many_values(data: object) -> bool:
+    values = [data]
+    for value in values:
+        if len(values) > MAX_VALUES:
+            return True
+        if isinstance(value, dict | list):
+            values += value.values() if isinstance(value, dict) else value
+    return False
 
 
 def _deeper_than(depth: int, value: object) -> bool:

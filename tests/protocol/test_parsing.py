@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from protocol.codec import JSON, MSGPACK
 from protocol.errors import Refused
 from protocol.parsing import parse_client_message, parse_server_message
+from server.game.deck_limits import MAX_VALUE
 from tests.protocol.mutations import GOOD, mutants
 
 pytestmark = pytest.mark.parametrize("codec", [JSON, MSGPACK], ids=["json", "msgpack"])
@@ -104,7 +107,17 @@ def test_deep_nesting_is_refused(codec, depth):
         if codec.text
         else b"\x82\xa4type\xa4ping\xa2id" + b"\x91" * depth + b"\x90"
     )
-    assert "nested" in error(codec, deep)["message"]
+    assert re.search("nested|over 100 values", error(codec, deep)["message"])
+
+
+def test_the_longest_sale_passes_and_a_longer_list_is_refused_unread(codec):
+    def sale(coins):
+        action = {"kind": "sell", "card": "crown", "coins": coins}
+        return frame(codec, {"type": "act", "id": 7, "step": 0, "action": action})
+
+    assert parse_client_message(codec, sale(["coin-1"] * MAX_VALUE))["id"] == 7
+    refused = error(codec, sale([0] * 5000))
+    assert (refused["message"], refused["id"]) == ("the message has over 100 values", 7)
 
 
 def test_the_wrong_kind_of_frame_is_named(codec):
