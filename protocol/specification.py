@@ -123,3 +123,7 @@ def _asyncapi(schemas: dict[str, Schema]) -> Schema:
         "operations": operations,
         "components": {"schemas": components},
     }
+
+
+if __name__ == "__main__":
+    print(json.dumps(documents()))

@@ -1,10 +1,13 @@
 """What an operator can see: the log and the metrics. Neither ever holds a secret."""
 
 import logging
+import time
+from functools import lru_cache
 from pathlib import Path
 from traceback import walk_tb
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Metric, ProcessCollector
+from prometheus_client.registry import Collector
 
 log = logging.getLogger("ladri")
 log.addHandler(logging.NullHandler())
@@ -19,10 +22,21 @@ def type_and_place(problem: BaseException) -> str:
     return f"{type(problem).__name__} at {' < '.join(reversed(places))}"
 
 
+class _ProcessMetrics(Collector):
+    """Read at most once a second, since they include a count of every open socket."""
+
+    def __init__(self) -> None:
+        process = ProcessCollector(registry=None)
+        self._read = lru_cache(maxsize=1)(lambda second: list(process.collect()))
+
+    def collect(self) -> list[Metric]:
+        return self._read(int(time.monotonic()))
+
+
 class Metrics:
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
-        ProcessCollector(registry=self.registry)
+        self.registry.register(_ProcessMetrics())
         self.connections = self._gauge("connections", "Open WebSocket connections")
         self.tables = self._gauge("tables_loaded", "Tables in memory")
         self.moves = self._counter("moves", "Moves committed by this node")

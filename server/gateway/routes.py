@@ -1,7 +1,10 @@
 """Plain HTTP: health, metrics, the specification and the browser client, under any prefix."""
 
 import asyncio
-from concurrent.futures import Future, ThreadPoolExecutor
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from http import HTTPStatus
 
@@ -9,9 +12,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from protocol.specification import documents
 from server.monitoring import Metrics
 from server.web import assets
+
+_ONE_AT_A_TIME = ThreadPoolExecutor(1)
 
 
 async def answer(request: Request, metrics: Metrics) -> Response:
@@ -46,13 +50,14 @@ async def _route(path: str, host: str, metrics: Metrics) -> Response:
 
 
 async def _specification() -> dict[str, str]:
-    return await asyncio.shield(asyncio.wrap_future(_made_once()))
+    return await asyncio.wrap_future(_ONE_AT_A_TIME.submit(_documents))
 
 
 @cache
-def _made_once() -> Future[dict[str, str]]:
-    """It takes a second: too long for every start, and for the event loop."""
-    return ThreadPoolExecutor(1).submit(documents)
+def _documents() -> dict[str, str]:
+    """They take a second of CPU: too long for every start, or to share the GIL with the games."""
+    printed = subprocess.check_output([sys.executable, "-P", "-m", "protocol.specification"])
+    return dict(json.loads(printed))
 
 
 def _response(
