@@ -38,7 +38,7 @@ _BYTES_AT_ONCE = 512  # which can hold 85 frames
 _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 _NOTHING = Opcode.BINARY, b""
 # For the work queue.
-_COST_TO_PARSE, _COST_PER_FRAME, _COST_PER_BYTE = 0.1, 0.015, 2e-6
+_COST_TO_PARSE, _COST_PER_FRAME, _COST_PER_BYTE = 0.1, 0.025, 2e-6
 # The library's debug log would print frames, and so tokens; its errors come with tracebacks.
 _SILENT = logging.Logger("ladri.websockets", logging.CRITICAL + 1)
 _SAMPLE = ServerProtocol(state=State.OPEN, logger=_SILENT)  # only ever asked for headers
@@ -185,8 +185,10 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._lost, self.is_open = True, False
-        if exc and len(self._unparsed) > _BYTES_AT_ONCE:
+        long_queue = len(self._messages) >= _MAX_WAITING_MESSAGES - 1
+        if exc and (long_queue or len(self._unparsed) > _BYTES_AT_ONCE):
             self._unparsed.clear()  # a flood, whose sender has not even waited for the answers
+            self._messages.clear()
         if self._timer:
             self._timer.cancel()
             self._timer = None
@@ -199,13 +201,17 @@ class WebSocket(asyncio.Protocol):
         self._outbox_full = False
 
     def discard(self) -> None:
-        """The last call. The library's object outlives us, so it is left holding nothing."""
+        """The last call."""
         if not self._lost:
             self.transport.abort()
+        self.is_open = False
         self._unparsed.clear()
-        self._protocol.fail(frames.CloseCode.ABNORMAL_CLOSURE)
-        self._protocol.data_to_send()
-        self._protocol.handshake_exc = None
+        # The library's object and its errors refer to themselves, and no cycle collector runs.
+        problem: BaseException | None
+        for problem in (self._protocol.handshake_exc, self._protocol.parser_exc):
+            while problem:
+                problem.__traceback__, problem = None, problem.__cause__ or problem.__context__
+        vars(self._protocol).clear()
 
     @property
     def _has_ended(self) -> bool:

@@ -54,6 +54,7 @@ def _set_up(db: sqlite3.Connection, version: int) -> None:
     db.execute(f"PRAGMA auto_vacuum = {_INCREMENTAL}")
     db.execute("PRAGMA journal_mode = WAL")
     db.execute(f"PRAGMA journal_size_limit = {_WAL_KEPT}")
+    db.execute("PRAGMA wal_autocheckpoint = 250")  # moves wait for one: the default takes 20 ms
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
     migrate(db, version)

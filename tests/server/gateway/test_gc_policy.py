@@ -2,6 +2,7 @@ import asyncio
 import gc
 
 import pytest
+from websockets.server import ServerProtocol
 
 from protocol.codec import MSGPACK
 from server.gateway.gc_policy import Collector
@@ -23,7 +24,6 @@ def test_it_collects_only_what_the_connections_do_not_explain():
     collector, cycles = Collector(), [[] for _ in range(150_000)]
     for cycle in cycles:
         cycle.append(cycle)
-    gc.collect(0)  # they are old by the time that they are garbage
     cycles.clear()
     assert [collector.check(connections) for connections in (1000, 0, 0)] == [False, True, False]
 
@@ -47,7 +47,7 @@ async def test_moves_and_refusals_make_no_cycles(start_server, clients):
 
 async def test_what_has_gone_is_freed_without_the_collector(server, clients):
     def remains():
-        return [o for o in gc.get_objects() if type(o) in (Client, Record)]
+        return [o for o in gc.get_objects() if isinstance(o, Client | Record | ServerProtocol)]
 
     before = remains()
     polite, cut, wordy = await clients.game(server, seats=3, clock_seconds=60)
