@@ -12,7 +12,6 @@ from functools import partial
 from itertools import cycle
 from multiprocessing.synchronize import Event
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgpack
 from websockets.asyncio.client import ClientConnection
@@ -20,8 +19,8 @@ from websockets.exceptions import WebSocketException
 
 from bench.games import SEATS, Script
 from bench.load import run
-from bench.players import MSGPACK, Table, ask, open_socket
-from protocol.parsing import CLIENT_TYPES
+from bench.players import MSGPACK, Table, ask, get, open_socket
+from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_VALUES
 from protocol.specification import documents
 
 SOCKETS, PER_SECOND = 250, 48
@@ -54,7 +53,8 @@ def flood(name: str, target: Target, seconds: float, begun: Event) -> None:
         )
         os._exit(0)
 
-    os.nice(10)  # it shares a core with the players who are being timed
+    # A real one has a machine of its own, and takes no core from the server or the other players.
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     run(main())
 
 
@@ -143,15 +143,15 @@ async def _tiny_frames(target: Target, number: int) -> None:
 
 
 async def _get(path: str, target: Target, number: int) -> None:
-    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(target.url).port)
-    forwarded = f"X-Forwarded-For: {target.address}\r\n" if target.address else ""
-    writer.write(f"GET {path} HTTP/1.1\r\nHost: bench\r\n{forwarded}\r\n".encode())
-    await reader.read()
-    writer.close()
+    await get(target.url, path, target.address)
 
 
 async def _reconnect(target: Target, number: int) -> None:
     (await open_socket(target.url, MSGPACK, target.address)).transport.abort()
+
+
+def _wrong_cubes(count: int) -> Message:
+    return {"type": "act", "step": 0, "action": {"kind": "rekey", "cubes": [0] * count}}
 
 
 _CREATE = {"type": "create", "name": "P", "seats": SEATS, "public": True}
@@ -187,7 +187,8 @@ FLOODS: dict[str, Flood] = {
     "act, with spectators": partial(_watched, chat=False),
     "act, refused": _saying({"type": "act", "step": 0, "action": {"kind": "pass"}}, first=_CREATE),
     "hard bots": _hard_bots,
-    "malformed": _saying({"type": "ping"} | {str(number): 0 for number in range(2500)}),
+    "malformed": _saying(_wrong_cubes(MAX_VALUES - 10)),
+    "malformed, long": _saying(_wrong_cubes(MAX_FRAME - 100)),
     "empty fragments": _tiny_frames,
     "reconnect": _reconnect,
     **{f"GET {path}": partial(_get, path) for path in _PATHS},

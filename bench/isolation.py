@@ -14,7 +14,7 @@ from bench import subjects
 from bench.floods import FLOODS, Target, flood
 from bench.games import SEATS, scripts
 from bench.load import open_many, paced, play_to, run
-from bench.players import MSGPACK, Table, ask, open_socket
+from bench.players import MSGPACK, Table, ask, get, open_socket
 
 
 @click.command()
@@ -62,12 +62,19 @@ def main(
                 if number:
                     await asyncio.to_thread(pest.join)
                     assert pest.exitcode == 0
-                    await asyncio.sleep(2)  # for the server to notice
+                    await _settle(ladri.url, len(tables) * SEATS + len(hosts))
             worst = max(results, key=results.__getitem__)
             ratio = results[worst] / results["none"]
             print(f"worst: {worst}, p99 {results[worst]:.1f} ms, {ratio:.1f} times that with none")
 
     run(measure())
+
+
+async def _settle(url: str, connections: int) -> None:
+    """Wait out what a flood has left queued, or the next would be that of two addresses."""
+    while f"ladri_connections {connections}.0" not in (await get(url, "/metrics")).decode():
+        await asyncio.sleep(0.5)
+    await asyncio.sleep(2)
 
 
 async def _lobby(url: str, public: bool) -> object:

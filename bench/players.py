@@ -9,8 +9,10 @@ import random
 import ssl
 import time
 from collections.abc import Iterable
+from contextlib import closing
 from itertools import count
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import msgpack
 from websockets.asyncio.client import ClientConnection, connect
@@ -38,6 +40,14 @@ async def open_socket(
         ping_interval=None,
         open_timeout=120,
     )
+
+
+async def get(url: str, path: str, address: str | None = None) -> bytes:
+    reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
+    forwarded = f"X-Forwarded-For: {address}\r\n" if address else ""
+    writer.write(f"GET {path} HTTP/1.1\r\nHost: bench\r\n{forwarded}\r\n".encode())
+    with closing(writer):
+        return await reader.read()
 
 
 async def _expect(socket: ClientConnection, type_: str) -> Any:

@@ -2,7 +2,8 @@
 
 All work but a move waits its turn here. Only a little is let through between two looks at the
 sockets, from each address in turn, and an address that has used up its budget waits until it has
-earned more. Nothing is refused. Costs are estimates, in milliseconds of CPU.
+earned more. Nothing is refused. Costs are estimates, in milliseconds of CPU on a slow core:
+`python -m bench.isolation --players 400` shows what each kind of work takes of one.
 """
 
 import asyncio

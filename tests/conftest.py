@@ -43,8 +43,8 @@ def clock():
 
 @pytest.fixture
 def start_timed(start_server, clock):
-    """Starts servers on the fake clock. Its leaps leave no time for pongs, so they send no ping."""
-    return partial(start_server, clock, ping_interval=10**9)
+    """Starts servers on the fake clock, which leaves no time for pongs, and refills no budget."""
+    return partial(start_server, clock, ping_interval=10**9, work_per_address=10**6)
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from typing import Literal
 _NO_SUCH_ADDRESS = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL, errno.EPROTONOSUPPORT)
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _BACKLOG = 4096  # everyone comes back at once after a restart
+_RECEIVE_BUFFER = 16 * 1024  # so that one look at flooding sockets does not read megabytes
 _OTHER_FILES = 40  # the store's, the event loop's and Python's own
 
 
@@ -61,6 +62,7 @@ def _bind_all(addresses: Sequence[tuple[int, str]], port: int) -> list[socket.so
                 raise
             sockets.append(on_failure.enter_context(bound))
             bound.setblocking(False)
+            bound.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
             port = bound.getsockname()[1]
         on_failure.pop_all()
     return sockets

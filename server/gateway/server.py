@@ -33,7 +33,7 @@ __all__ = ["CannotStart", "Server", "running"]
 _HANDSHAKE_TIMEOUT = 10.0  # also for a plain HTTP request and its answer
 _SOCKETS_FOR_HTTP = 64  # kept from WebSockets, so that a full server can still say so
 # For the work queue.
-_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.15, 2.0, 0.25, 0.5
+_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.3, 2.0, 1.0, 1.0
 
 
 @asynccontextmanager

@@ -20,8 +20,8 @@ from server.tables.node import Interrupted
 
 _CHATS_PER_SECOND, _CHAT_BURST = 1, 10
 # For the work queue. Those that may have to load a table cost more later, by its length.
-_COSTS = {"act": 0.25, "ping": 0.05, "list_tables": 0.1, "chat": 0.3}
-_OTHER_COST, _REFUSAL_COST = 0.5, 0.15
+_COSTS = {"act": 0.5, "ping": 0.1, "list_tables": 0.3, "chat": 0.6}
+_OTHER_COST, _PARSING_COST, _MALFORMED_COST, _REFUSAL_COST = 1.2, 0.2, 1.0, 0.25
 
 
 class Session:
@@ -36,10 +36,14 @@ class Session:
         self._idle_timer = self._clock.call_later(idle_timeout, self._check_idle)
 
     async def run(self) -> None:
+        socket, work = self._socket, self._node.work
         try:
-            while (frame := await self._socket.receive()) is not None:
+            while (frame := await socket.receive()) is not None:
+                # It may be a move, which goes first unless its address has had more than its share.
+                if socket.address and work.is_over_budget(socket.address):
+                    await work.turn(socket.address, _PARSING_COST)
                 if not await self._answer(frame):
-                    await self._node.work.turn(self._socket.address, _REFUSAL_COST)
+                    await work.turn(socket.address, _REFUSAL_COST)
         finally:
             self._idle_timer.cancel()
             self._handlers.disconnect(self._client)
@@ -50,12 +54,13 @@ class Session:
         try:
             message = parse_client_message(socket.codec, frame)
         except Refused as malformed:
+            self._node.work.charge(socket.address, _MALFORMED_COST)
             self._refuse(malformed, malformed.error.get("id"), counts=True)
             return False
         try:
             if message["type"] == "act":
                 if socket.address:
-                    await self._pay_for_move()
+                    self._node.work.charge(socket.address, _COSTS["act"])
                 await self._handlers.handle(self._client, message)
                 socket.rate.refund()  # so that sending every move twice is free too
             elif limited := self._check_rate():
@@ -74,14 +79,6 @@ class Session:
             log.error("a connection hit a fault: %s", type_and_place(bug))
             socket.close(CloseCode.BROKEN, "the server hit a fault: try to resume")
         return True
-
-    async def _pay_for_move(self) -> None:
-        """Moves go first, unless their address has had more than its share."""
-        work, address = self._node.work, self._socket.address
-        if work.is_over_budget(address):
-            await work.turn(address, _COSTS["act"])
-        else:
-            work.charge(address, _COSTS["act"])
 
     def _check_rate(self) -> Refused | None:
         wait = self._socket.count_message()

@@ -20,7 +20,7 @@ from server.tables.table import Table
 
 _PUBLIC_CLOCK = 60
 _RETRY_WATCHING = 15.0
-_COST_PER_MOVE = 0.02  # of loading a table and replaying its game, for the work queue
+_COST_PER_MOVE = 0.03  # of loading a table and replaying its game, for the work queue
 
 
 class Handlers:

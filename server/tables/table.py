@@ -19,8 +19,8 @@ from server.tables.record import Member, Record
 from server.tables.table_log import Gone, TableLog, no_such_table
 from server.tables.timer import Due, TableTimer
 
-_BOT_COSTS = {"hard": 2.0}  # for the work queue
-_OTHER_COST = 0.3
+_BOT_COSTS = {"hard": 4.0}  # for the work queue
+_OTHER_COST = 0.8
 
 
 class Table:

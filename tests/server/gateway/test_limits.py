@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import struct
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from ipaddress import ip_network
@@ -184,7 +185,7 @@ async def test_an_address_over_its_budget_waits_and_nobody_else_does(start_timed
 
 
 async def test_a_spectator_over_budget_does_not_slow_a_tables_bots(start_timed, clients, clock):
-    server = await start_timed(trusted_proxies=LOOPBACK)
+    server = await start_timed(work_per_address=150, trusted_proxies=LOOPBACK)
     host = await clients.create(server)
     pest = await clients.connect(server, **coming_from("203.0.113.1"))
     await pest.ask("watch", "roster", table=host.table)
@@ -211,6 +212,19 @@ async def test_what_was_sent_just_before_closing_is_still_done(server, clients):
     await anna.send("leave")
     await anna.close()
     await bruno.see(0, left=True)
+
+
+async def test_a_flood_whose_sender_has_gone_is_dropped(start_timed, clients):
+    server = await start_timed(work_per_address=20, trusted_proxies=LOOPBACK)
+    pest = await clients.connect(server, **coming_from("203.0.113.1"))
+    (served,) = server.websockets
+    pest.websocket.transport.write(b"\x82\x81\0\0\0\0\x80" * 50)  # empty maps
+    await until(lambda: server.node.work.is_over_budget("203.0.113.1"))
+    reset = socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
+    pest.websocket.transport.get_extra_info("socket").setsockopt(*reset)
+    pest.websocket.transport.abort()
+    await until(lambda: not served.is_open)
+    assert await served.receive() is None
 
 
 def test_with_few_open_files_allowed_a_full_server_still_answers(tmp_path):
