@@ -45,7 +45,7 @@ def in_hindsight(game: Game, seat: int | None) -> tuple[View, list[Event]]:
 
 
 class _EncodedPlayer(NamedTuple):
-    made_from: object  # a deep copy of every field of the player
+    made_from: bytes  # every field of the player, in depth
     public: bytes
     own: bytes
 
@@ -59,7 +59,7 @@ class StateEncoder:
 
     def __init__(self, codec: Codec, game: Game, deal: Deal) -> None:
         self._codec, self._game, self._deal = codec, game, deal
-        self._players = [_EncodedPlayer(None, b"", b"")] * len(game.players)
+        self._players = [_EncodedPlayer(b"", b"", b"")] * len(game.players)
         self._seats = {seat: codec.encode(seat) for seat in (None, *range(len(game.players)))}
         self._null, self._no_offers = codec.encode(None), codec.encode([])
 
@@ -92,10 +92,10 @@ class StateEncoder:
 
     def _update_players(self) -> None:
         for seat, player in enumerate(self._game.players):
-            fields = _PLAYER_FIELDS(player), *map(_SAFE_FIELDS, player.safes)
+            fields = marshal.dumps((_PLAYER_FIELDS(player), *map(_SAFE_FIELDS, player.safes)), 2)
             if fields != self._players[seat].made_from:
                 self._players[seat] = _EncodedPlayer(
-                    marshal.loads(marshal.dumps(fields)),  # deepcopy would cost more than it saves
+                    fields,
                     self._codec.encode(views.public_player(player)),
                     self._codec.encode(views.own_view(player, self._game.deck)),
                 )
