@@ -21,7 +21,7 @@ from bench.players import MSGPACK, Table, ask, get, open_socket
 @click.option("--players", default=10_000)
 @click.option("--lobbies", default=1000, help="Public ones, each with its host connected.")
 @click.option("--stored", default=0, help="Further lobbies, that nobody is at.")
-@click.option("--seconds", default=8.0, help="For each flood.")
+@click.option("--seconds", default=20.0, help="For each flood.")
 @click.option("--exempt", is_flag=True, help="Flood from loopback, which has no budget.")
 @click.argument("names", nargs=-1, type=click.Choice(list(FLOODS)))
 def main(

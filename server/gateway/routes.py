@@ -40,24 +40,24 @@ async def _route(path: str, host: str, metrics: Metrics) -> Response:
         return plain(HTTPStatus.OK, "ok")
     if name == "metrics":
         return _response(CONTENT_TYPE_LATEST, generate_latest(metrics.registry), {})
-    if folder == "schema" and (text := (await _specification()).get(name)):
+    if folder == "schema" and (body := (await _specification()).get(name)):
         kind = "application/json" if name.endswith(".json") else "text/plain; charset=utf-8"
         anyone = {"Access-Control-Allow-Origin": "*"}
-        return _response(kind, text.encode(), anyone)
+        return _response(kind, body, anyone)
     if asset := assets.find(path, host):
         return _response(*asset)
     return plain(HTTPStatus.NOT_FOUND, "Nothing is here. An invite ends in /t/CODE.")
 
 
-async def _specification() -> dict[str, str]:
+async def _specification() -> dict[str, bytes]:
     return await asyncio.wrap_future(_ONE_AT_A_TIME.submit(_documents))
 
 
 @cache
-def _documents() -> dict[str, str]:
+def _documents() -> dict[str, bytes]:
     """They take a second of CPU: too long for every start, or to share the GIL with the games."""
     printed = subprocess.check_output([sys.executable, "-P", "-m", "protocol.specification"])
-    return dict(json.loads(printed))
+    return {name: text.encode() for name, text in json.loads(printed).items()}
 
 
 def _response(

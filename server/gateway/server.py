@@ -33,7 +33,7 @@ __all__ = ["CannotStart", "Server", "running"]
 _HANDSHAKE_TIMEOUT = 10.0  # also for a plain HTTP request and its answer
 _SOCKETS_FOR_HTTP = 64  # kept from WebSockets, so that a full server can still say so
 # For the work queue.
-_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.3, 2.0, 1.0, 1.0
+_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.3, 2.0, 1.0, 0.5
 
 
 @asynccontextmanager
@@ -169,7 +169,10 @@ class Server:
         upgrade = "websocket" in ",".join(request.headers.get_all("Upgrade")).lower()
         await self.node.work.turn(address, _COST_OF_HANDSHAKE if upgrade else _COST_OF_HTTP)
         if not upgrade:
-            websocket.respond(await routes.answer(request, self.metrics))
+            response = await routes.answer(request, self.metrics)
+            # Again, since many requests may have been waiting for the same answer.
+            await self.node.work.turn(address, _COST_OF_HTTP)
+            websocket.respond(response)
         elif refusal := self._screen(request.headers, address):
             websocket.respond(refusal)
         else:
