@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import ssl
+import sys
 from importlib.metadata import version
 from types import SimpleNamespace
 
@@ -71,6 +72,8 @@ async def test_plain_http_works_under_any_prefix(server, clients):
     assert {"ladri_connections 2.0", "ladri_tables_loaded 1.0", "ladri_moves_total 3.0"} <= {
         *metrics
     }
+    if sys.platform == "linux":
+        assert any(line.startswith("process_open_fds ") for line in metrics)
 
 
 async def test_ipv4_and_ipv6_share_one_port_where_there_is_ipv6(start_server, clients):
