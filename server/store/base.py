@@ -14,7 +14,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from server.store.group_commit import GroupCommit
+from server.store.batcher import Batcher
 from server.store.peers import Peers
 
 SCHEMA_VERSION = 2
@@ -109,10 +109,10 @@ class Store(ABC):
     peers: Peers | None = None  # None if no other node can share this store
 
     def __init__(self) -> None:
-        self._entries: GroupCommit[Row, bool] = GroupCommit(
-            lambda rows: self._write(rows), Unavailable
-        )
-        self._chat: GroupCommit[ChatRow, None] = GroupCommit(self._write_chat, Unavailable)
+        self._entries: Batcher[Row, bool] = Batcher(lambda rows: self._write(rows), Unavailable)
+        self._chat: Batcher[ChatRow, None] = Batcher(self._write_chat, Unavailable)
+        # Every arrival asks, and after a restart all arrive at once.
+        self._chat_reads: Batcher[int, list[ChatRow]] = Batcher(self._read_chat, Unavailable)
 
     @abstractmethod
     async def create(self, table: NewTable, quota: Quota) -> str:
@@ -145,15 +145,15 @@ class Store(ABC):
         """How many tables are in this phase."""
 
     @abstractmethod
-    async def chat(self, table: int) -> list[bytes]:
-        """A table's latest lines of chat, oldest first."""
-
-    @abstractmethod
     async def _close(self) -> None: ...
 
     @abstractmethod
     async def _write(self, rows: list[Row]) -> bool:
         """Commit each row that comes next in its log. True if they all did."""
+
+    @abstractmethod
+    async def _read_chat(self, tables: list[int]) -> list[ChatRow]:
+        """Each table's lines, oldest first."""
 
     @abstractmethod
     async def _write_chat(self, rows: list[ChatRow]) -> None: ...
@@ -168,7 +168,13 @@ class Store(ABC):
 
     async def close(self) -> None:
         await self._chat.drain()
+        await self._chat_reads.drain()
         await self._close()
+
+    async def chat(self, table: int) -> list[bytes]:
+        """A table's latest lines of chat, oldest first."""
+        rows = await self._chat_reads.add(table)
+        return [row.line for row in rows if row.table == table][-MAX_CHAT_LINES:]
 
     async def add_chat(self, table: int, line: bytes) -> None:
         """Keep a line, unless the table is gone. It does not put off the table's expiry."""

@@ -187,9 +187,9 @@ class PostgresStore(Store):
         rows = await self._reads.read("SELECT tables FROM ladri.counts WHERE phase = $1", phase)
         return sum(tables for (tables,) in rows)
 
-    async def chat(self, table: int) -> list[bytes]:
-        query = "SELECT line FROM ladri.chat WHERE table_id = $1 ORDER BY number DESC LIMIT $2"
-        return [line for (line,) in reversed(await self._reads.read(query, table, MAX_CHAT_LINES))]
+    async def _read_chat(self, tables: list[int]) -> list[ChatRow]:
+        query = "SELECT table_id, line FROM ladri.chat WHERE table_id = ANY($1) ORDER BY number"
+        return [ChatRow(*row) for row in await self._reads.read(query, tables)]
 
     async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
         if deleted := await self._other_writes.write(_EXPIRE, phase, before, MAX_EXPIRED):

@@ -160,11 +160,13 @@ class SqliteStore(Store):
     async def count(self, phase: Phase) -> int:
         return int(await self._value("SELECT total(tables) FROM counts WHERE phase = ?", phase))
 
-    async def chat(self, table: int) -> list[bytes]:
-        query = """SELECT group_concat(hex(line)) FROM (
-            SELECT line FROM chat WHERE table_id = ? ORDER BY number
+    async def _read_chat(self, tables: list[int]) -> list[ChatRow]:
+        query = """SELECT json_group_array(json_array(table_id, hex(line))) FROM (
+            SELECT table_id, line FROM chat WHERE table_id IN (SELECT value FROM json_each(?))
+            ORDER BY table_id, number
         )"""
-        return _split(await self._value(query, table))
+        found = json.loads(await self._value(query, json.dumps(tables)))
+        return [ChatRow(table, bytes.fromhex(line)) for table, line in found]
 
     async def _sweep(self, phase: Phase, before: int) -> list[int] | None:
         def work() -> list[int] | None:

@@ -45,7 +45,7 @@ async def test_postgres_saves_a_move_and_catches_up_while_all_other_calls_are_st
     store, other = await open_store(url), await asyncpg.connect(url)
     table = await make(store, "A")
     await other.execute("BEGIN; LOCK ladri.chat, ladri.counts")
-    stuck = [asyncio.create_task(store.chat(table)) for _ in range(20)] + flood(store, table)
+    stuck = [asyncio.create_task(store.count("lobby")) for _ in range(20)] + flood(store, table)
     await asyncio.sleep(0)
     assert await store.append(Row(table, 2, b"move", 100))
     assert await store.read(table, 1) == [b"move"]

@@ -114,7 +114,8 @@ async def test_the_latest_fifty_lines_of_chat_are_kept_in_order(db, store):
         await asyncio.gather(*(store.add_chat(table, line) for line in lines[start:end]))
         assert await store.chat(table) == lines[:end][-50:]
         assert await sql(db, "SELECT count(*) FROM chat") == [(min(end, 50) + 1,)]
-    assert await store.chat(other) == [b"elsewhere"]
+    together = await asyncio.gather(*map(store.chat, (other, table, 0, other)))
+    assert together == [[b"elsewhere"], lines[-50:], [], [b"elsewhere"]]
 
 
 async def test_chat_that_is_on_its_way_is_saved_by_closing(db):
