@@ -27,10 +27,9 @@ _ENDINGS = {
 def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     """Shown on standard error, and only if that is a terminal."""
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # rich 14.0 ends even a disabled bar with a newline
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, disable=console.quiet) as bar:
         task = bar.add_task("Playing", total=games)
         yield lambda played: bar.update(task, completed=played)
 
