@@ -5,6 +5,7 @@ bench/isolation.py starts it, against a server on loopback that it has started i
 
 import asyncio
 import os
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from bench.load import run
 from bench.players import MSGPACK, Table, ask, get, open_socket
 from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_VALUES
 from protocol.specification import documents
+from server.web import assets
 
 SOCKETS, PER_SECOND = 250, 48
 
@@ -154,6 +156,13 @@ def _wrong_cubes(count: int) -> Message:
     return {"type": "act", "step": 0, "action": {"kind": "rekey", "cubes": [0] * count}}
 
 
+def _path_of_stylesheet() -> str:
+    """The largest of the page's files."""
+    page = assets.find("/", "bench")
+    assert page
+    return "/" + str(re.findall(r'"([^"]+\.css)"', page.body.decode())[0])
+
+
 _CREATE = {"type": "create", "name": "P", "seats": SEATS, "public": True}
 _LEAVE = {"type": "leave"}
 _SHARE = {"commitment": "0" * 64, "value": "1" * 64}
@@ -192,5 +201,6 @@ FLOODS: dict[str, Flood] = {
     "empty fragments": _tiny_frames,
     "reconnect": _reconnect,
     **{f"GET {path}": partial(_get, path) for path in _PATHS},
+    "GET the stylesheet": partial(_get, _path_of_stylesheet()),
 }
 assert FLOODS.keys() >= set(CLIENT_TYPES), "every message needs a flood"
