@@ -3,8 +3,8 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 
 def run_until_signalled(work: Callable[[], Awaitable[None]]) -> None:
@@ -20,3 +20,18 @@ def run_until_signalled(work: Callable[[], Awaitable[None]]) -> None:
         await work()
 
     asyncio.run(main())
+
+
+@contextmanager
+def signals_deferred() -> Iterator[None]:
+    """Signal handlers run only after the block. A signal mask would pass to child processes."""
+    caught: list[int] = []
+    handled = [number for number in signal.Signals if callable(signal.getsignal(number))]
+    usual = {n: signal.signal(n, lambda number, _: caught.append(number)) for n in handled}
+    try:
+        yield
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+        for received in caught:
+            signal.raise_signal(received)

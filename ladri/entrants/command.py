@@ -11,6 +11,7 @@ from time import monotonic
 from ladri.client_process import STARTING_SECONDS, CannotRun, ClientProcess
 from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
 from ladri.entrants.loopback_table import LoopbackTable
+from ladri.signals import signals_deferred
 from protocol.client_messages import ClientMessage
 from protocol.errors import Refused
 from protocol.server_messages import State
@@ -30,12 +31,15 @@ class CommandEntrant(Entrant):
         folder = self._running.enter_context(
             TemporaryDirectory(prefix="ladri-simulate-", ignore_cleanup_errors=True)
         )
-        try:
-            self._client = ClientProcess(self._command, self._table.invite, Path(folder, "output"))
-        except CannotRun as problem:
-            raise EntrantFailed(f"did not start: {problem}") from None
-        self._running.callback(self._client.process.wait)
-        self._running.callback(self._client.end)
+        with signals_deferred():  # or one could come before we know to end the process
+            try:
+                self._client = ClientProcess(
+                    self._command, self._table.invite, Path(folder, "output")
+                )
+            except CannotRun as problem:
+                raise EntrantFailed(f"did not start: {problem}") from None
+            self._running.callback(self._client.process.wait)
+            self._running.callback(self._client.end)
         self._receive("join its table", monotonic(), max(self._patience, STARTING_SECONDS))
 
     def choose(self, state: State) -> object:
