@@ -112,7 +112,7 @@ class Store(ABC):
         self._entries: Batcher[Row, bool] = Batcher(lambda rows: self._write(rows), Unavailable)
         self._chat: Batcher[ChatRow, None] = Batcher(self._write_chat, Unavailable)
         # Every arrival asks, and after a restart all arrive at once.
-        self._chat_reads: Batcher[int, list[ChatRow]] = Batcher(self._read_chat, Unavailable)
+        self._chat_reads = Batcher(self._chat_by_table, Unavailable)
 
     @abstractmethod
     async def create(self, table: NewTable, quota: Quota) -> str:
@@ -173,8 +173,13 @@ class Store(ABC):
 
     async def chat(self, table: int) -> list[bytes]:
         """A table's latest lines of chat, oldest first."""
-        rows = await self._chat_reads.add(table)
-        return [row.line for row in rows if row.table == table][-MAX_CHAT_LINES:]
+        return (await self._chat_reads.add(table))[table][-MAX_CHAT_LINES:]
+
+    async def _chat_by_table(self, tables: list[int]) -> dict[int, list[bytes]]:
+        lines: dict[int, list[bytes]] = {table: [] for table in tables}
+        for row in await self._read_chat(tables):
+            lines[row.table].append(row.line)
+        return lines
 
     async def add_chat(self, table: int, line: bytes) -> None:
         """Keep a line, unless the table is gone. It does not put off the table's expiry."""
