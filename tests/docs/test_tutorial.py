@@ -91,7 +91,8 @@ async def test_the_strategy_plays_whoever_comes_to_its_server(tmp_path, typed, s
             assert (await play_out(table))["result"]
             assert table.roster["players"][0]["name"] == "Robin"
             # Its next table and the scores of a quick game come in either order.
-            assert b"Seated at" in await bot.stdout.readline() + await bot.stdout.readline()
+            lines = [await bot.stdout.readline() for _ in range(2)]
+            assert any(line.startswith(b"Seated at") for line in lines)
     finally:
         bot.terminate()
         await bot.wait()

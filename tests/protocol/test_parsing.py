@@ -107,7 +107,9 @@ def test_deep_nesting_is_refused(codec, depth):
         if codec.text
         else b"\x82\xa4type\xa4ping\xa2id" + b"\x91" * depth + b"\x90"
     )
-    assert re.search("nested|over 100 values", error(codec, deep)["message"])
+    # Where the decoder gives up depends on the codec and on Python's version.
+    cause = "nested" if depth == 9 else "nested|over 100 values"
+    assert re.search(cause, error(codec, deep)["message"])
 
 
 def test_the_longest_sale_passes_and_a_longer_list_is_refused_unread(codec):
