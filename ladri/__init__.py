@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from client_cli import Connection, ConnectionFailed, Invite, LinkChange
     from ladri import aec as aec
-    from ladri.local_game import LocalGame
-    from ladri.sampling import sample_games
-    from ladri.strategy import BuiltInBot, Strategy
+    from ladri.local.local_game import LocalGame
+    from ladri.local.sampling import sample_games
+    from ladri.local.strategy import BuiltInBot, Strategy
     from protocol import (
         JSON,
         MSGPACK,
@@ -64,7 +64,13 @@ __all__ = [
 ]
 
 # Searched in order, so that a program which only connects never loads the server.
-_HOMES = ("protocol", "client_cli", "ladri.strategy", "ladri.local_game", "ladri.sampling")
+_HOMES = (
+    "protocol",
+    "client_cli",
+    "ladri.local.strategy",
+    "ladri.local.local_game",
+    "ladri.local.sampling",
+)
 
 if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
 

@@ -6,7 +6,7 @@ ladri simulate --bots hard,bench/bots/opponents.py:hoarder
 import random
 from collections.abc import Callable
 
-from ladri.strategy import Strategy
+from ladri.local.strategy import Strategy
 from protocol.actions import Action
 from protocol.cards import Catalogue
 from protocol.server_messages import State

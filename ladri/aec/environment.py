@@ -10,9 +10,9 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ladri.aec.action_space import ActionNumbers
 from ladri.aec.observation import HIGHEST, Observer
-from ladri.local_game import DeckSource, LocalGame, copied, load_deck
-from ladri.position_text import position_lines
-from ladri.recorded_game import RecordedGame, seeded_deal
+from ladri.local.local_game import DeckSource, LocalGame, copied, load_deck
+from ladri.local.position_text import position_lines
+from ladri.local.recorded_game import RecordedGame, seeded_deal
 from protocol.actions import Action
 from server.bots.memory import Memory
 from server.game.offers import offers

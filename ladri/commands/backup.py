@@ -23,7 +23,7 @@ def backup(db: str | None, copy: Path) -> None:
     COPY is a new file, which only you can read.
     """
     from server.store.base import StoreError
-    from server.store.sqlite_backup import back_up
+    from server.store.sqlite.backup import back_up
 
     db = db or default_db()
     if "://" in db:

@@ -5,8 +5,8 @@ from functools import partial
 import click
 from click.core import ParameterSource
 
+from ladri.commands.options import BotLevels, ca_option
 from ladri.commands.running_programs import patience_option
-from ladri.options import BotLevels, ca_option
 
 
 @click.command(context_settings={"show_default": True})
@@ -55,10 +55,10 @@ def bot(
     from client_cli import ConnectionFailed, Invite
     from client_cli.authority import load_ca
     from client_cli.words import inert
-    from ladri.entrants.names import entrant_named, strategy_named
     from ladri.online.playing import BotFailed, OnlineBot, play_once
     from ladri.online.staying import stay_on_server
-    from ladri.signals import run_until_signalled
+    from ladri.processes.signals import run_until_signalled
+    from ladri.strategies.names import entrant_named, strategy_named
     from protocol.errors import Refused
 
     if strategy and _given("level"):

@@ -30,9 +30,9 @@ def check_client(
     """
     import asyncio
 
-    from ladri.client_process import CannotRun
     from ladri.conformance.scenes import SCENES, USUAL
     from ladri.conformance.verdict import run_scene
+    from ladri.processes.client_process import CannotRun
     from server.gateway.server import CannotStart
 
     names = [name.strip().lower().replace("_", "-") for name in scenes] or USUAL

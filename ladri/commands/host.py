@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 import click
 
 from ladri.commands.deck_option import deck_option
-from ladri.options import bot_options, ca_option, name_option, public_url_option, terminal_options
+from ladri.commands.options import (
+    bot_options,
+    ca_option,
+    name_option,
+    public_url_option,
+    terminal_options,
+)
 
 if TYPE_CHECKING:
     from protocol.client_messages import BotLevel
@@ -83,7 +89,7 @@ def host(
 
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
     from client_cli.table.invitation import Invitation
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
 
@@ -94,7 +100,7 @@ def host(
             invite = cli.invite(server, with_code=False).at("")
             await cli.client(ca, Invitation(qr=qr)).play(seat, invite)
             return
-        from ladri.embedded_server import pace, play_embedded
+        from ladri.hosting.embedded_server import pace, play_embedded
 
         own = OwnServer(True, bot_delay=pace(cli, bot_delay), tunnel=share, public_url=public_url)
         # What is forwarded to us comes to one port, so no other would do.

@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.options import ca_option, name_option, terminal_options
+from ladri.commands.options import ca_option, name_option, terminal_options
 
 
 @click.command()
@@ -15,7 +15,7 @@ def join(
 ) -> None:
     """Sit down at a friend's table, or at your own seat if INVITE is a seat link."""
     from client_cli.invite import seat_token
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
 
     cli, pasted = PlayerCommand(lang, plain), " ".join(invite)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ladri.commands.deck_option import deck_option
-from ladri.options import bot_options, name_option, terminal_options
+from ladri.commands.options import bot_options, name_option, terminal_options
 
 if TYPE_CHECKING:
     from protocol.client_messages import BotLevel
@@ -31,8 +31,8 @@ def play(
 ) -> None:
     """Play against bots, right now."""
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
-    from ladri.embedded_server import pace, play_embedded
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.embedded_server import pace, play_embedded
+    from ladri.hosting.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
 

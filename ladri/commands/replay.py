@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ladri.options import ca_option, terminal_options
+from ladri.commands.options import ca_option, terminal_options
 
 
 @click.command()
@@ -39,8 +39,8 @@ def replay(
     from client_cli.replay_file import fetch_replay, read_replay, write_replay
     from client_cli.replay_viewer import pick_replay, step_through
     from client_cli.shell import command_line
-    from ladri.playback import check, find_seat, steps
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
+    from ladri.local.playback import check, find_seat, steps
 
     cli = PlayerCommand(lang, plain)
     words, say = cli.words, cli.terminal.say

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ladri.options import ca_option, public_url_option, terminal_options
+from ladri.commands.options import ca_option, public_url_option, terminal_options
 
 if TYPE_CHECKING:
     from client_cli.seats import OwnServer, SavedSeat
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
 
 
 @click.command()
@@ -43,7 +43,7 @@ def resume(
     from client_cli.invite import seat_token
     from client_cli.seat_list import describe_seats, matching_seats
     from client_cli.table.invitation import Invitation
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
     terminal, words = cli.terminal, cli.words
@@ -84,7 +84,7 @@ async def _forget(cli: "PlayerCommand", seat: "SavedSeat") -> None:
     from client_cli.seats import discard_games
 
     if own := seat.own_server:
-        from ladri.embedded_server import require_closed
+        from ladri.hosting.embedded_server import require_closed
 
         await require_closed(cli, own)
     seat.path.unlink()
@@ -96,7 +96,7 @@ async def _forget(cli: "PlayerCommand", seat: "SavedSeat") -> None:
 async def _serve_again(
     cli: "PlayerCommand", seat: "SavedSeat", own: "OwnServer", public_url: str | None
 ) -> None:
-    from ladri.embedded_server import play_embedded, require_closed
+    from ladri.hosting.embedded_server import play_embedded, require_closed
 
     await require_closed(cli, own)
     if public_url:

@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.options import terminal_options
+from ladri.commands.options import terminal_options
 
 
 @click.command()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import click
 
-from ladri.options import Command, Seconds
+from ladri.commands.options import Command, Seconds
 
 
 def patience_option(default: float, text: str) -> Callable[[Command], Command]:

@@ -18,7 +18,7 @@ _GAMES = click.IntRange(1, 1_000_000)
 
 
 def _entrants(ctx: click.Context, param: click.Parameter, text: str) -> list[str]:
-    from ladri.entrants.names import entrant_named
+    from ladri.strategies.names import entrant_named
 
     names: list[str] = []
     for part in text.split(","):

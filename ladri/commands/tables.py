@@ -2,7 +2,7 @@
 
 import click
 
-from ladri.options import ca_option, terminal_options
+from ladri.commands.options import ca_option, terminal_options
 
 
 @click.command()
@@ -12,7 +12,7 @@ from ladri.options import ca_option, terminal_options
 def tables(url: tuple[str, ...], ca: str | None, lang: str | None, plain: bool) -> None:
     """List a server's public tables."""
     from client_cli.public_tables import show_public_tables
-    from ladri.player_command import PlayerCommand
+    from ladri.hosting.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from client_cli.connection import Connection
 from client_cli.invite import Invite
-from ladri.client_process import STARTING_SECONDS, ClientProcess
 from ladri.conformance.proxy import Proxy
+from ladri.processes.client_process import STARTING_SECONDS, ClientProcess
 from protocol.actions import Action, make_action
 from protocol.server_messages import State
 from server.gateway.server import running

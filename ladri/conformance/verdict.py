@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from ladri.conformance.harness import Harness, SceneFailed
 from ladri.conformance.proxy import TranscriptLine
 from ladri.conformance.scenes import SCENES
-from ladri.escaping import escaped
+from ladri.processes.escaping import escaped
 
 _LAST_FRAMES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
 _ARROWS = {"client": "client >", "server": "server <", "note": "        "}

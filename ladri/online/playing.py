@@ -12,10 +12,10 @@ import click
 
 from client_cli.connection import Connection
 from client_cli.invite import Invite
-from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
-from ladri.entrants.failure_report import failure_report, illegal_move
-from ladri.entrants.names import Starter
-from ladri.recorded_game import parse_action
+from ladri.local.recorded_game import parse_action
+from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
+from ladri.strategies.failure_report import failure_report, illegal_move
+from ladri.strategies.names import Starter
 from protocol.errors import Refused
 from protocol.events import Event
 from protocol.server_messages import State

@@ -12,9 +12,9 @@ from client_cli.connection import Connection
 from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed
 from client_cli.words import inert
-from ladri.entrants.entrant import Entrant
 from ladri.online.kept_seats import KeptSeats
 from ladri.online.playing import BotFailed, OnlineBot, next_state, play
+from ladri.strategies.entrant import Entrant
 from protocol.errors import Refused
 
 Sit = Callable[[], Awaitable[Connection]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
-from ladri.recorded_game import RecordedGame
+from ladri.local.recorded_game import RecordedGame
 from protocol.views import View
 from server.game.deck import Deck
 from server.game.state import Secret

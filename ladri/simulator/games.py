@@ -5,12 +5,12 @@ from contextlib import ExitStack, closing
 from random import Random
 
 from client_cli.replay_file import write_replay
-from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
-from ladri.entrants.failure_report import failure_report, illegal_move
-from ladri.entrants.names import entrant_named
-from ladri.recorded_game import RecordedGame, seeded_deal
+from ladri.local.recorded_game import RecordedGame, seeded_deal
 from ladri.simulator.counts import Counts
 from ladri.simulator.plan import Plan
+from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
+from ladri.strategies.failure_report import failure_report, illegal_move
+from ladri.strategies.names import entrant_named
 from protocol.actions import Offer
 from protocol.errors import Refused
 from protocol.text import MAX_NAME

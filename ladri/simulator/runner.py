@@ -8,11 +8,11 @@ from contextlib import closing
 from math import ceil
 from multiprocessing.connection import Connection
 
+from ladri.processes.worker import Worker
 from ladri.simulator.counts import Counts
 from ladri.simulator.games import SimulationFailed, play_deals
 from ladri.simulator.plan import Plan
 from ladri.simulator.report import Report, report
-from ladri.worker import Worker
 
 _DEALS_FOR_A_JOB = 4  # fewer are not worth the start of a process
 

@@ -13,8 +13,8 @@ from client_cli.failures import explain
 from client_cli.public_tables import show_public_tables
 from client_cli.replay_file import kept_replays, read_replay
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
-from ladri.embedded_server import play_embedded
-from ladri.player_command import PlayerCommand
+from ladri.hosting.embedded_server import play_embedded
+from ladri.hosting.player_command import PlayerCommand
 from protocol import Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.client_cli.tables import duel, hosting, impostor, joining, short_games  # noqa: F401

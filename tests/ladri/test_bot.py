@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 from ladri import Connection, make_action
 from ladri.commands.bot import bot
-from ladri.entrants.built_in import BuiltInEntrant
+from ladri.local.strategy import BUILT_IN_BOTS
 from ladri.online.playing import OnlineBot, next_state, play
-from ladri.strategy import BUILT_IN_BOTS
+from ladri.strategies.built_in import BuiltInEntrant
 from tests.processes import LADRI
 
 MINE = Path(__file__).with_name("strategies.py")

@@ -16,7 +16,7 @@ from client_cli import Connection
 from client_cli.failures import UserError
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
 from ladri import embedded_server
-from ladri.player_command import PlayerCommand
+from ladri.hosting.player_command import PlayerCommand
 from tests.client_cli.people import RINGS, Person, Piped, ladri, next_of, own_home  # noqa: F401
 from tests.client_cli.tables import joining, short_games  # noqa: F401
 from tests.wire import until
@@ -131,7 +131,7 @@ async def test_a_tunnel_that_cannot_be_opened_is_explained(
     cloudflared, monkeypatch, output, then, said
 ):
     if output == GREETING:
-        monkeypatch.setattr("ladri.tunnel.ADDRESS_TIMEOUT", 0.05)
+        monkeypatch.setattr("ladri.hosting.tunnel.ADDRESS_TIMEOUT", 0.05)
     if output:
         cloudflared(output, then)
     with pytest.raises(UserError, match=said):
@@ -143,7 +143,7 @@ async def test_a_tunnel_that_cannot_be_opened_is_explained(
 async def test_the_host_is_told_of_a_tunnel_that_does_not_connect_or_stops(
     cloudflared, monkeypatch
 ):
-    monkeypatch.setattr("ladri.tunnel.CONNECT_TIMEOUT", 0.05)
+    monkeypatch.setattr("ladri.hosting.tunnel.CONNECT_TIMEOUT", 0.05)
     cloudflared(f"{ADDRESS}\nT ERR Failed to dial a quic connection")
     async with host(tunnel=True) as anna:
         await anna.until("Waiting for one more")

@@ -1,6 +1,6 @@
 from ipaddress import ip_address
 
-from ladri.own_addresses import own_addresses, rank
+from ladri.hosting.own_addresses import own_addresses, rank
 
 
 def test_the_address_on_the_default_route_comes_first_and_a_containers_last():

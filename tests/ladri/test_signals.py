@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from ladri.signals import signals_deferred
+from ladri.processes.signals import signals_deferred
 
 
 def test_a_deferred_signal_is_handled_after_the_block():

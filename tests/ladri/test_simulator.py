@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from ladri import LocalGame
-from ladri.recorded_game import RecordedGame, seeded_deal
+from ladri.local.recorded_game import RecordedGame, seeded_deal
 from ladri.simulator.counts import WIN, Counts, DealResult
 from ladri.simulator.games import restricted
 from ladri.simulator.plan import Plan

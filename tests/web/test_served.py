@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from ladri.strategy import BuiltInBot
+from ladri.local.strategy import BuiltInBot
 from protocol.actions import make_action
 from protocol.shuffle import commit, shuffle
 from tests.processes import ServerProcess

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from ladri.local.worlds import Worlds
 from server.bots.levels import LEVELS
-from server.bots.worlds import Worlds
 from server.game.deck import Deck
 from server.game.effect import Equipment, Trap
 from server.game.effects import EQUIPMENT, TRAPS

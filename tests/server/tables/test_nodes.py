@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from server.store.base import Unavailable
-from server.store.postgres_peers import PostgresPeers
+from server.store.postgres.peers import PostgresPeers
 from tests.wire import advance, finish, in_turn, until
 
 

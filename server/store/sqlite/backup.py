@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from server.store.base import StoreError
-from server.store.sqlite_file import FILE_ERRORS, cause_of, read_version
+from server.store.sqlite.file import FILE_ERRORS, cause_of, read_version
 
 
 def back_up(path: Path, copy: Path) -> None:

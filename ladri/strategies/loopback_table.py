@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection, serve
 from websockets.typing import Subprotocol
 
-from ladri.entrants.entrant import Seating
+from ladri.strategies.entrant import Seating
 from protocol.client_messages import ClientMessage
 from protocol.codec import CODECS, JSON, Codec
 from protocol.errors import Refused, refusal

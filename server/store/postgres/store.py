@@ -18,11 +18,11 @@ from server.store.base import (
     check_version,
 )
 from server.store.call_queue import CallQueue
-from server.store.postgres_connector import FAILURES, Connector, describe
-from server.store.postgres_peers import ALIVE, PostgresPeers
-from server.store.postgres_pool import Pool
-from server.store.postgres_schema import MIGRATE
-from server.store.postgres_url import parse_url
+from server.store.postgres.connector import FAILURES, Connector, describe
+from server.store.postgres.peers import ALIVE, PostgresPeers
+from server.store.postgres.pool import Pool
+from server.store.postgres.schema import MIGRATE
+from server.store.postgres.url import parse_url
 
 # Rows are locked in the order of their ids, so two batches cannot deadlock.
 _APPEND = """

@@ -11,8 +11,8 @@ from itertools import islice
 from protocol.server_messages import Chat
 from server.store.base import Unavailable
 from server.store.peers import Claim, Peers, Status
-from server.store.postgres_connector import FAILURES, TIMEOUT, Connector
-from server.store.postgres_pool import Pool
+from server.store.postgres.connector import FAILURES, TIMEOUT, Connector
+from server.store.postgres.pool import Pool
 
 _BEAT = 1.0
 _TABLES_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes

@@ -14,8 +14,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, cast
 
-from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
-from ladri.worker import Worker
+from ladri.processes.worker import Worker
+from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
 from protocol.codec import MSGPACK
 from protocol.server_messages import State
 

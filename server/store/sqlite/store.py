@@ -29,7 +29,7 @@ from server.store.base import (
     Uncertain,
 )
 from server.store.call_queue import CallQueue
-from server.store.sqlite_file import open_file
+from server.store.sqlite.file import open_file
 
 T = TypeVar("T")
 

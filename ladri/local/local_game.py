@@ -12,8 +12,8 @@ from pydantic import TypeAdapter
 from client_cli.replay_file import read_replay
 from client_cli.stored import Unreadable
 from client_cli.words import Words
-from ladri.recorded_game import RecordedGame, seeded_deal
-from ladri.strategy import BuiltInLevel, built_in_bot
+from ladri.local.recorded_game import RecordedGame, seeded_deal
+from ladri.local.strategy import BuiltInLevel, built_in_bot
 from protocol.actions import Action, Offer
 from protocol.cards import Catalogue
 from protocol.codec import MSGPACK

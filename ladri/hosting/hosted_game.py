@@ -9,7 +9,7 @@ from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed
 from client_cli.seats import SavedSeat, new_token, saved_seats
 from client_cli.table.invitation import Invitation
-from ladri.player_command import PlayerCommand
+from ladri.hosting.player_command import PlayerCommand
 from protocol.errors import Refused
 from server.gateway.server import Server
 from server.store.base import StoreError

@@ -11,10 +11,10 @@ from client_cli.failures import UserError
 from client_cli.invite import Invite
 from client_cli.seats import OwnServer, SavedSeat, discard_games
 from client_cli.table.invitation import Invitation
-from ladri.hosting import HostedGame
-from ladri.own_addresses import own_addresses
-from ladri.player_command import PlayerCommand
-from ladri.tunnel import Tunnel, TunnelError, find_cloudflared, quick_tunnel
+from ladri.hosting.hosted_game import HostedGame
+from ladri.hosting.own_addresses import own_addresses
+from ladri.hosting.player_command import PlayerCommand
+from ladri.hosting.tunnel import Tunnel, TunnelError, find_cloudflared, quick_tunnel
 from server.game.deck import Deck
 from server.gateway.server import CannotStart, Server, running
 from server.gateway.settings import Settings

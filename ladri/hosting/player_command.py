@@ -18,7 +18,7 @@ from client_cli.table.invitation import Invitation
 from client_cli.terminal import make_terminal
 from client_cli.terminal.base import encodable
 from client_cli.terminal_client import TerminalClient
-from ladri.signals import run_until_signalled
+from ladri.processes.signals import run_until_signalled
 from protocol.text import MAX_NAME, clean, is_code, normal_code
 
 

@@ -1,8 +1,8 @@
 """What to tell a programmer whose entrant has failed."""
 
-from ladri.entrants.entrant import EntrantFailed
-from ladri.escaping import escaped
-from ladri.position_text import position_lines
+from ladri.local.position_text import position_lines
+from ladri.processes.escaping import escaped
+from ladri.strategies.entrant import EntrantFailed
 from protocol.server_messages import State
 
 _WIDTH = 600

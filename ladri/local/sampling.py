@@ -4,16 +4,16 @@ import random
 from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
-from ladri.local_game import LocalGame, copied, load_deck
-from ladri.recorded_game import RecordedGame, seeded_deal
-from ladri.strategy import add_events
+from ladri.local.local_game import LocalGame, copied, load_deck
+from ladri.local.recorded_game import RecordedGame, seeded_deal
+from ladri.local.strategy import add_events
+from ladri.local.worlds import Worlds
 from protocol.cards import Catalogue
 from protocol.events import Event
 from protocol.parsing import variants
 from protocol.replay import Move
 from protocol.server_messages import State
 from server.bots.sight import Sight
-from server.bots.worlds import Worlds
 from server.game.state import News, Secret
 
 _EVENTS = variants(Event)

@@ -10,7 +10,7 @@ import asyncpg
 
 from server.store.base import Unavailable, Uncertain
 from server.store.call_queue import CallQueue
-from server.store.postgres_connector import FAILURES, TIMEOUT, Connector, describe
+from server.store.postgres.connector import FAILURES, TIMEOUT, Connector, describe
 
 
 class Pool:

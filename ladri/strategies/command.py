@@ -8,10 +8,10 @@ from queue import Empty
 from tempfile import TemporaryDirectory
 from time import monotonic
 
-from ladri.client_process import STARTING_SECONDS, CannotRun, ClientProcess
-from ladri.entrants.entrant import Entrant, EntrantFailed, Seating
-from ladri.entrants.loopback_table import LoopbackTable
-from ladri.signals import signals_deferred
+from ladri.processes.client_process import STARTING_SECONDS, CannotRun, ClientProcess
+from ladri.processes.signals import signals_deferred
+from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
+from ladri.strategies.loopback_table import LoopbackTable
 from protocol.client_messages import ClientMessage
 from protocol.errors import Refused
 from protocol.server_messages import State

@@ -6,7 +6,7 @@ from typing import Any
 import asyncpg
 
 from server.store.base import Unavailable
-from server.store.postgres_url import PostgresUrl
+from server.store.postgres.url import PostgresUrl
 
 TIMEOUT = 3.0
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from ladri import watchdog
+from ladri.processes import watchdog
 
 # cloudflared prints the tunnel's address alone in a box. The other URLs that come before it, its
 # terms of use and the API that it asks, are within sentences.

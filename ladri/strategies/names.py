@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ladri.entrants.built_in import BuiltInEntrant
-from ladri.entrants.command import CommandEntrant
-from ladri.entrants.entrant import Entrant
-from ladri.entrants.strategy_file import StrategyEntrant
-from ladri.strategy import BUILT_IN_BOTS
+from ladri.local.strategy import BUILT_IN_BOTS
+from ladri.strategies.built_in import BuiltInEntrant
+from ladri.strategies.command import CommandEntrant
+from ladri.strategies.entrant import Entrant
+from ladri.strategies.strategy_file import StrategyEntrant
 
 Starter = Callable[[], Entrant]
 

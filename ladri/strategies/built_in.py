@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from ladri.entrants.entrant import Entrant, Seating
-from ladri.strategy import BuiltInBot, BuiltInLevel
+from ladri.local.strategy import BuiltInBot, BuiltInLevel
+from ladri.strategies.entrant import Entrant, Seating
 from protocol.server_messages import State
 
 

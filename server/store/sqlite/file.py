@@ -7,7 +7,7 @@ from pathlib import Path
 
 from server.monitoring import log
 from server.store.base import CannotOpen, InUse, check_version
-from server.store.sqlite_schema import APPLICATION_ID, migrate
+from server.store.sqlite.schema import APPLICATION_ID, migrate
 
 FILE_ERRORS = (OSError, sqlite3.Error, RuntimeError, ValueError)  # the last two: pathlib
 

@@ -1,1 +1,0 @@
-"""What can play a seat for `ladri simulate` and `ladri bot`, behind one interface."""

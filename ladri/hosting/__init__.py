@@ -1,0 +1,1 @@
+"""A game on the player's own machine: `play`, `host` and the tunnel of `--share`."""

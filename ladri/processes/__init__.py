@@ -1,0 +1,1 @@
+"""Other programs that ladri starts: running them, reading them and ending them."""

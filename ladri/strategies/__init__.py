@@ -1,0 +1,1 @@
+"""Strategies of every kind, as the simulator and `ladri bot` run them."""
