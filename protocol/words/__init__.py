@@ -1,7 +1,7 @@
 """Every phrase that players read, with a folder for each language.
 
-`game.toml` and `cards.toml` are for both clients, `terminal.toml` and `page.toml` each for one.
-A section may span files.
+`game.toml`, `cards.toml` and `company.toml` are for both clients. `terminal.toml` is the terminal's
+own, and `page.toml` and `board.toml` are the page's. A section may span files.
 """
 
 import tomllib
@@ -11,6 +11,8 @@ from typing import Literal
 
 LANGUAGES = ("en", "it")
 
+_OWN_FILES = {"terminal": ["terminal"], "page": ["page", "board"]}
+
 
 @cache
 def phrases(language: str, client: Literal["terminal", "page"] = "terminal") -> dict[str, str]:
@@ -18,7 +20,7 @@ def phrases(language: str, client: Literal["terminal", "page"] = "terminal") -> 
     folder = files(__name__).joinpath(language)
     return {
         f"{section}.{name}": phrase
-        for part in ("game", "cards", client)
+        for part in ("game", "cards", "company", *_OWN_FILES[client])
         for section, entries in tomllib.loads(
             folder.joinpath(f"{part}.toml").read_text("utf-8")
         ).items()
