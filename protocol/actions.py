@@ -8,6 +8,7 @@ from pydantic import Field
 from typing_extensions import ReadOnly, TypedDict
 
 from protocol.cards import CardId, Colour, Int
+from protocol.wording import Labelled
 
 OwnSafe = Annotated[Int, Field(description="One of your own safes, from 0.")]
 Rival = Annotated[Int, Field(description="The seat of the safe's owner.")]
@@ -130,7 +131,7 @@ Action = Annotated[
 ]
 
 
-class Offer(TypedDict):
+class Offer(Labelled):
     """A family of legal actions: the kind plus any one value from each list."""
 
     kind: str

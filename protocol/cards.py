@@ -21,7 +21,9 @@ class Card(TypedDict):
     kind: CardKind
     """Which of the four kinds of card this is."""
     name: str
-    """What the deck's author calls it."""
+    """What the deck's author calls it. With `language`, its name in that language."""
+    names: NotRequired[dict[str, str]]
+    """Its name by language, where the deck gives one."""
     value: Int
     """What a Coin or an Object is worth; 0 for the others."""
     copies: Int
@@ -33,6 +35,8 @@ class Card(TypedDict):
     `own_safe` or `self` (nor does the `seat`). If left out, `rival_safe`."""
     text: NotRequired[dict[str, str]]
     """For Equipment and Traps, what the card does, by language: `en`, `it`."""
+    brief: NotRequired[str]
+    """With `language`, for Equipment and Traps: what the card does, in a few words."""
 
 
 Catalogue = dict[str, Card]

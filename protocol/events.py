@@ -1,13 +1,13 @@
 """What just happened. The kinds that begin with `you_` go to one seat; the rest hold no secret."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from protocol.actions import Rival, RivalSafe
 from protocol.cards import CardId, Colour, Int
 from protocol.views import Abilities
+from protocol.wording import Told
 
 Step = Annotated[Int, Field(description="The step that this led to; 0 for the deal.")]
 Actor = Annotated[Int, Field(description="The seat that did it, or to which it happened.")]
@@ -20,7 +20,7 @@ Guess = Annotated[
 ]
 
 
-class Dealt(TypedDict):
+class Dealt(Told):
     """The game began."""
 
     kind: Literal["dealt"]
@@ -29,7 +29,17 @@ class Dealt(TypedDict):
     """The seat that plays first."""
 
 
-class TurnedUp(TypedDict):
+class WasDealt(Told):
+    """A player was dealt the cards of the house rule `extra_cards`, face up."""
+
+    kind: Literal["was_dealt"]
+    step: Step
+    seat: Actor
+    cards: list[CardId]
+    """The cards, in the order dealt."""
+
+
+class TurnedUp(Told):
     """The deck's top card was turned up."""
 
     kind: Literal["turned_up"]
@@ -40,7 +50,7 @@ class TurnedUp(TypedDict):
     """Where it went."""
 
 
-class Took(TypedDict):
+class Took(Told):
     """A player took a Loot card."""
 
     kind: Literal["took"]
@@ -50,7 +60,7 @@ class Took(TypedDict):
     """The card."""
 
 
-class Upgraded(TypedDict):
+class Upgraded(Told):
     """Another player raised a safe."""
 
     kind: Literal["upgraded"]
@@ -61,7 +71,7 @@ class Upgraded(TypedDict):
     pay: Paid
 
 
-class YouUpgraded(TypedDict):
+class YouUpgraded(Told):
     """You raised a safe. You get this in place of `upgraded`."""
 
     kind: Literal["you_upgraded"]
@@ -74,7 +84,7 @@ class YouUpgraded(TypedDict):
     """The cube that you added."""
 
 
-class Trained(TypedDict):
+class Trained(Told):
     """A player raised an ability."""
 
     kind: Literal["trained"]
@@ -86,7 +96,7 @@ class Trained(TypedDict):
     pay: Paid
 
 
-class Sold(TypedDict):
+class Sold(Told):
     """A player sold an Object."""
 
     kind: Literal["sold"]
@@ -98,7 +108,7 @@ class Sold(TypedDict):
     """The Coins that it brought."""
 
 
-class Stashed(TypedDict):
+class Stashed(Told):
     """Another player put a card in a safe."""
 
     kind: Literal["stashed"]
@@ -107,7 +117,7 @@ class Stashed(TypedDict):
     safe: ActorSafe
 
 
-class YouStashed(TypedDict):
+class YouStashed(Told):
     """You put a card in a safe. You get this in place of `stashed`."""
 
     kind: Literal["you_stashed"]
@@ -118,7 +128,7 @@ class YouStashed(TypedDict):
     """The card."""
 
 
-class Used(TypedDict):
+class Used(Told):
     """A player played Equipment. The events of its effect follow."""
 
     kind: Literal["used"]
@@ -132,7 +142,7 @@ class Used(TypedDict):
     """The Equipment."""
 
 
-class Picked(TypedDict):
+class Picked(Told):
     """A pickpocket went through a rival's hand."""
 
     kind: Literal["picked"]
@@ -144,7 +154,7 @@ class Picked(TypedDict):
     """The Object taken; null if there was none."""
 
 
-class Equipped(TypedDict):
+class Equipped(Told):
     """A toolkit raised a player's abilities."""
 
     kind: Literal["equipped"]
@@ -154,7 +164,7 @@ class Equipped(TypedDict):
     """Their abilities now."""
 
 
-class Relocked(TypedDict):
+class Relocked(Told):
     """Another player's locksmith gave a safe a new lock. All that was learned of it is wiped."""
 
     kind: Literal["relocked"]
@@ -164,7 +174,7 @@ class Relocked(TypedDict):
     level: Level
 
 
-class YouRelocked(TypedDict):
+class YouRelocked(Told):
     """Your locksmith gave a safe a new lock. You get this in place of `relocked`."""
 
     kind: Literal["you_relocked"]
@@ -176,7 +186,7 @@ class YouRelocked(TypedDict):
     """The new combination."""
 
 
-class YouHeard(TypedDict):
+class YouHeard(Told):
     """Your stethoscope showed a combination. Nobody else gets this."""
 
     kind: Literal["you_heard"]
@@ -188,7 +198,7 @@ class YouHeard(TypedDict):
     """The combination."""
 
 
-class Examined(TypedDict):
+class Examined(Told):
     """A player tested one position of a combination."""
 
     kind: Literal["examined"]
@@ -204,7 +214,7 @@ class Examined(TypedDict):
     """Whether it matched."""
 
 
-class RobFailed(TypedDict):
+class RobFailed(Told):
     """A guess at a combination was wrong."""
 
     kind: Literal["rob_failed"]
@@ -213,9 +223,11 @@ class RobFailed(TypedDict):
     owner: Rival
     safe: RivalSafe
     cubes: Guess
+    right: NotRequired[Int]
+    """With the house rule `guess_hint`: how many of the cubes were in their right place."""
 
 
-class SafeOpened(TypedDict):
+class SafeOpened(Told):
     """A guess was right, and the theft begins. Dynamite has no such event."""
 
     kind: Literal["safe_opened"]
@@ -228,7 +240,7 @@ class SafeOpened(TypedDict):
     """The whole combination."""
 
 
-class Stole(TypedDict):
+class Stole(Told):
     """The thief took the safe's top card."""
 
     kind: Literal["stole"]
@@ -240,7 +252,7 @@ class Stole(TypedDict):
     """The card."""
 
 
-class TrapSprung(TypedDict):
+class TrapSprung(Told):
     """The safe's top card was a Trap."""
 
     kind: Literal["trap_sprung"]
@@ -252,7 +264,7 @@ class TrapSprung(TypedDict):
     """The Trap."""
 
 
-class Bitten(TypedDict):
+class Bitten(Told):
     """A dog sent a card from the thief's hand under the deck."""
 
     kind: Literal["bitten"]
@@ -262,7 +274,7 @@ class Bitten(TypedDict):
     """The card lost."""
 
 
-class Caged(TypedDict):
+class Caged(Told):
     """A cage sent the cards of this theft back into the safe. If any went back, the theft ends."""
 
     kind: Literal["caged"]
@@ -274,7 +286,7 @@ class Caged(TypedDict):
     """Those that went back, from the bottom to the top; perhaps none."""
 
 
-class TheftEnded(TypedDict):
+class TheftEnded(Told):
     """The theft is over. If the safe still has a level, its owner must rekey it."""
 
     kind: Literal["theft_ended"]
@@ -287,7 +299,7 @@ class TheftEnded(TypedDict):
     level: Level
 
 
-class Rekeyed(TypedDict):
+class Rekeyed(Told):
     """Another player set a robbed safe's combination, changed or not."""
 
     kind: Literal["rekeyed"]
@@ -296,7 +308,7 @@ class Rekeyed(TypedDict):
     safe: ActorSafe
 
 
-class YouRekeyed(TypedDict):
+class YouRekeyed(Told):
     """You set a combination. You get this in place of `rekeyed`."""
 
     kind: Literal["you_rekeyed"]
@@ -307,7 +319,7 @@ class YouRekeyed(TypedDict):
     """The new combination."""
 
 
-class Passed(TypedDict):
+class Passed(Told):
     """A player could do nothing."""
 
     kind: Literal["passed"]
@@ -315,7 +327,7 @@ class Passed(TypedDict):
     seat: Actor
 
 
-class TurnLost(TypedDict):
+class TurnLost(Told):
     """A player lost a turn to gas."""
 
     kind: Literal["turn_lost"]
@@ -323,7 +335,7 @@ class TurnLost(TypedDict):
     seat: Actor
 
 
-class TimedOut(TypedDict):
+class TimedOut(Told):
     """A player's clock ran out. A bot chose the action whose events follow."""
 
     kind: Literal["timed_out"]
@@ -331,7 +343,7 @@ class TimedOut(TypedDict):
     seat: Actor
 
 
-class StoodIn(TypedDict):
+class StoodIn(Told):
     """A bot chose the action whose events follow, for a person who was away or did not decide."""
 
     kind: Literal["stood_in"]
@@ -339,25 +351,34 @@ class StoodIn(TypedDict):
     seat: Actor
 
 
-class LastTurns(TypedDict):
-    """A player has filled their safes. Each of the others has one more turn."""
+class LastTurns(Told):
+    """A player has stashed enough cards to end the game. Each of the others has one more turn."""
 
     kind: Literal["last_turns"]
     step: Step
     seat: Actor
 
 
-class Ended(TypedDict):
+class Resigned(Told):
+    """A player resigned, and can no longer win."""
+
+    kind: Literal["resigned"]
+    step: Step
+    seat: Actor
+
+
+class Ended(Told):
     """The game is over."""
 
     kind: Literal["ended"]
     step: Step
     reason: str
-    """As in the result."""
+    """As in the result: `full`, `quiet`, `dawn`, `resigned` or `agreed`."""
 
 
 Event = Annotated[
     Dealt
+    | WasDealt
     | TurnedUp
     | Took
     | Upgraded
@@ -387,6 +408,7 @@ Event = Annotated[
     | TimedOut
     | StoodIn
     | LastTurns
+    | Resigned
     | Ended,
     Field(discriminator="kind"),
 ]

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from protocol.actions import Offer
 from protocol.cards import CardId, Colour, Int
 from protocol.parsing import ACTION_KINDS
+from protocol.wording import Labelled
 
 OwnSafes = Annotated[list[Int], Field(description="Your own safes.")]
 Seats = Annotated[list[Int], Field(description="The seats to aim at.")]
@@ -96,84 +97,84 @@ class NoOptions(TypedDict):
     """For an action with no field but its kind."""
 
 
-class TakeOffer(TypedDict):
+class TakeOffer(Labelled):
     """An offer to `take`."""
 
     kind: Literal["take"]
     options: TakeOptions
 
 
-class UpgradeOffer(TypedDict):
+class UpgradeOffer(Labelled):
     """An offer to `upgrade`."""
 
     kind: Literal["upgrade"]
     options: UpgradeOptions
 
 
-class TrainOffer(TypedDict):
+class TrainOffer(Labelled):
     """An offer to `train`."""
 
     kind: Literal["train"]
     options: TrainOptions
 
 
-class SellOffer(TypedDict):
+class SellOffer(Labelled):
     """An offer to `sell`."""
 
     kind: Literal["sell"]
     options: SellOptions
 
 
-class StashOffer(TypedDict):
+class StashOffer(Labelled):
     """An offer to `stash`."""
 
     kind: Literal["stash"]
     options: StashOptions
 
 
-class UseOffer(TypedDict):
+class UseOffer(Labelled):
     """An offer to `use`."""
 
     kind: Literal["use"]
     options: UseOptions
 
 
-class ExamineOffer(TypedDict):
+class ExamineOffer(Labelled):
     """An offer to `examine`."""
 
     kind: Literal["examine"]
     options: ExamineOptions
 
 
-class RobOffer(TypedDict):
+class RobOffer(Labelled):
     """An offer to `rob`."""
 
     kind: Literal["rob"]
     options: RobOptions
 
 
-class RekeyOffer(TypedDict):
+class RekeyOffer(Labelled):
     """An offer to `rekey`."""
 
     kind: Literal["rekey"]
     options: RekeyOptions
 
 
-class DrawOffer(TypedDict):
+class DrawOffer(Labelled):
     """An offer to `draw`."""
 
     kind: Literal["draw"]
     options: NoOptions
 
 
-class StopOffer(TypedDict):
+class StopOffer(Labelled):
     """An offer to `stop`."""
 
     kind: Literal["stop"]
     options: NoOptions
 
 
-class PassOffer(TypedDict):
+class PassOffer(Labelled):
     """An offer to `pass`."""
 
     kind: Literal["pass"]
