@@ -1,0 +1,25 @@
+"""The rules that a deck may change (7). They are ours, and no part of the draft."""
+
+from typing_extensions import ReadOnly, TypedDict
+
+from protocol.cards import Int
+
+
+class HouseRules(TypedDict):
+    """The rules that a deck may change, each with its value at one table."""
+
+    safe_levels: ReadOnly[list[Int]]
+    """The levels of each player's three safes at the start. The deal draws their combinations."""
+    abilities: ReadOnly[Int]
+    """Each ability at the start, 0 to 3."""
+    extra_cards: ReadOnly[Int]
+    """Cards dealt face up to each hand, before the Loot is turned up."""
+    cards_to_end: ReadOnly[Int]
+    """The last turns begin when a player's safes hold this many cards in all, 1 to 9."""
+    guess_hint: ReadOnly[bool]
+    """Whether a `rob` that fails tells everyone how many of its cubes were in their right place."""
+
+
+DRAFT = HouseRules(
+    safe_levels=[0, 0, 0], abilities=0, extra_cards=0, cards_to_end=9, guess_hint=False
+)
