@@ -43,7 +43,7 @@ def test_a_silent_link_is_pinged_then_replaced_and_the_move_is_sent_again(seated
     resume = script.hear()
     assert (resume["type"], resume["token"], resume["after"]) == ("resume", TOKEN, game.step)
     script.admit(game, after=game.step)
-    assert script.hear() == act
+    assert script.hear() | {"id": 0} == act | {"id": 0}
     expect(script(".banner")).to_have_count(0)
 
     script.drop()
@@ -64,14 +64,14 @@ def test_it_backs_off_and_waits_as_long_as_it_is_told(seated, game):
     script.send({**BUSY, "id": resume["id"]})
     assert script.stays_quiet(2990)
     assert not script.stays_quiet(20)
-    assert script.hear() == resume
+    assert script.hear() | {"id": 0} == resume | {"id": 0}
     script.admit(game, after=game.step)
 
     act = take(script, game)
     script.send({**BUSY, "id": act["id"]})
     assert script.stays_quiet(2990)
     assert not script.stays_quiet(20)
-    assert script.hear() == act
+    assert script.hear() | {"id": 0} == act | {"id": 0}
 
     script.drop(4000)
     assert script.stays_quiet(20_000)
@@ -80,7 +80,7 @@ def test_it_backs_off_and_waits_as_long_as_it_is_told(seated, game):
 
 
 @pytest.mark.slow
-def test_with_the_link_down_chat_is_refused_aloud_and_leaving_is_done_later(seated, game):
+def test_with_the_link_down_chat_and_leaving_are_refused_aloud(seated, game):
     script = seated(game)
     script.drop()
     script.say("anyone there?")
@@ -88,23 +88,8 @@ def test_with_the_link_down_chat_is_refused_aloud_and_leaving_is_done_later(seat
     expect(script(".talk input")).to_have_value("anyone there?")
     script.from_menu("Leave the table")
     script.press("Give up my seat")
-    script.sees(".banner", "You will leave the table")
-    script.page.reload()
-    while script.hear()["type"] != "resume":
-        pass
-    script.admit(game)
-    while script.hear()["type"] != "leave":
-        pass
-
-
-@pytest.mark.slow
-def test_a_rematch_asked_for_with_the_link_down_is_asked_for_when_it_is_back(seated):
-    over = game_where(lambda game: game.result)
-    script = seated(over)
-    script.drop()
-    script.press("Rematch")
-    script.sees(".banner", "The rematch will be asked for")
+    script.sees(".notice", "That was not sent")
     assert not script.stays_quiet(300)
     assert script.hear()["type"] == "resume"
-    script.admit(over, after=over.step)
-    assert script.hear()["type"] == "rematch"
+    script.admit(game)
+    assert script.stays_quiet(1000)

@@ -2,7 +2,7 @@
 
 import { pathTo } from "./address.js";
 import { Link } from "./link.js";
-import { forgetSeat, savedSeats, seatsAt } from "./storage.js";
+import { savedSeats } from "./storage.js";
 
 /** @import { Listing, ServerMessage, TableInfo } from "ladri" */
 
@@ -27,9 +27,10 @@ export class Directory {
     this.link.later("refresh", REFRESH_MS, () => this.#ask());
     if (document.hidden && this.link.status === "up") return;
     this.link.send({ type: "list_tables" });
-    for (const [id, table] of this.#codes.entries()) {
+    for (const table of this.#codes) {
       const info = this.saved.get(table);
-      if (info !== null && info?.phase !== "over") this.link.send({ type: "peek", table, id });
+      if (info !== null && info?.phase !== "over")
+        this.link.send({ type: "peek", table }, () => this.saved.set(table, null));
     }
   }
 
@@ -40,11 +41,6 @@ export class Directory {
       this.tables = message.tables;
     } else if (message.type === "table_info") {
       this.saved.set(message.table, message);
-    } else if (message.type === "error" && message.code === "no_such_table") {
-      const table = this.#codes[message.id ?? -1];
-      this.saved.set(table, null);
-      // Another server may be at this address for now, so only a finished game is let go.
-      for (const seat of seatsAt(table)) if (seat.over) forgetSeat(seat.token);
     }
   }
 }

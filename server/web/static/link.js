@@ -1,22 +1,31 @@
 // A WebSocket that notices when it has died, and comes back.
 
+import { notify, notifyRefusal } from "./notices.js";
 import { redraw } from "./screen.js";
 
-/** @import { ClientMessage, ServerMessage } from "ladri" */
+/** @import * as wire from "ladri" */
+/** @typedef {(error: wire.Error) => void} Refused */
 
 const REPLACED = 4000;
 const IDLE = 4001;
 const PING_MS = 10_000;
 const ANSWER_MS = 8000;
+const LONGEST_WAIT_MS = 30_000;
 
 export class Link {
   /** @type {"opening" | "up" | "down" | "replaced"} */
   status = "opening";
+  /** How many attempts in a row have failed. */
+  failures = 0;
+  /** @type {wire.Hello | undefined} */
+  hello;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, number>} */
   #timers = new Map();
-  #failures = 0;
+  /** By type, the latest message that was sent. @type {Map<string, { id: number, refused: Refused }>} */
+  #sent = new Map();
+  #lastId = 0;
   #closing = new AbortController();
   #client;
 
@@ -24,7 +33,7 @@ export class Link {
    * @param {object} client
    * @param {() => string} client.path
    * @param {() => void} client.opened
-   * @param {(message: ServerMessage) => void} client.received
+   * @param {(message: wire.ServerMessage) => void} client.received anything but an error
    * @param {() => void} [client.dropped]
    */
   constructor(client) {
@@ -45,12 +54,11 @@ export class Link {
     const url = location.origin.replace("http", "ws") + this.#client.path();
     this.#socket = new WebSocket(url, "ladri.v1.json");
     this.later("silence", ANSWER_MS, () => this.#dropped());
-    this.#socket.onopen = () => this.#client.opened();
     this.#socket.onclose = ({ code }) => this.#dropped(code);
     this.#socket.onmessage = ({ data }) => {
       this.cancel("silence");
-      this.later("ping", PING_MS, () => this.send({ type: "ping" }));
-      this.#client.received(JSON.parse(data));
+      this.later("ping", PING_MS, () => this.#write({ type: "ping" }));
+      this.#receive(JSON.parse(data));
       redraw();
     };
   }
@@ -58,15 +66,27 @@ export class Link {
   /** The client's first request has been answered. An open socket alone proves nothing. */
   established() {
     this.status = "up";
-    this.#failures = 0;
+    this.failures = 0;
   }
 
-  /** Every message has an answer, so any of them tests the link. @param {ClientMessage} message */
-  send(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(message));
-    if (!this.#timers.has("silence")) this.later("silence", ANSWER_MS, () => this.#dropped());
-    return true;
+  /**
+   * Sends a message, and again if the server asks for a short wait. False if there is no socket.
+   * @param {wire.ClientMessage} message
+   * @param {Refused} [refused] hears of any other error
+   */
+  send(message, refused = notifyRefusal) {
+    const id = ++this.#lastId;
+    /** @type {Refused} */
+    const retry = (error) => {
+      const { code, retry_after_ms: wait = Infinity } = error;
+      const busy = code === "unavailable" || code === "rate_limited";
+      if (!busy || wait > LONGEST_WAIT_MS) return refused(error);
+      this.later(`repeat ${message.type}`, wait, () => this.send(message, refused));
+      if (wait > 500) notify("notice.busy", wait);
+    };
+    this.cancel(`repeat ${message.type}`);
+    this.#sent.set(message.type, { id, refused: retry });
+    return this.#write({ ...message, id });
   }
 
   /** A timer that dies with this socket. @param {string} name @param {number} ms @param {() => void} task */
@@ -86,11 +106,31 @@ export class Link {
     this.#hangUp();
   }
 
+  /** Every message has an answer, so any of them tests the link. @param {wire.ClientMessage} message */
+  #write(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    if (!this.#timers.has("silence")) this.later("silence", ANSWER_MS, () => this.#dropped());
+    return true;
+  }
+
+  /** @param {wire.ServerMessage} message */
+  #receive(message) {
+    if (message.type === "hello") {
+      this.hello = message;
+      this.#client.opened();
+    } else if (message.type === "error") {
+      [...this.#sent.values()].find(({ id }) => id === message.id)?.refused(message);
+    } else {
+      this.#client.received(message);
+    }
+  }
+
   // A silent link may take minutes to report that it has closed, so we stop listening at once.
   #hangUp() {
     for (const name of this.#timers.keys()) this.cancel(name);
     if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
+    this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
     this.#client.dropped?.();
@@ -106,7 +146,7 @@ export class Link {
       if (!document.hidden) this.later("dial", 1000, () => this.connect());
     } else {
       this.status = "down"; // The jitter spreads out the crowd that a restart sends back.
-      const pause = Math.min(250 * 2 ** this.#failures++, 8000) * (0.5 + Math.random() / 2);
+      const pause = Math.min(250 * 2 ** this.failures++, 8000) * (0.5 + Math.random() / 2);
       this.later("dial", pause, () => this.connect());
     }
     redraw();
@@ -114,7 +154,7 @@ export class Link {
 
   #wake() {
     if (document.hidden || this.status === "replaced") return;
-    if (this.#socket) this.send({ type: "ping" });
+    if (this.#socket) this.#write({ type: "ping" });
     else this.connect();
   }
 }

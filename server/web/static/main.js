@@ -1,92 +1,74 @@
 // The browser client. It knows no rule: it draws each view, and builds its choices from the offers.
 
 import { pathTo, readAddress } from "./address.js";
-import { announce } from "./alerts.js";
 import { Directory } from "./directory.js";
+import { Door } from "./door.js";
 import { listenForInput } from "./input.js";
-import { animate } from "./motion.js";
-import { find, focus, show } from "./screen.js";
-import { Session } from "./session.js";
+import { show } from "./screen.js";
 import { loadPlace, placeOf } from "./storage.js";
 import { html } from "./vendor/lit-html.js";
 import { banners } from "./views/banners.js";
 import { dialog } from "./views/dialogs.js";
 import { frontPage } from "./views/front.js";
 import { invitation } from "./views/invitation.js";
-import { sceneOf } from "./views/scene.js";
 import { tablePage } from "./views/table.js";
 import { language, loadPhrases, text } from "./words.js";
 
-/** @type {Session | undefined} */
-let session;
-/** A rematch that we are joining. The old table stays in view until it has let us in. @type {Session | undefined} */
+/** The table in view. @type {Door | undefined} */
+let door;
+/** A table that we are making or joining. What is in view stays until it has let us in. @type {Door | undefined} */
 let next;
-/** @type {Directory | undefined} */
+/** There while the front page is in view. @type {Directory | undefined} */
 let directory;
 
-/** @type {import("./session.js").Observer} */
+/** @type {import("./door.js").Observer} */
 const observer = {
   arrived(arrival) {
-    if (arrival !== session && session) {
-      session.closeReplay();
-      session.link.close();
-      arrival.chat = session.chat;
-    }
+    if (arrival !== next) return;
+    if (arrival.session && door?.session) arrival.session.chat = door.session.chat;
+    door?.close();
     directory?.link.close();
-    session = arrival;
+    door = arrival;
     next = directory = undefined;
-    const path = pathTo(arrival.table);
-    if (location.pathname !== path) history.pushState(null, "", path);
+    history.pushState(null, "", pathTo(door.table));
   },
 
-  advanced(source, events) {
-    const scene = sceneOf(source);
-    if (scene) animate(scene, events);
-    if (source.replay) return;
-    announce(source.mustDecide && source.state?.view.phase !== "theft");
-    if (source.state?.result && !find("input:focus")) focus(".status");
+  stayedOut(each) {
+    if (each === next) cancel();
   },
 
   follow(table, place) {
-    if (next?.table === table && next.place) return; // Already on the way.
-    next?.link.close();
-    next = new Session(table, place, observer);
-  },
-
-  download(replay) {
-    const file = new Blob([JSON.stringify(replay)], { type: "application/json" });
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(file);
-    link.download = `ladri-${replay.table}.json`;
-    link.click();
+    if (next?.table !== table) head(table, place);
   },
 };
 
-/** @param {import("./storage.js").Place} place */
-function create(place) {
-  if (session?.place) return;
-  session?.link.close();
-  session = new Session(undefined, place, observer);
+/** @param {string | undefined} table @param {import("./storage.js").Place} place */
+function head(table, place) {
+  cancel();
+  next = new Door(table, place, observer);
+}
+
+function cancel() {
+  next?.close();
+  next = undefined;
 }
 
 function page() {
-  document.title = session?.mustDecide ? `▶ ${text("board.your_turn")} · ladri` : "ladri";
-  const link = (session?.place || !directory ? session : directory)?.link;
-  return html`${body()}${banners(link, session?.place)}${dialog()}`;
+  const due = door?.session?.game.mustDecide;
+  document.title = due ? `▶ ${text("board.your_turn")} · ladri` : "ladri";
+  return html`${body()}${banners((door ?? directory)?.link, next && cancel)}${dialog()}`;
 }
 
 function body() {
-  if (directory || !session) return frontPage(directory, create);
-  if (!session.roster) return invitation(session);
-  return tablePage(session, observer.follow);
+  if (!door) return frontPage(directory, (place) => head(undefined, place));
+  return door.session?.roster ? tablePage(door.session) : invitation(door);
 }
 
 await loadPhrases();
 const { table, token } = readAddress();
-const place = table && token ? placeOf({ table, token }) : loadPlace(table);
 history.replaceState(null, "", pathTo(table)); // which also takes a token out of sight
-if (table || place) session = new Session(table, place, observer);
-if (!table) directory = new Directory();
+if (table) door = new Door(table, token ? placeOf({ table, token }) : loadPlace(table), observer);
+else directory = new Directory();
 
 window.addEventListener("popstate", () => location.reload());
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

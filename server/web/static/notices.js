@@ -18,6 +18,10 @@ export function notify(key, ms, detail = "") {
   redraw();
 }
 
+/** @param {import("ladri").Error} error */
+export const refusalText = ({ code, reason }) =>
+  text(firstOf(`refused.${reason}`, `refused.${code}`, "refused.other"), { detail: code });
+
 /**
  * The server's own `message` is English, so it is never shown.
  * @param {import("ladri").Error} error @param {number} [ms]

@@ -10,8 +10,7 @@ import { pathTo, prefix } from "./address.js";
  * @property {Create | Join | Resume | Watch | Peek} entry always safe to send again
  * @property {BotLevel[]} [bots] still to be seated
  * @property {string} [joinAs] the name to join with, once a `peek` has shown the commitment
- * @property {boolean} [wantsRematch]
- * @property {boolean} [leaving]
+ * @property {string} [lastToken] at a rematch, our token in the game before
  */
 
 /**

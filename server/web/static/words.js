@@ -73,7 +73,8 @@ export const person = (name) => html`<bdi class="person">${name}</bdi>`;
 export function duration(seconds) {
   const whole = Math.max(1, Math.ceil(seconds));
   const units = {
-    hours: Math.floor(whole / 3600),
+    days: Math.floor(whole / 86_400),
+    hours: Math.floor(whole / 3600) % 24,
     minutes: Math.floor(whole / 60) % 60,
     seconds: whole % 60,
   };

@@ -5,11 +5,11 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { say, text } from "../words.js";
 import { icon } from "./art.js";
 
-/** @param {import("../link.js").Link | undefined} link @param {import("../storage.js").Place | null | undefined} place */
-export function banners(link, place) {
+/** @param {import("../link.js").Link | undefined} link @param {(() => void) | undefined} cancel */
+export function banners(link, cancel) {
   const notice = currentNotice();
-  const wish = place?.leaving ? "notice.will_leave" : place?.wantsRematch && "notice.will_rematch";
-  const down = html`<div class="banner"><p>${say("link.down")} ${wish ? say(wish) : nothing}</p></div>`;
+  const pending = html`<button type="button" class="button" @click=${cancel}>${say("notice.cancel")}</button>`;
+  const down = html`<div class="banner"><p>${say("link.down")} ${cancel ? say("notice.will_enter") : nothing}</p>${cancel ? pending : nothing}</div>`;
   const replaced = html`<div class="banner"><p>${say("link.replaced")}</p>
     <button type="button" class="button" @click=${() => link?.connect()}>${say("notice.play_here")}</button></div>`;
   return html`<div class="banners" role="alert">

@@ -101,7 +101,7 @@ function tableMenu(session, joined) {
     html`<p>${say("company.seat_link")}</p>${linkToCopy(seatLink(joined), text("menu.move"))}`;
   const leave = () => {
     close();
-    session.wish("leaving");
+    session.request({ type: "leave" });
   };
   const sure = () => html`<p>${say("menu.leave_sure")}</p>
     <div class="actions">${button("menu.stay", close, true)}${button("menu.give_up", leave)}</div>`;

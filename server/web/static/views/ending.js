@@ -1,7 +1,6 @@
 // The end of a game: every safe opened, the scores, and what next.
 
 import { pathTo } from "../address.js";
-import { placeOf, seatsAt } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { firstOf, say } from "../words.js";
 import { icon } from "./art.js";
@@ -9,9 +8,10 @@ import { mat } from "./board.js";
 import { face, names, wins } from "./company.js";
 import { news } from "./dock.js";
 import { prompt } from "./prompt.js";
+import { rematchActions, rematchNews } from "./rematch.js";
 
 /** @import { Result } from "ladri" */
-/** @import { Observer, Session } from "../session.js" */
+/** @import { Session } from "../session.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** @param {Scene} scene @param {Session} session @param {Result} result */
@@ -32,8 +32,8 @@ export function ending(scene, { roster, verdict }, { scores, winners, reason }) 
     ${verdict ? check : nothing}`;
 }
 
-/** @param {Scene} scene @param {Session} session @param {Result} result @param {Observer["follow"]} follow */
-export function endingDock(scene, session, { winners }, follow) {
+/** @param {Scene} scene @param {Session} session @param {Result} result */
+export function endingDock(scene, session, { winners }) {
   const won = winners.map((seat) => scene.players[seat]);
   const mine = String(winners) === String(scene.reader);
   return html`${news(scene, session)}
@@ -42,33 +42,9 @@ export function endingDock(scene, session, { winners }, follow) {
     ${
       scene.choice.touched
         ? prompt(scene, session)
-        : html`<div role="status">${rematchNews(scene, session)}</div>
-          <div class="actions">${rematchButton(session, follow)}
+        : html`<div role="status">${rematchNews(session)}</div>
+          <div class="actions">${rematchActions(session)}
             <button type="button" class="button" @click=${() => session.openReplay()}>${say("after.replay")}</button>
             <a class="button" href=${pathTo()}>${say("after.new")}</a></div>`
     }`;
-}
-
-/** @param {Scene} scene @param {Session} session */
-function rematchNews({ players }, { rematch }) {
-  if (rematch?.status === "started") return html`<p class="vote">${say("rematch.started")}</p>`;
-  if (rematch?.status !== "open") return nothing;
-  const agreed = rematch.agreed.map((seat) => players[seat]);
-  return html`<p class="vote">${say("rematch.open", { n: agreed.length, names: names(agreed) })}</p>`;
-}
-
-/** @param {Session} session @param {Observer["follow"]} follow */
-function rematchButton(session, follow) {
-  const { rematch, seat, name, place } = session;
-  /** @param {string} key @param {() => void} press */
-  const button = (key, press) =>
-    html`<button type="button" class="button main" ?disabled=${place?.wantsRematch} @click=${press}
-      >${say(key)}</button>`;
-  if (rematch?.status === "started" && rematch.table) {
-    const { table } = rematch;
-    const saved = seatsAt(table).find((each) => each.name === name);
-    if (saved) return button("after.return", () => follow(table, placeOf(saved)));
-    return button("door.watch", () => follow(table, placeOf({ table })));
-  }
-  return seat === null ? nothing : button("after.rematch", () => session.wish("wantsRematch"));
 }

@@ -2,28 +2,26 @@
 
 import { pathTo } from "../address.js";
 import { submitted } from "../screen.js";
-import { placeOf, seatsAt } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { firstOf, person, say } from "../words.js";
 import { face, tags } from "./company.js";
 import { cover, nameField, rememberName } from "./cover.js";
 import { terms } from "./lobby.js";
 
-/** @import { Session } from "../session.js" */
+/** @import { Door } from "../door.js" */
 
-/** @param {Session} session */
-export function invitation(session) {
-  const { info, table, place } = session;
-  const waiting = place ? place.entry.type !== "join" || !info : info === undefined;
+/** @param {Door} door */
+export function invitation(door) {
+  const { info, state, parting } = door;
+  const waiting = !info && state !== "missing";
+  const why = parting ? html`<p class="warning">${parting.words}</p>` : nothing;
   if (waiting) return cover(html`<p class="sheet">${say("door.opening")}</p>`);
-  const returns = (place ? [] : seatsAt(table)).map(
-    (
-      seat,
-    ) => html`<button type="button" class="button main" @click=${() => session.enter(placeOf(seat))}
+  const returns = (state === "entering" ? [] : door.seats).map(
+    (seat) => html`<button type="button" class="button main" @click=${() => door.enter(seat.place)}
       ><span>${say("door.return", { name: person(seat.name ?? "") })}</span></button>`,
   );
-  if (!info) {
-    return cover(html`<div class="sheet"><h2 class="display">${say("door.missing")}</h2>${returns}
+  if (!info || state === "missing") {
+    return cover(html`<div class="sheet"><h2 class="display">${say("door.missing")}</h2>${why}${returns}
       <a class="button" href=${pathTo()}>${say("after.new")}</a></div>`);
   }
   const { phase, players, seats } = info;
@@ -31,13 +29,13 @@ export function invitation(session) {
   const join = (/** @type {SubmitEvent} */ event) => {
     const { name } = submitted(event);
     rememberName(name);
-    session.join(name);
+    door.join(name);
   };
-  const watch = () => session.enter(placeOf({ table: info.table }));
+  const watch = () => door.watch();
   const sit = html`${nameField()}<button class="button ${returns.length ? "" : "main"}">${say("door.sit")}</button>`;
   return cover(html`<form class="sheet" @submit=${join}>
     <h2 class="display">${say(firstOf(`door.${phase}`, "door.playing"))}</h2>
-    <ul class="guests">${players.map(
+    ${why}<ul class="guests">${players.map(
       (player) =>
         html`<li>${face(player)}<span class="name">${person(player.name)}</span>${tags(player)}</li>`,
     )}</ul>

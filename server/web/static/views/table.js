@@ -15,12 +15,12 @@ import { sceneOf } from "./scene.js";
 import { chatPreview, openPanel, panelButtons, talk } from "./talk.js";
 import { theftScene } from "./theft.js";
 
-/** @import { Observer, Session } from "../session.js" */
+/** @import { Session } from "../session.js" */
 
-/** @param {Session} session @param {Observer["follow"]} follow */
-export function tablePage(session, follow) {
+/** @param {Session} session */
+export function tablePage(session) {
   const scene = sceneOf(session);
-  const [stage, main, side] = parts(scene, session, follow);
+  const [stage, main, side] = parts(scene, session);
   const facts = [
     scene ? say("board.round", { round: scene.view.round }) : session.table,
     session.seat === null && !session.replay
@@ -40,8 +40,8 @@ export function tablePage(session, follow) {
   </div>`;
 }
 
-/** @param {import("./scene.js").Scene | undefined} scene @param {Session} session @param {Observer["follow"]} follow */
-function parts(scene, session, follow) {
+/** @param {import("./scene.js").Scene | undefined} scene @param {Session} session */
+function parts(scene, session) {
   const { roster, state, replay } = session;
   if (!scene) {
     return roster?.phase === "lobby"
@@ -52,5 +52,5 @@ function parts(scene, session, follow) {
   if (!state?.result)
     return ["game", board(scene, theftScene(scene, session)), dock(scene, session)];
   const { result } = state;
-  return ["over", ending(scene, session, result), endingDock(scene, session, result, follow)];
+  return ["over", ending(scene, session, result), endingDock(scene, session, result)];
 }

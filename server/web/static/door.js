@@ -1,0 +1,226 @@
+// How one tab gets to one table, and gets back after its link has dropped.
+//
+//   state      means                              goes to
+//   finding    a `peek` is on its way             outside, entering or missing
+//   outside    the invitation is shown            entering, when the person chooses
+//   entering   the entry is on its way            inside; finding or missing, if it is refused
+//   inside     the server has sent `joined`       returning; finding or missing, after `left`
+//   returning  the table is shown, but is stale   inside; finding or missing, if it is refused
+//   missing    the server has no such table       entering, to try a saved seat again
+
+import { pathTo } from "./address.js";
+import { randomHex } from "./deal.js";
+import { Link } from "./link.js";
+import { dismiss, notifyRefusal, refusalText } from "./notices.js";
+import { Session } from "./session.js";
+import { forgetSeat, placeOf, savePlace, saveSeat, seatsAt } from "./storage.js";
+import { firstOf, text } from "./words.js";
+
+/** @import * as wire from "ladri" */
+/** @import { Place } from "./storage.js" */
+
+/**
+ * @typedef {object} Observer
+ * @property {(door: Door) => void} arrived it has its table's roster
+ * @property {(door: Door) => void} stayedOut it has given up getting in
+ * @property {(table: string, place: Place) => void} follow the company goes on at another table
+ */
+
+const REFRESH_MS = 5000;
+
+export class Door {
+  /** @type {"finding" | "outside" | "entering" | "inside" | "returning" | "missing"} */
+  state = "finding";
+  /** The table as it looks from outside. @type {wire.TableInfo | undefined} */
+  info;
+  /** There while we are inside or returning. @type {Session | undefined} */
+  session;
+  /** Why we were put out or turned away. @type {{ words: string, barred?: boolean } | undefined} */
+  parting;
+  /** @type {Place | null} */
+  place = null;
+  /** Whether this is the tab's first look at the table, at which it may go in unasked. */
+  #firstLook = true;
+  #observer;
+
+  /** @param {string | undefined} table @param {Place | null} place @param {Observer} observer */
+  constructor(table, place, observer) {
+    this.table = table;
+    this.#observer = observer;
+    this.follow = observer.follow;
+    this.#setPlace(place);
+    if (place && place.entry.type !== "peek") this.state = "entering";
+    this.link = new Link({
+      path: () => pathTo(this.table),
+      opened: () => this.#introduce(),
+      received: (message) => this.#receive(message),
+      dropped: () => this.#dropped(),
+    });
+  }
+
+  /** The seats here that this browser can return to. @returns {{ name?: string, place: Place }[]} */
+  get seats() {
+    return seatsAt(this.table).map((seat) => ({ name: seat.name, place: placeOf(seat) }));
+  }
+
+  /** @param {Place} place */
+  enter(place) {
+    if (this.state === "entering") return;
+    dismiss();
+    this.state = "entering";
+    this.parting = undefined;
+    this.#setPlace(place);
+    this.#introduce();
+  }
+
+  /** The token is ours, and saved before it is sent: if the answer is lost, the seat is not. @param {string} name */
+  join(name) {
+    if (this.state === "entering" || !this.info) return;
+    const { table, commitment } = this.info;
+    const token = randomHex();
+    const randomness = commitment ? { commitment, value: randomHex() } : undefined;
+    saveSeat({ table, token, name, commitment, share: randomness?.value, accepted: true });
+    this.enter({ entry: { type: "join", table, name, token, randomness } });
+  }
+
+  watch() {
+    if (this.table) this.enter(placeOf({ table: this.table }));
+  }
+
+  /** Stops watching, or takes back an entry that has not been answered. */
+  stepOut() {
+    this.#goOutside("finding");
+    this.link.connect();
+  }
+
+  close() {
+    this.session?.game.close();
+    this.link.close();
+  }
+
+  #introduce() {
+    const { table, place } = this;
+    const after = this.session?.game.state?.step;
+    /** @type {wire.ClientMessage | undefined} */
+    const entry = place?.entry ?? (table ? { type: "peek", table } : undefined);
+    this.link.cancel("introduce");
+    if (!entry || this.state === "missing") return this.link.established();
+    const message = after === undefined ? entry : { ...entry, after };
+    this.link.send(message, (error) => this.#onRefusal(error, entry));
+  }
+
+  #dropped() {
+    if (this.state === "inside") this.state = "returning";
+    this.session?.dropped();
+  }
+
+  /** @param {Place | null} place */
+  #setPlace(place) {
+    this.place = place;
+    if (this.table) savePlace(this.table, place);
+  }
+
+  /** @param {"finding" | "missing"} state */
+  #goOutside(state) {
+    this.state = state;
+    this.#firstLook = false;
+    this.#setPlace(null);
+    this.session?.game.close();
+    this.session = undefined;
+    this.#observer.stayedOut(this);
+  }
+
+  #forgetSeat() {
+    const entry = this.place?.entry;
+    if (entry && "token" in entry && entry.token) forgetSeat(entry.token);
+  }
+
+  /** @param {wire.ServerMessage} message */
+  #receive(message) {
+    if (message.type === "table_info") return this.#onInfo(message);
+    if (message.type === "left") return this.#onLeft(message.reason);
+    if (message.type === "joined") this.#onJoined(message);
+    const { session } = this;
+    const arriving = message.type === "roster" && !session?.roster;
+    session?.receive(message);
+    if (arriving) this.#onArrival();
+  }
+
+  /** @param {wire.TableInfo} info */
+  #onInfo(info) {
+    if (this.state !== "finding" && this.state !== "outside") return;
+    const { place } = this;
+    const firstLook = this.#firstLook;
+    this.#firstLook = false;
+    this.info = info;
+    this.state = "outside";
+    this.#setPlace(null);
+    this.link.established();
+    this.link.later("introduce", REFRESH_MS, () => this.#introduce());
+    if (place) this.#goIn(info, place);
+    else if (firstLook) this.#goInIfPlain(info);
+  }
+
+  /** The person has chosen this table, so they go in by whatever way is open. @param {wire.TableInfo} info @param {Place} place */
+  #goIn({ phase, players }, { joinAs }) {
+    const seated = this.seats.filter(({ name }) => players.some((each) => each.name === name));
+    const seat = seated.find(({ name }) => name === joinAs);
+    if (seat) this.enter(seat.place);
+    else if (joinAs && phase === "lobby") this.join(joinAs);
+    else this.watch();
+  }
+
+  /** An invite has been opened. It skips the invitation only if there is nothing to choose. @param {wire.TableInfo} info */
+  #goInIfPlain({ phase, players }) {
+    const [seat, ...others] = this.seats;
+    // A seat that is in use is another tab's, and this one may be a second player.
+    const inUse = players.some(({ name, connected }) => name === seat?.name && connected);
+    if (seat && !others.length && !inUse) this.enter(seat.place);
+    else if (!seat && phase === "over") this.watch();
+  }
+
+  /** @param {wire.Joined} joined */
+  #onJoined(joined) {
+    this.link.established();
+    this.state = "inside";
+    this.table = joined.table;
+    this.#setPlace({ bots: this.place?.bots, ...placeOf(joined) });
+    this.session ??= new Session(this, joined);
+  }
+
+  // The session has sent its share in the shuffle by now, so bots may fill the table.
+  #onArrival() {
+    const { place, session } = this;
+    const bots = session?.roster?.phase === "lobby" ? (place?.bots ?? []) : [];
+    for (const level of bots) this.link.send({ type: "add_bot", level });
+    if (place) this.#setPlace({ entry: place.entry });
+    this.#observer.arrived(this);
+  }
+
+  /** @param {string} reason */
+  #onLeft(reason) {
+    this.#forgetSeat();
+    this.#goOutside(reason === "expired" || reason === "closed" ? "missing" : "finding");
+    if (reason === "left") return location.assign(pathTo());
+    this.parting = { words: text(firstOf(`left.${reason}`, "left.freed")) };
+    this.#introduce();
+  }
+
+  /** @param {wire.Error} error @param {wire.ClientMessage} entry */
+  #onRefusal(error, { type }) {
+    const gone = error.code === "no_such_table";
+    const barred = error.reason === "barred" || error.reason === "banned";
+    const lost = gone || barred || error.code === "bad_token";
+    this.link.established();
+    if (type === "resume" && !lost) {
+      notifyRefusal(error, Infinity); // A table that is out of order may be mended.
+      return this.link.later("introduce", 2 * REFRESH_MS, () => this.#introduce());
+    }
+    // Another server may be at this address for now, so a missing table's seat stays saved.
+    if (!(gone && type === "resume")) this.#forgetSeat();
+    if (lost || type === "peek") this.parting = { words: refusalText(error), barred };
+    else notifyRefusal(error);
+    this.#goOutside(gone || type === "peek" ? "missing" : "finding");
+    this.#introduce();
+  }
+}
