@@ -11,6 +11,9 @@ from protocol.text import MAX_CHAT, MAX_NAME, clean, normal_code
 
 BotLevel = Literal["random", "normal", "hard"]
 
+SLOW_CLOCK = 3600  # seconds for a decision, from which a table is slow
+LONGEST_CLOCK = 7 * 86_400
+
 Code = Annotated[
     str,
     Field(max_length=64, description="The table's code, in any letter case."),
@@ -33,6 +36,22 @@ OwnToken = Annotated[
         description="A secret of your own making: 32 or more random characters. Sent again, it "
         "gives the same seat. Without it, the server makes one.",
     ),
+]
+Key = Annotated[
+    str,
+    Field(
+        min_length=32,
+        max_length=256,
+        description="Your secret as a player on this server: 32 or more random characters of your "
+        "own making. Never send it to another server.",
+    ),
+]
+Password = Annotated[
+    str,
+    Field(max_length=256, description="The server's password, if `hello` says that it has one."),
+]
+Endpoint = Annotated[
+    str, Field(max_length=2048, description="The `endpoint` of a browser's push subscription.")
 ]
 Program = Annotated[
     bool, Field(description="True if you are a bot, so that rosters and listings say so.")
@@ -57,6 +76,9 @@ class Request(TypedDict):
 
     id: NotRequired[Int]
     """Echoed by an `error` about this message."""
+    language: NotRequired[Annotated[str, Field(max_length=64)]]
+    """A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+    gives English. If this message brings you to a table, it holds for as long as you stay."""
 
 
 class Create(Request):
@@ -67,23 +89,34 @@ class Create(Request):
     seats: Annotated[int, Field(ge=2, le=4)]
     """How many seats the table has."""
     token: NotRequired[OwnToken]
+    key: NotRequired[Key]
+    password: NotRequired[Password]
+    deck: NotRequired[Annotated[str, Field(max_length=64)]]
+    """A built-in deck: `standard`, `quick` or `classic`. If left out, the server's own."""
+    deck_text: NotRequired[str]
+    """The text of a deck file, in place of `deck`."""
+    tutorial: NotRequired[bool]
+    """True for the guided first heist: a private game for two with a fixed deck and deal, against a
+    bot that follows a script. It begins at once, and the other settings are ignored."""
     public: NotRequired[bool]
     """Whether `list_tables` shows the table. False if left out."""
-    clock_seconds: NotRequired[Annotated[int, Field(ge=1, le=86_400)]]
+    clock_seconds: NotRequired[Annotated[int, Field(ge=1, le=LONGEST_CLOCK)]]
     """Time for each decision, after which a bot makes it. If left out there is no clock, except
-    at a public table, which gets 60 seconds."""
+    at a public table, which gets 60 seconds. From 3,600 on the table is slow: its clock runs
+    whoever is connected, and it has no stand-ins."""
     stand_ins: NotRequired[bool]
     """Whether `stand_in` is allowed. True if left out."""
     program: NotRequired[Program]
 
 
 class Join(Request):
-    """Take a free seat, or at a rematch the one held for your name. The answer is `joined`."""
+    """Take a free seat, or at a rematch the one held for you. The answer is `joined`."""
 
     type: Literal["join"]
     table: Code
     name: Name
     token: NotRequired[OwnToken]
+    key: NotRequired[Key]
     randomness: NotRequired[Randomness]
     """Your share in the shuffle. Get the commitment with `peek` first."""
     program: NotRequired[Program]
@@ -94,8 +127,10 @@ class Resume(Request):
 
     type: Literal["resume"]
     table: Code
-    token: Annotated[str, Field(max_length=256)]
-    """The token from `joined`."""
+    token: NotRequired[Annotated[str, Field(max_length=256)]]
+    """The token from `joined`. Give this, `key`, or both."""
+    key: NotRequired[Key]
+    """Your key as a player. Beside a token, it makes a seat that has no player yours."""
     after: NotRequired[After]
 
 
@@ -112,6 +147,8 @@ class Peek(Request):
 
     type: Literal["peek"]
     table: Code
+    key: NotRequired[Key]
+    """Your key as a player, to be told of your own seat, and of a rematch that waits for you."""
 
 
 class Contribute(Request):
@@ -123,7 +160,10 @@ class Contribute(Request):
 
 
 class AddBot(Request):
-    """Host only: seat a bot. The answer is `roster`."""
+    """Host only: seat a bot. The answer is `roster`.
+
+    At a rematch any player may, and after `limits.lobby_grace_ms` the bot may take a held seat.
+    """
 
     type: Literal["add_bot"]
     level: NotRequired[BotLevel]
@@ -162,12 +202,31 @@ class StandIn(Request):
     """Have a bot play for someone who holds up the game. The answer is `roster`, or `state`.
 
     For an absent player it plays until they return. For one who is connected, at a table with no
-    clock, it makes the one decision, once all the other people here have asked.
+    clock, it makes the one decision, once all the other people here have asked, or the first
+    request has stood for `limits.stand_in_ms`.
     """
 
     type: Literal["stand_in"]
     seat: Int
     """A seat that has been away, or has had to decide, for `limits.stand_in_ms`."""
+
+
+class Resign(Request):
+    """Give up the game. The answer is `state`, to everyone.
+
+    If one seat is left that has not resigned, it wins. Otherwise a bot plays yours, which can no
+    longer win, and you may stay and watch.
+    """
+
+    type: Literal["resign"]
+
+
+class EndGame(Request):
+    """Agree to score the game as it stands. The answer is `roster`, and `state` once all have."""
+
+    type: Literal["end_game"]
+    agree: NotRequired[bool]
+    """False takes your agreement back. True if left out."""
 
 
 class Say(Request):
@@ -182,12 +241,68 @@ class AskRematch(Request):
     """After the game, ask for a new table for the same company. The answer is `rematch`."""
 
     type: Literal["rematch"]
+    table: NotRequired[Code]
+    """With `key`: a finished game of yours, at which you need not be."""
+    key: NotRequired[Key]
+
+
+class Decline(Request):
+    """Turn down a rematch that holds a seat for you. The answer is `done`."""
+
+    type: Literal["decline"]
+    table: Code
+    """The rematch's code."""
+    key: Key
 
 
 class ListTables(Request):
     """Ask for the public tables. The answer is `tables`."""
 
     type: Literal["list_tables"]
+    password: NotRequired[Password]
+
+
+class ListGames(Request):
+    """Ask for your games. The answer is `games`. An unknown key has none."""
+
+    type: Literal["list_games"]
+    key: Key
+
+
+class LinkKeys(Request):
+    """Make two keys one player, with the games of both. The answer is `done`."""
+
+    type: Literal["link_keys"]
+    key: Key
+    to: Key
+    """The other key. Both go on working."""
+
+
+class ForgetMe(Request):
+    """Erase what the server keeps of a player, and give up their seats. The answer is `done`."""
+
+    type: Literal["forget_me"]
+    key: Key
+
+
+class Subscribe(Request):
+    """Have Web Push notices sent to a browser, in this message's language. The answer is `done`."""
+
+    type: Literal["subscribe"]
+    key: Key
+    endpoint: Endpoint
+    p256dh: Annotated[str, Field(max_length=128)]
+    """The subscription's public key, in base64url."""
+    auth: Annotated[str, Field(max_length=64)]
+    """The subscription's authentication secret, in base64url."""
+
+
+class Unsubscribe(Request):
+    """Stop the notices to a browser. The answer is `done`."""
+
+    type: Literal["unsubscribe"]
+    key: Key
+    endpoint: Endpoint
 
 
 class GetReplay(Request):
@@ -232,9 +347,17 @@ ClientMessage = Annotated[
     | Start
     | Act
     | StandIn
+    | Resign
+    | EndGame
     | Say
     | AskRematch
+    | Decline
     | ListTables
+    | ListGames
+    | LinkKeys
+    | ForgetMe
+    | Subscribe
+    | Unsubscribe
     | GetReplay
     | GetPosition
     | Leave

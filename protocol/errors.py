@@ -15,6 +15,8 @@ ErrorCode = Literal[
     "table_full",
     "name_taken",
     "bad_token",
+    "bad_password",
+    "bad_deck",
     "not_host",
     "already_started",
     "too_few_players",
@@ -33,15 +35,27 @@ ErrorCode = Literal[
 
 ErrorReason = Literal[
     "already_contributed",
+    "bad_subscription",
+    "banned",
     "barred",
+    "built_in_only",
     "clock_runs",
     "empty_seat",
     "no_stand_ins",
+    "no_notices",
     "not_playing",
     "not_their_turn",
     "own_seat",
+    "relinked",
+    "seat_freed",
+    "seat_left",
     "seats_held",
     "someone_away",
+    "too_many_changes",
+    "too_many_spectators",
+    "too_many_tables",
+    "server_full",
+    "unknown_deck",
 ]
 
 

@@ -8,14 +8,24 @@ from typing_extensions import TypedDict
 from protocol.actions import Offer
 from protocol.cards import Catalogue, Hex256, Int
 from protocol.events import Event
+from protocol.house_rules import HouseRules
 from protocol.replay import Replay
-from protocol.views import Result, View
+from protocol.views import Outcome, Result, View
+from protocol.wording import Deduction
 
 TableCode = Annotated[str, Field(description="The table's code.")]
 Recipient = Annotated[Int | None, Field(description="Your seat; null if you are watching.")]
 Commitment = Annotated[
     Hex256 | None,
     Field(description="The hash of the server's secret for this deal; null if dealt by `--seed`."),
+]
+PlayerId = Annotated[
+    str | None,
+    Field(description="The same at every table for one player, and no secret; null with no key."),
+]
+Deductions = Annotated[
+    list[list[Deduction]],
+    Field(description="With a language: what you can deduce of each safe, by seat and safe."),
 ]
 
 
@@ -53,21 +63,40 @@ class Hello(TypedDict):
     """What the server understands: at least the `type` of every message that it accepts."""
     limits: Limits
     """What it accepts."""
+    password: NotRequired[bool]
+    """True if `create` and `list_tables` need a password."""
+    push_key: NotRequired[str]
+    """If it sends notices: the `applicationServerKey` for a push subscription, in base64url."""
 
 
-class Joined(TypedDict):
+class Variant(TypedDict):
+    """Which game a table plays."""
+
+    deck: NotRequired[str]
+    """`standard`, `quick` or `classic`; `custom` for any other deck."""
+    house_rules: NotRequired[HouseRules]
+    """Every house rule, with this table's value."""
+    differences: NotRequired[list[str]]
+    """With a language: a sentence for each rule that differs from the draft."""
+
+
+class Joined(Variant):
     """You are at a table. `roster` follows, then `state` if the game has begun."""
 
     type: Literal["joined"]
     table: TableCode
     seat: Recipient
     token: str | None
-    """The only proof of your seat: keep it secret. Null if you are watching."""
+    """The proof of your seat: keep it secret. Null if you are watching, or came by key alone."""
     cards: Catalogue
     """This table's deck, by card id."""
     commitment: Commitment
     invite: str | None
     """The invite to pass on, if the server was told its public address; else null."""
+    rulebook: NotRequired[str]
+    """Where this table's rulebook is, as a web page: a path to put after the server's URL."""
+    tutorial: NotRequired[bool]
+    """True at the guided first heist."""
 
 
 class Sitter(TypedDict):
@@ -85,16 +114,21 @@ class Sitter(TypedDict):
     """Whether a bot plays for them until they return."""
     contributed: bool
     """Whether they have added randomness to the shuffle."""
-    program: NotRequired[bool]
+    player: NotRequired[PlayerId]
+    program: bool
     """Whether their client has said that it is a bot. `bot` is still null."""
-    left: NotRequired[bool]
+    left: bool
     """Whether a person gave up this seat, which a bot now owns."""
-    wins: NotRequired[Int]
+    resigned: NotRequired[bool]
+    """Whether they have resigned. A bot plays the seat, and they may still be watching."""
+    relinked: NotRequired[Int]
+    """How often whoever runs the server has made a new link for this seat. Tell of a change."""
+    wins: Int
     """Their wins in this game and in those that it is a rematch of. A shared win counts."""
 
 
 class HeldSeat(TypedDict):
-    """A seat at a rematch that only a `join` with this name can take."""
+    """A seat at a rematch that waits for a player's key; if they had none, for their name."""
 
     seat: Int
     """The seat."""
@@ -102,7 +136,7 @@ class HeldSeat(TypedDict):
     """Whom it waits for."""
 
 
-class Setting(TypedDict):
+class Setting(Variant):
     """How a table is set up."""
 
     table: TableCode
@@ -112,8 +146,8 @@ class Setting(TypedDict):
     """How many seats it has. From the start on, how many are playing."""
     clock_seconds: Int | None
     """Time for each decision; null if there is no clock."""
-    stand_ins: NotRequired[bool]
-    """Whether `stand_in` is allowed. True if left out."""
+    stand_ins: bool
+    """Whether `stand_in` is allowed."""
 
 
 class Company(Setting):
@@ -125,12 +159,18 @@ class Company(Setting):
     """The host's seat; null if no person is seated."""
     players: list[Sitter]
     """The seats that are taken, in order."""
-    held: NotRequired[list[HeldSeat]]
+    held: list[HeldSeat]
     """In a rematch's lobby, the seats of those who have not come yet."""
-    asked: NotRequired[list[Int]]
+    declined: NotRequired[list[str]]
+    """In a rematch's lobby, the names of those who will not come."""
+    asked: list[Int]
     """The seats that have asked to `start`, or for a bot to make the decision now due."""
-    game: NotRequired[Int]
+    ending: NotRequired[list[Int]]
+    """The seats that have agreed to `end_game`."""
+    game: Int
     """Which game of this company it is: 1, and 2 for the first rematch."""
+    first: NotRequired[Int | None]
+    """The seat that moves first, where that goes round in a series; null if it is drawn by lot."""
 
 
 class Roster(Company):
@@ -148,12 +188,17 @@ class TableInfo(Company):
     """The round, once the game has begun."""
     to_act: NotRequired[Int]
     """The seat that must decide, while the game is under way."""
+    seat: NotRequired[Int]
+    """With `key`: the seat that is yours, or is held for you."""
+    latest: NotRequired[TableCode]
+    """The newest later game of this series that has begun, or whose lobby has a seat for `key`."""
 
 
 class State(TypedDict):
     """The game as you may see it. Sent to everyone at the start and after every action."""
 
     type: Literal["state"]
+    table: NotRequired[TableCode]
     step: Int
     """How many actions have been applied."""
     seat: Recipient
@@ -167,6 +212,7 @@ class State(TypedDict):
     """Null until the game is over."""
     clock_ms: NotRequired[Int]
     """While a clock runs: the time left for the decision now due."""
+    deductions: NotRequired[Deductions]
 
 
 class ChatLine(TypedDict):
@@ -178,20 +224,25 @@ class ChatLine(TypedDict):
     """The speaker's name."""
     text: str
     """What they said: text from a stranger, never markup."""
-    key: NotRequired[str]
+    key: str
     """Different for every line, so that you can tell which you have already shown."""
+    player: NotRequired[PlayerId]
+    age_seconds: NotRequired[Int | None]
+    """How long ago it was said; null if that was not recorded."""
 
 
 class Chat(ChatLine):
     """A player said something, here or at the table's rematch. It is sent once."""
 
     type: Literal["chat"]
+    table: NotRequired[TableCode]
 
 
 class ChatHistory(TypedDict):
     """Recent chat, if there is any, when you arrive at a table."""
 
     type: Literal["chat_history"]
+    table: NotRequired[TableCode]
     lines: list[ChatLine]
     """Up to 50 lines, the oldest first."""
 
@@ -213,6 +264,8 @@ class RematchStatus(TypedDict):
     """`open` while someone waits for it, `closed` while nobody does, and then `started`."""
     agreed: list[Int]
     """The seats, at this table, of the people who wait for it or play in it."""
+    declined: NotRequired[list[Int]]
+    """The seats, at this table, of the people who will not come."""
     table: str | None
     """Its code. Null for a spectator until it has started: then `watch` it to follow."""
 
@@ -222,7 +275,7 @@ class Listing(Setting):
 
     names: list[str]
     """Who is seated."""
-    bots: NotRequired[list[str]]
+    bots: list[str]
     """Those of the names that are bots: the server's own, or programs that have said so."""
 
 
@@ -232,6 +285,79 @@ class Tables(TypedDict):
     type: Literal["tables"]
     tables: list[Listing]
     """Up to 100 unfinished public tables: lobbies first, then the most recently active."""
+
+
+class MyGame(Variant):
+    """One of a player's games, or an invitation to one."""
+
+    table: TableCode
+    phase: str
+    """`lobby`, `playing` or `over`."""
+    seat: Int
+    """Your seat, and your place in `names`."""
+    standing: str
+    """`seated`; `invited`, if you may `join` or `decline`; `resigned`; or `left`, if you gave up
+    the seat before the end. Only a game in which you are `seated` can be your win."""
+    names: list[str]
+    """Who is seated or invited, in the order of their seats."""
+    bots: list[str | None]
+    """For each of the names, the level of the server's bot; null for a person."""
+    seats: Int
+    """How many seats the table has."""
+    invited: list[str]
+    """In a rematch's lobby, those of the names who have not come yet."""
+    declined: list[str]
+    """In a rematch's lobby, the names of those who will not come."""
+    game: Int
+    """Which game of its series it is, from 1."""
+    your_turn: bool
+    """Whether you must decide."""
+    to_act: Int | None
+    """The seat that must decide, while the game is under way."""
+    clock_seconds: Int | None
+    """Time for each decision; null if there is no clock."""
+    clock_ms: Int | None
+    """At a slow table, the time left for the decision now due; else null."""
+    age_seconds: Int
+    """How long ago something last happened in it."""
+    result: Outcome | None
+    """Null until the game is over."""
+    replay: bool
+    """Whether it is over and its replay is still kept."""
+
+
+class Rival(TypedDict):
+    """Your record against one person, in the finished games that neither of you left."""
+
+    player: str
+    """Their id, as in a roster."""
+    name: str
+    """Their name in your latest game together."""
+    games: Int
+    """How many you have played together."""
+    won: Int
+    """How many of those you won, and they did not."""
+    lost: Int
+    """How many of those they won, and you did not."""
+
+
+class Games(TypedDict):
+    """The answer to `list_games`."""
+
+    type: Literal["games"]
+    games: list[MyGame]
+    """Your turn first, the most urgent at the top; then invitations; then those that wait; then
+    the latest 100 that are over for you."""
+    rivals: list[Rival]
+    """The people with a key whom you have played, the latest first."""
+
+
+class Done(TypedDict):
+    """A request that has no other answer has been carried out."""
+
+    type: Literal["done"]
+    request: str
+    """Its `type`."""
 
 
 class ReplayMessage(TypedDict):
@@ -256,6 +382,7 @@ class Position(TypedDict):
     """The game after that step."""
     events: list[Event]
     """What happened in that step."""
+    deductions: NotRequired[Deductions]
 
 
 class Left(TypedDict):
@@ -263,7 +390,8 @@ class Left(TypedDict):
 
     type: Literal["left"]
     reason: str
-    """`left` if you asked, `freed` if your lobby seat was emptied, `expired` if the table was."""
+    """`left` if you asked, `freed` if your lobby seat was emptied, `expired` if the table was,
+    `relinked` if a new link was made for your seat, `closed` or `banned` by the operator."""
 
 
 class Pong(TypedDict):
@@ -279,7 +407,7 @@ class Error(TypedDict):
     code: str
     """A stable name for the cause. An unknown one still means that nothing changed."""
     message: str
-    """The cause, in English, for a person."""
+    """The cause, for a person: in your language if you gave one, and else in English."""
     id: NotRequired[Int]
     """The `id` of the refused message, if it had one."""
     reason: NotRequired[str]
@@ -301,6 +429,8 @@ ServerMessage = Annotated[
     | Rematch
     | RematchStatus
     | Tables
+    | Games
+    | Done
     | ReplayMessage
     | Position
     | Left
