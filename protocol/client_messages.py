@@ -93,7 +93,7 @@ class Create(Request):
     password: NotRequired[Password]
     deck: NotRequired[Annotated[str, Field(max_length=64)]]
     """A built-in deck: `standard`, `quick` or `classic`. If left out, the server's own."""
-    deck_text: NotRequired[str]
+    deck_text: NotRequired[Annotated[str, Field(max_length=16_384)]]
     """The text of a deck file, in place of `deck`."""
     tutorial: NotRequired[bool]
     """True for the guided first heist: a private game for two with a fixed deck and deal, against a
