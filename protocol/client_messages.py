@@ -117,6 +117,8 @@ class Join(Request):
     name: Name
     token: NotRequired[OwnToken]
     key: NotRequired[Key]
+    last_token: NotRequired[Annotated[str, Field(max_length=256)]]
+    """At a rematch: your token in the game before. It takes your held seat, as your key would."""
     randomness: NotRequired[Randomness]
     """Your share in the shuffle. Get the commitment with `peek` first."""
     program: NotRequired[Program]
@@ -321,6 +323,8 @@ class GetPosition(Request):
     """From 0, the deal, to the game's last step."""
     seat: NotRequired[Int]
     """See it as this seat did. If left out, every secret is shown."""
+    after: NotRequired[Int]
+    """Give the events of all the steps above this one, up to `step`. If left out, only its own."""
 
 
 class Leave(Request):

@@ -43,6 +43,7 @@ ErrorReason = Literal[
     "empty_seat",
     "no_stand_ins",
     "no_notices",
+    "game_waiting",
     "not_playing",
     "not_their_turn",
     "own_seat",

@@ -11,7 +11,7 @@ from protocol.events import Event
 from protocol.house_rules import HouseRules
 from protocol.replay import Replay
 from protocol.views import Outcome, Result, View
-from protocol.wording import Deduction
+from protocol.wording import Deduction, Topic
 
 TableCode = Annotated[str, Field(description="The table's code.")]
 Recipient = Annotated[Int | None, Field(description="Your seat; null if you are watching.")]
@@ -63,6 +63,8 @@ class Hello(TypedDict):
     """What the server understands: at least the `type` of every message that it accepts."""
     limits: Limits
     """What it accepts."""
+    deck: NotRequired[str]
+    """The name of the deck that a table gets if it chooses none."""
     password: NotRequired[bool]
     """True if `create` and `list_tables` need a password."""
     push_key: NotRequired[str]
@@ -95,6 +97,8 @@ class Joined(Variant):
     """The invite to pass on, if the server was told its public address; else null."""
     rulebook: NotRequired[str]
     """Where this table's rulebook is, as a web page: a path to put after the server's URL."""
+    topics: NotRequired[list[Topic]]
+    """With a language: the rules in brief, as they are at this table."""
     tutorial: NotRequired[bool]
     """True at the guided first heist."""
 
@@ -381,7 +385,7 @@ class Position(TypedDict):
     view: View
     """The game after that step."""
     events: list[Event]
-    """What happened in that step."""
+    """What happened in that step, or since `after`."""
     deductions: NotRequired[Deductions]
 
 
