@@ -1,6 +1,6 @@
 """The rules that a deck may change (7). They are ours, and no part of the draft."""
 
-from typing_extensions import ReadOnly, TypedDict
+from typing_extensions import TypedDict
 
 from protocol.cards import Int
 
@@ -8,15 +8,15 @@ from protocol.cards import Int
 class HouseRules(TypedDict):
     """The rules that a deck may change, each with its value at one table."""
 
-    safe_levels: ReadOnly[list[Int]]
+    safe_levels: list[Int]
     """The levels of each player's three safes at the start. The deal draws their combinations."""
-    abilities: ReadOnly[Int]
+    abilities: Int
     """Each ability at the start, 0 to 3."""
-    extra_cards: ReadOnly[Int]
+    extra_cards: Int
     """Cards dealt face up to each hand, before the Loot is turned up."""
-    cards_to_end: ReadOnly[Int]
+    cards_to_end: Int
     """The last turns begin when a player's safes hold this many cards in all, 1 to 9."""
-    guess_hint: ReadOnly[bool]
+    guess_hint: bool
     """Whether a `rob` that fails tells everyone how many of its cubes were in their right place."""
 
 

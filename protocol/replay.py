@@ -1,14 +1,28 @@
 """The replay format: the record of one finished game. A replay file is this, as JSON."""
 
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from protocol.actions import Action
 from protocol.cards import Catalogue, Int
+from protocol.house_rules import HouseRules
 from protocol.views import Deal, Outcome
 
-REPLAY_VERSION = 1
+REPLAY_VERSION = 2
+
+
+class Resignation(TypedDict):
+    """The seat resigned. It is never on offer, and may come at any moment."""
+
+    kind: Literal["resign"]
+
+
+class AgreedEnd(TypedDict):
+    """The seat was the last to agree to end the game. It too may come at any moment."""
+
+    kind: Literal["end_game"]
 
 
 class Move(TypedDict):
@@ -16,7 +30,7 @@ class Move(TypedDict):
 
     seat: Int
     """Who moved."""
-    action: Action
+    action: Annotated[Action | Resignation | AgreedEnd, Field(discriminator="kind")]
     """What they did."""
     timed_out: bool
     """Whether a bot chose it because their clock ran out."""
@@ -30,15 +44,19 @@ class Replay(TypedDict):
     format: Literal["ladri-replay"]
     """Marks the file as a replay."""
     version: Int
-    """The version of this format: 1."""
+    """The version of this format: 1 or 2."""
     rules: Int
-    """The version of the rules that the game was played by: 1 or 2."""
+    """The version of the rules that the game was played by: 1 to 3."""
     table: str
     """The table's code."""
     players: list[str]
     """The names, by seat."""
     cards: Catalogue
     """The deck, by card id."""
+    deck: NotRequired[str]
+    """From version 2: the deck's name."""
+    house_rules: NotRequired[HouseRules]
+    """From version 2. A game of version 1 has the draft's rules."""
     deal: Deal
     """What the shuffle was made from."""
     moves: list[Move]

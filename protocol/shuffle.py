@@ -1,6 +1,6 @@
 """The deal and its commitment, exactly as docs/fair-deal.md specifies them.
 
-Stored games replay through this for ever, so nothing here may change.
+Stored games replay through this for ever, so what it gives must never change.
 """
 
 import struct
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 
-from protocol.cards import Catalogue
+from protocol.cards import COLOURS, Catalogue, Colour
 from protocol.views import Deal
 
 STARTING_COINS = 3
@@ -32,18 +32,28 @@ def starting_coin(cards: Catalogue) -> str:
 def shuffle(deal: Deal, cards: Catalogue) -> tuple[list[str], int]:
     """The deck from the top, once the starting Coins are out of it, and the first player."""
     seats = len(deal["randomness"])
-    shares = "".join(share for share in deal["randomness"] if share)
-    words = _words(sha256(b"ladri.v1.seed" + bytes.fromhex(deal["secret"] + shares)).digest())
+    words = _words(b"ladri.v1.seed", deal)
     deck = [id_ for id_ in sorted(cards) for _ in range(cards[id_]["copies"])]
     coins = deck.index(starting_coin(cards))
     del deck[coins : coins + STARTING_COINS * seats]
     for i in range(len(deck) - 1, 0, -1):
         j = _below(i + 1, words)
         deck[i], deck[j] = deck[j], deck[i]
-    return deck, _below(seats, words)
+    return deck, deal.get("first", _below(seats, words))
 
 
-def _words(seed: bytes) -> Iterator[int]:
+def starting_combinations(deal: Deal, safe_levels: list[int]) -> list[list[list[Colour]]]:
+    """By seat, then by safe."""
+    words = _words(b"ladri.v1.safes", deal)
+    return [
+        [[COLOURS[_below(len(COLOURS), words)] for _ in range(level)] for level in safe_levels]
+        for _ in deal["randomness"]
+    ]
+
+
+def _words(purpose: bytes, deal: Deal) -> Iterator[int]:
+    shares = "".join(share for share in deal["randomness"] if share)
+    seed = sha256(purpose + bytes.fromhex(deal["secret"] + shares)).digest()
     for block in count():
         yield from struct.unpack(">8I", sha256(seed + block.to_bytes(4, "big")).digest())
 

@@ -8,6 +8,7 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 from protocol.cards import CardId, Colour, Hex256, Int
+from protocol.house_rules import HouseRules
 
 
 class PublicSafe(TypedDict):
@@ -24,6 +25,11 @@ class PublicSafe(TypedDict):
     failed: list[list[Colour | None]]
     """The distinct guesses that failed to open it. Null is a skeleton key's free position. A
     guess made at a lower level is shorter, and still rules out that beginning."""
+    hints: list[Int]
+    """With the house rule `guess_hint`: for each guess in `failed`, how many of its cubes were in
+    their right place. Otherwise empty."""
+    heard_by: list[Int]
+    """The seats that have put a stethoscope to this combination."""
 
 
 class Abilities(TypedDict):
@@ -48,6 +54,8 @@ class PublicPlayer(TypedDict):
     """Their three safes."""
     gassed: bool
     """Whether they will lose their next turn."""
+    resigned: bool
+    """Whether they have resigned. A bot then plays the seat, which cannot win."""
 
 
 class Theft(TypedDict):
@@ -67,8 +75,8 @@ class Endings(TypedDict):
     """How near each ending is."""
 
     full: Int | None
-    """Once someone has filled their safes, the last turns left, this one included; else null.
-    While it is not null, the other two do not apply."""
+    """Once someone's safes hold `cards_to_end` cards, the last turns left, this one included;
+    else null. While it is not null, the other two do not apply."""
     quiet: Int
     """Turns left, this one included, unless a level is raised or a card enters or leaves a safe,
     or (from rules 2) a card is taken from the Loot."""
@@ -126,8 +134,10 @@ class Shown(TypedDict):
 class PublicView(TypedDict):
     """What everyone at the table may know."""
 
-    rules: NotRequired[Int]
-    """The version of the rules that this game is played by. 1 if left out."""
+    rules: Int
+    """The version of the rules that this game is played by."""
+    house_rules: HouseRules
+    """The rules that a deck may change, as they are in this game."""
     round: Int
     """The round, from 1."""
     turn: Int
@@ -165,9 +175,10 @@ class Outcome(TypedDict):
     scores: list[Int]
     """The scores, by seat."""
     winners: list[Int]
-    """The seats with the highest score."""
+    """The seats with the highest score, of those that have not resigned."""
     reason: str
-    """`full`, `quiet` or `dawn`. Any other value also means that the game is over and scored."""
+    """`full`, `quiet`, `dawn`, `resigned` or `agreed`. Any other value also means that the game
+    is over and scored."""
 
 
 class Deal(TypedDict):
@@ -179,6 +190,8 @@ class Deal(TypedDict):
     """The server's secret."""
     randomness: list[Hex256 | None]
     """What each seat added, or null."""
+    first: NotRequired[Int]
+    """The seat that moved first, where the roster named one beforehand in place of the lot."""
 
 
 class Result(Outcome):

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from operator import index
 from typing import Any, cast
 
 from ladri.local.local_game import LocalGame, copied, load_deck
@@ -44,7 +45,7 @@ def sample_games(
     for event in sight.history:
         news[event["step"]].append(_as_news(event, seat))
     deal = seeded_deal(0, len(last["view"]["players"]))
-    rng = random.Random(random.getrandbits(64) if seed is None else seed)
+    rng = random.Random(random.getrandbits(64) if seed is None else index(seed))
 
     def sample() -> LocalGame:
         game = worlds.imagine(rng)

@@ -42,7 +42,7 @@ class Worlds:
         for (seat, owner, safe), level in self._overheard.items():
             cubes = players[owner].safes[safe].combination[:level]
             players[seat].heard.append(Heard(owner=owner, safe=safe, cubes=cubes))
-        players[self.sight.seat].heard = self.sight.you["heard"]
+        players[self.sight.seat].heard = self.sight.you["heard"].copy()
         # At the end, `turn` stays with the last to play, whose turn has been counted.
         played = (view["round"] - 1) * seats + (view["turn"] - self.memory.first) % seats
         played += view["phase"] == "over"
@@ -170,10 +170,19 @@ class Worlds:
             for index, safe in enumerate(public["safes"]):
                 locks.append(rng.choice(spelled(safe["level"], possible(self.view, seat, index))))
         safes = [
-            Safe(stack, lock, seen["revealed"], seen["ruled_out"], seen["failed"])
+            Safe(
+                stack,
+                lock.copy(),
+                seen["revealed"].copy(),
+                [*map(tuple, seen["ruled_out"])],
+                [*map(tuple, seen["failed"])],
+                seen["hints"].copy(),
+            )
             for stack, lock, seen in zip(stacks, locks, public["safes"], strict=True)
         ]
-        return Player(hand, safes, public["abilities"], [], public["gassed"])
+        return Player(
+            hand, safes, public["abilities"].copy(), [], public["gassed"], public["resigned"]
+        )
 
 
 def _can_fill(stashes: list[tuple[int, int]], cards: list[Owned]) -> bool:

@@ -4,24 +4,27 @@ import json
 import re
 import tomllib
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar, cast
 
-from protocol.cards import Card, CardKind
-from server.game.deck import Deck
+from protocol.cards import Card, CardKind, Catalogue
+from protocol.house_rules import DRAFT, HouseRules
+from server.game.deck import CUSTOM, Deck
 from server.game.deck_limits import (
     DeckError,
     check_card,
-    check_cards,
+    check_deck,
     place_of,
     printable,
     unknown,
 )
 
-__all__ = ["DeckError", "built_in_deck", "check_cards", "parse_deck", "standard_deck"]
+__all__ = ["BUILT_IN", "DeckError", "as_text", "built_in", "custom", "name_of", "parse_deck"]
+__all__ += ["built_in_deck", "check_cards", "standard_deck"]
 
+BUILT_IN = ("standard", "quick", "classic")
 DECK_VERSION = 1
 MAX_BYTES = 50_000
 MAX_LINE = 1_000  # the parser's work grows with the square of a dotted key's length
@@ -29,24 +32,37 @@ MAX_LINE = 1_000  # the parser's work grows with the square of a dotted key's le
 _Value = TypeVar("_Value", int, str)
 
 
-def parse_deck(data: bytes) -> Deck:
+def parse_deck(data: bytes, name: str = CUSTOM) -> Deck:
     """Raises DeckError, and nothing else."""
     top = _folded(_toml(_text(data)), "the file")
     # First, as a later version may have keys that this one does not know.
     if (version := _field(top, "version", "the file", DECK_VERSION)) != DECK_VERSION:
         raise DeckError(f"version is {version}, and this ladri reads only version {DECK_VERSION}")
-    _check_keys(top, "the file", ("version", "cards"))
-    if not top.get("cards"):
-        raise DeckError("the file has no cards; `ladri deck` prints a deck to start from")
-    cards = {}
-    for id_, table in _folded(top["cards"], "[cards]").items():
-        card = _card(id_, table)
-        # No copies is the quick way to leave a card out. It must still be well formed.
-        check_card(id_, {**card, "copies": card["copies"] or 1})
-        if card["copies"]:
-            cards[id_] = card
-    check_cards(cards)
-    return Deck(cards)
+    _check_keys(top, "the file", ("version", "rules", "cards"))
+    house_rules = _house_rules(top.get("rules", {}))
+    rules_only = "rules" in top and "cards" not in top
+    cards = built_in("standard").cards if rules_only else _cards(top.get("cards"))
+    check_deck(cards, house_rules)
+    return Deck(cards, house_rules, name)
+
+
+def custom(text: str) -> Deck:
+    """A deck that a client has sent to the server. Raises DeckError, and nothing else."""
+    return parse_deck(text.encode(errors="replace"))
+
+
+def with_rules(deck: Deck, changes: Mapping[str, object]) -> Deck:
+    """The deck with some of its house rules changed. Raises DeckError."""
+    house_rules = _house_rules({**deck.house_rules, **changes})
+    check_deck(deck.cards, house_rules)
+    return Deck(deck.cards, house_rules, name_of(deck.cards, house_rules))
+
+
+def as_text(deck: Deck) -> str:
+    """A short deck file with the same cards and rules."""
+    rules = [f"{key}={_inline(value)}" for key, value in deck.house_rules.items()]
+    cards = [f"{id_}={_inline(card)}" for id_, card in deck.cards.items()]
+    return "\n".join([f"version={DECK_VERSION}", "[rules]", *rules, "[cards]", *cards])
 
 
 def built_in_file(name: str) -> bytes:
@@ -54,12 +70,37 @@ def built_in_file(name: str) -> bytes:
 
 
 @cache
-def built_in_deck(name: str) -> Deck:
-    return parse_deck(built_in_file(name))
+def built_in(name: str) -> Deck:
+    return parse_deck(built_in_file(name), name)
+
+
+built_in_deck, check_cards = built_in, check_deck
 
 
 def standard_deck() -> Deck:
-    return built_in_deck("standard")
+    return built_in("standard")
+
+
+def name_of(cards: Catalogue, house_rules: HouseRules = DRAFT) -> str:
+    """For a deck that was stored without its name: the built-in deck that it is, or `custom`."""
+
+    def essence(cards: Catalogue) -> object:
+        return {
+            id_: (card["kind"], card["name"], card["value"], card["copies"], card["effect"])
+            for id_, card in cards.items()
+        }
+
+    for deck in map(built_in, BUILT_IN):
+        if deck.house_rules == house_rules and essence(deck.cards) == essence(cards):
+            return deck.name
+    return CUSTOM
+
+
+def _inline(value: object) -> str:
+    """TOML writes numbers, truth values, lists and text as JSON does."""
+    if not isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "{" + ",".join(f"{key}={_inline(each)}" for key, each in value.items() if each) + "}"
 
 
 def _text(data: bytes) -> str:
@@ -96,20 +137,59 @@ def _toml(text: str) -> dict[str, Any]:
         ) from None
 
 
+def _house_rules(table: object) -> HouseRules:
+    place = "[rules]"
+    if not isinstance(table, dict):
+        raise DeckError("rules must be a table; begin it with the line [rules]")
+    fields = _folded(table, place)
+    _check_keys(fields, place, DRAFT)
+    levels = fields.get("safe_levels", DRAFT["safe_levels"])
+    if not isinstance(levels, list | tuple) or any(type(level) is not int for level in levels):
+        raise DeckError(f"{place}: safe_levels must be a list of whole numbers, such as [3, 2, 0]")
+    if not isinstance(hint := fields.get("guess_hint", DRAFT["guess_hint"]), bool):
+        raise DeckError(f"{place}: guess_hint must be true or false, without quotes")
+    return {
+        "safe_levels": list(levels),
+        "abilities": _field(fields, "abilities", place, DRAFT["abilities"]),
+        "extra_cards": _field(fields, "extra_cards", place, DRAFT["extra_cards"]),
+        "cards_to_end": _field(fields, "cards_to_end", place, DRAFT["cards_to_end"]),
+        "guess_hint": hint,
+    }
+
+
+def _cards(tables: object) -> Catalogue:
+    if not tables:
+        raise DeckError("the file has no cards; `ladri deck` prints a deck to start from")
+    cards = {}
+    for id_, table in _folded(tables, "[cards]").items():
+        card = _card(id_, table)
+        # No copies is the quick way to leave a card out. It must still be well formed.
+        check_card(id_, {**card, "copies": card["copies"] or 1})
+        if card["copies"]:
+            cards[id_] = card
+    return cards
+
+
 def _card(id_: str, table: object) -> Card:
     place = place_of(id_)
     fields = _folded(table, place)
-    _check_keys(fields, place, ("name", "kind", "value", "copies", "effect"))
+    _check_keys(fields, place, ("name", "names", "kind", "value", "copies", "effect"))
     for key in ("kind", "copies"):
         if key not in fields:
             raise DeckError(f"{place}: {key} is missing")
-    return {
+    names = fields.get("names", {})
+    if isinstance(fields.get("name"), dict) or not isinstance(names, dict):
+        raise DeckError(f'{place}: write name = "Ring", and under it names.it = "Anello"')
+    card: Card = {
         "kind": cast(CardKind, _word(_field(fields, "kind", place, ""))),
-        "name": " ".join(filter(None, _field(fields, "name", place, id_).split(" "))),
+        "name": _tidied(_field(fields, "name", place, id_)),
         "value": _field(fields, "value", place, 0),
         "copies": _field(fields, "copies", place, 0),
         "effect": _word(_field(fields, "effect", place, "")) or None,
     }
+    if names := _folded(names, f"{place}: names"):
+        card["names"] = {key: _tidied(_field(names, key, f"{place}: names", "")) for key in names}
+    return card
 
 
 def _folded(table: object, place: str) -> dict[str, Any]:
@@ -135,6 +215,8 @@ def _folded(table: object, place: str) -> dict[str, Any]:
 def _check_keys(table: dict[str, Any], place: str, known: Collection[str]) -> None:
     for key in table:
         if key not in known:
+            if key in DRAFT:
+                raise DeckError(f"{place}: {key} is a house rule; put it under a line [rules]")
             raise DeckError(f"{place}: {unknown('key', key, known)}")
 
 
@@ -143,11 +225,15 @@ def _field(table: dict[str, Any], key: str, place: str, default: _Value) -> _Val
     value = table.get(key, default)
     if isinstance(default, str):
         if not isinstance(value, str):
-            raise DeckError(f"{place}: {key} must be text in quotes")
+            raise DeckError(f"{place}: {printable(key)} must be text in quotes")
         return value
     if type(value) is not int or value < 0:
         raise DeckError(f"{place}: {key} must be a whole number, 0 or more, without quotes")
     return value
+
+
+def _tidied(name: str) -> str:
+    return " ".join(filter(None, name.split(" ")))
 
 
 def _word(text: str) -> str:

@@ -6,28 +6,33 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from protocol.cards import Card, Catalogue
+from protocol.house_rules import DRAFT, HouseRules
 from protocol.shuffle import STARTING_COINS
 from protocol.text import clean
 from server.game.effects import EQUIPMENT, TRAPS
+from server.game.state import MAX_LEVEL, PLACES, SAFES
 
 MAX_CARDS = 200
 MAX_VALUE = 50
 MAX_ID = 24
 MAX_NAME = 24
+MAX_LANGUAGES = 6  # in which one card is named
 MAX_IDS = {"coin": 8, "object": 24, "equipment": 8, "trap": 8}
 MAX_SALES = 400  # the most `sell` actions that one turn may offer
-COINS_TO_DEAL = 4 * STARTING_COINS
+MAX_SEATS = 4
+COINS_TO_DEAL = MAX_SEATS * STARTING_COINS
 
 _EFFECTS: dict[str, Collection[str]] = {"equipment": EQUIPMENT, "trap": TRAPS}
 _ID = re.compile(rf"[a-z0-9][a-z0-9_-]{{0,{MAX_ID - 1}}}")
+_LANGUAGE = re.compile("[a-z]{2,3}")
 
 
 class DeckError(ValueError):
     """A deck cannot be used. The message names the place and the cause."""
 
 
-def check_cards(cards: Catalogue) -> None:
-    """Raise DeckError unless any game with these cards will deal, run and end."""
+def check_deck(cards: Catalogue, house_rules: HouseRules = DRAFT) -> None:
+    """Raise DeckError unless any game with these cards and rules will deal, run and end."""
     for id_, card in cards.items():
         check_card(id_, card)
     for kind, ids in Counter(card["kind"] for card in cards.values()).items():
@@ -37,6 +42,7 @@ def check_cards(cards: Catalogue) -> None:
         raise DeckError(f"[cards]: the copies add up to {size} cards; the limit is {MAX_CARDS}")
     _check_coins(cards)
     _check_sales(cards)
+    _check_rules(house_rules, size - COINS_TO_DEAL)
 
 
 def check_card(id_: str, card: Card) -> None:
@@ -48,14 +54,15 @@ def check_card(id_: str, card: Card) -> None:
         )
     if kind not in MAX_IDS:
         raise DeckError(f"{place}: {unknown('kind', kind, MAX_IDS)}")
-    try:
-        clean(card["name"])
-    except ValueError as problem:
-        raise DeckError(f"{place}: name {problem}") from None
-    if len(card["name"]) > MAX_NAME:
-        raise DeckError(
-            f"{place}: name has {len(card['name'])} characters; the limit is {MAX_NAME}"
-        )
+    _check_name(f"{place}: name", card["name"])
+    if len(names := card.get("names", {})) > MAX_LANGUAGES:
+        raise DeckError(f"{place}: names has {len(names)} languages; the limit is {MAX_LANGUAGES}")
+    for language, name in names.items():
+        if not _LANGUAGE.fullmatch(language):
+            raise DeckError(
+                f'{place}: "{printable(language)}" in names is not a language code, such as it'
+            )
+        _check_name(f"{place}: names.{language}", name)
     if not 1 <= card["copies"] <= MAX_CARDS:
         raise DeckError(f"{place}: copies is {card['copies']}; the limit is {MAX_CARDS} cards")
 
@@ -85,6 +92,33 @@ def unknown(what: str, word: str, known: Collection[str]) -> str:
     close = get_close_matches(word, known, n=1)
     advice = f'did you mean "{close[0]}"?' if close else f"use one of: {', '.join(known)}"
     return f'unknown {what} "{printable(word)}"; {advice}'
+
+
+def _check_name(place: str, name: str) -> None:
+    try:
+        clean(name)
+    except ValueError as problem:
+        raise DeckError(f"{place} {problem}") from None
+    if len(name) > MAX_NAME:
+        raise DeckError(f"{place} has {len(name)} characters; the limit is {MAX_NAME}")
+
+
+def _check_rules(rules: HouseRules, shuffled: int) -> None:
+    """`shuffled` is how many cards are left once four players have their starting Coins."""
+    levels, extra = rules["safe_levels"], rules["extra_cards"]
+    if len(levels) != SAFES or not all(0 <= level <= MAX_LEVEL for level in levels):
+        raise DeckError(f"[rules]: safe_levels must be {SAFES} levels, each from 0 to {MAX_LEVEL}")
+    if not 0 <= rules["abilities"] <= MAX_LEVEL:
+        raise DeckError(f"[rules]: abilities must be from 0 to {MAX_LEVEL}")
+    if not 1 <= rules["cards_to_end"] <= PLACES:
+        raise DeckError(
+            f"[rules]: cards_to_end must be from 1 to {PLACES}, all that a player's safes can hold"
+        )
+    if not 0 <= extra <= shuffled // MAX_SEATS:
+        raise DeckError(
+            f"[rules]: extra_cards must be from 0 to {shuffled // MAX_SEATS}: with four players, "
+            f"this deck has {shuffled} cards to deal from"
+        )
 
 
 def _check_coins(cards: Catalogue) -> None:

@@ -5,11 +5,14 @@ An explanation is made from the action and the player's own offers alone, so it 
 
 import json
 from operator import contains
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from protocol.actions import Action, Offer
+from protocol.replay import AgreedEnd, Resignation
 from server.game.offers import offers, offers_of_kind
 from server.game.state import Game
+
+Step = TypeVar("Step", Action, Action | Resignation | AgreedEnd)
 
 _NEEDS = {
     "take": "a card in the Loot",
@@ -27,7 +30,7 @@ _NEEDS = {
 }
 
 
-def canonical(action: Action) -> Action:
+def canonical(action: Step) -> Step:
     """The action as offers spell it: sets of Coins are sorted."""
     if action["kind"] == "sell":
         return {**action, "coins": sorted(action["coins"])}

@@ -109,8 +109,7 @@ def _examine(game: Game, player: Player) -> list[Offer]:
     found: list[Offer] = []
     if any(cubes := cubes_held(player)):
         for seat in rivals(game.turn, len(game.players)):
-            one, two, three = game.players[seat].safes
-            hidden = _hidden(*one.revealed), _hidden(*two.revealed), _hidden(*three.revealed)
+            hidden = tuple([_hidden(*safe.revealed) for safe in game.players[seat].safes])
             found += _examines(seat, hidden, cubes)
     return found
 

@@ -19,13 +19,12 @@ from protocol.replay import Move
 from server.game import theft
 from server.game.effects import EQUIPMENT
 from server.game.state import Game, Secret, TheftState
-from server.game.turns import end_turn
+from server.game.turns import end_early, end_turn, resign
 
 
 def apply(game: Game, action: actions.Action) -> None:
     """Make an action that is on offer. `game.news` then holds what happened."""
-    game.step += 1
-    game.news = []
+    game.next_step()
     if game.theft is None:
         _TURN[action["kind"]](game, action)
     elif action["kind"] == "rekey":
@@ -38,7 +37,15 @@ def apply(game: Game, action: actions.Action) -> None:
 
 def replay_move(game: Game, move: Move) -> None:
     """Make a recorded move, which may be one that a bot made for a person."""
-    apply(game, move["action"])
+    action = move["action"]
+    if action["kind"] == "resign":
+        game.next_step()
+        resign(game, move["seat"])
+    elif action["kind"] == "end_game":
+        game.next_step()
+        end_early(game, "agreed")
+    else:
+        apply(game, action)
     if move["timed_out"]:
         game.news.insert(0, {"kind": "timed_out", "step": game.step, "seat": move["seat"]})
     elif move.get("stood_in"):
@@ -59,9 +66,9 @@ def _upgrade(game: Game, action: actions.Upgrade) -> None:
     step, seat, index, colour = game.step, game.turn, action["safe"], action["colour"]
     safe, pay = game.players[seat].safes[index], action["pay"]
     _move(pay, game.players[seat].hand, game.fence)
-    safe.combination = [*safe.combination, colour]
-    safe.revealed = [*safe.revealed, None]
-    safe.ruled_out = [*safe.ruled_out, []]
+    safe.combination.append(colour)
+    safe.revealed.append(None)
+    safe.ruled_out.append(())
     game.break_quiet()
     public = Upgraded(kind="upgraded", step=step, seat=seat, safe=index, level=safe.level, pay=pay)
     private: YouUpgraded = {**public, "kind": "you_upgraded", "colour": colour}
@@ -72,7 +79,6 @@ def _upgrade(game: Game, action: actions.Upgrade) -> None:
 def _train(game: Game, action: actions.Train) -> None:
     player, colour, pay = game.players[game.turn], action["colour"], action["pay"]
     _move(pay, player.hand, game.fence)
-    player.abilities = player.abilities.copy()
     player.abilities[colour] = level = player.abilities[colour] + 1
     game.break_quiet()
     game.news.append(
@@ -120,11 +126,9 @@ def _examine(game: Game, action: actions.Examine) -> None:
     position, colour = action["position"], action["colour"]
     right = safe.combination[position] == colour
     if right:
-        safe.revealed = safe.revealed.copy()
         safe.revealed[position] = colour
     elif colour not in safe.ruled_out[position]:
-        safe.ruled_out = safe.ruled_out.copy()
-        safe.ruled_out[position] = [*safe.ruled_out[position], colour]
+        safe.ruled_out[position] += (colour,)
     game.news.append(
         Examined(
             kind="examined",

@@ -10,49 +10,73 @@ from protocol.events import Event
 from protocol.views import Abilities, Heard
 from server.game.deck import Deck
 
-RULES_VERSION = 2  # for new games. In rules 1, a take does not break the quiet (4.4).
+# For new games. In rules 1, a take does not break the quiet (4.4). Rules 3 add house rules (7).
+RULES_VERSION = 3
 SAFES = 3
 MAX_LEVEL = 3
+PLACES = SAFES * MAX_LEVEL
 QUIET_ROUNDS = 10
 LAST_ROUND = 100
+
+Reason = Literal["full", "quiet", "dawn", "resigned", "agreed"]
 
 
 @dataclass(slots=True)
 class Safe:
-    """Views share every list here except `cards`, so those are replaced and never edited."""
-
     cards: list[str] = field(default_factory=list)  # the top card is the last
     combination: list[Colour] = field(default_factory=list)
     revealed: list[Colour | None] = field(default_factory=list)
-    ruled_out: list[list[Colour]] = field(default_factory=list)
-    failed: list[list[Colour | None]] = field(default_factory=list)
+    ruled_out: list[tuple[Colour, ...]] = field(default_factory=list)
+    failed: list[tuple[Colour | None, ...]] = field(default_factory=list)
+    hints: list[int] = field(default_factory=list)  # one for each failed guess, or none at all
 
     @property
     def level(self) -> int:
         return len(self.combination)
 
-    def lock(self, combination: list[Colour]) -> None:
+    def copy(self) -> "Safe":
+        return Safe(
+            self.cards.copy(),
+            self.combination.copy(),
+            self.revealed.copy(),
+            self.ruled_out.copy(),
+            self.failed.copy(),
+            self.hints.copy(),
+        )
+
+    def lock(self, combination: Sequence[Colour]) -> None:
         """Set a combination of which nobody knows anything."""
-        self.combination = combination
+        self.combination = list(combination)
         self.revealed = [None for _ in combination]
-        self.ruled_out = [[] for _ in combination]
-        self.failed = []
+        self.ruled_out = [() for _ in combination]
+        self.failed, self.hints = [], []
 
 
 @dataclass(slots=True)
 class Player:
-    """Views share `abilities` and `heard`, so those are replaced and never edited."""
-
     hand: list[str]  # sorted
     safes: list[Safe] = field(default_factory=lambda: [Safe() for _ in range(SAFES)])
     abilities: Abilities = field(default_factory=lambda: Abilities(red=0, green=0, yellow=0))
     heard: list[Heard] = field(default_factory=list)
     gassed: bool = False
+    resigned: bool = False
+
+    def copy(self) -> "Player":
+        return Player(
+            self.hand.copy(),
+            [safe.copy() for safe in self.safes],
+            self.abilities.copy(),
+            self.heard.copy(),
+            self.gassed,
+            self.resigned,
+        )
+
+    def stashed(self) -> list[str]:
+        return [card for safe in self.safes for card in safe.cards]
 
     def score(self, deck: Deck) -> int:
         """4.2. Equipment and Traps have the value 0."""
-        one, two, three = self.safes
-        return deck.worth(one.cards + two.cards + three.cards)
+        return deck.worth(self.stashed())
 
     def forget(self, owner: int, safe: int) -> None:
         self.heard = [one for one in self.heard if (one["owner"], one["safe"]) != (owner, safe)]
@@ -93,7 +117,7 @@ class Game:
     turns_played: int = 0
     quiet_since: int = 0  # `turns_played` as it stood after the last turn that was not quiet
     last_turns: int | None = None
-    reason: Literal["full", "quiet", "dawn"] | None = None
+    reason: Reason | None = None
     news: News = field(default_factory=list)  # what the latest step brought
     rules: int = RULES_VERSION
 
@@ -109,22 +133,28 @@ class Game:
 
     def copy(self) -> "Game":
         """A game that can be played on without changing this one."""
-        players = [
-            replace(
-                player,
-                hand=player.hand.copy(),
-                safes=[replace(safe, cards=safe.cards.copy()) for safe in player.safes],
-            )
-            for player in self.players
-        ]
-        return replace(
-            self,
-            pile=self.pile.copy(),
-            players=players,
-            loot=self.loot.copy(),
-            fence=self.fence.copy(),
-            theft=self.theft and replace(self.theft, taken=self.theft.taken.copy()),
+        # Field by field: the server copies the game at every move, and `replace` is slow.
+        return Game(
+            self.deck,
+            self.pile.copy(),
+            [player.copy() for player in self.players],
+            self.turn,
+            self.loot.copy(),
+            self.fence.copy(),
+            self.phase,
+            self.theft and replace(self.theft, taken=self.theft.taken.copy()),
+            self.step,
+            self.turns_played,
+            self.quiet_since,
+            self.last_turns,
+            self.reason,
+            self.news,
+            self.rules,
         )
+
+    def next_step(self) -> None:
+        self.step += 1
+        self.news = []
 
     def score(self, seat: int) -> int:
         return self.players[seat].score(self.deck)

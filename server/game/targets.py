@@ -39,9 +39,8 @@ def cubes_held(player: Player) -> tuple[int, int, int]:
     return abilities["red"], abilities["green"], abilities["yellow"]
 
 
-def levels(player: Player) -> tuple[int, int, int]:
-    one, two, three = player.safes
-    return len(one.combination), len(two.combination), len(three.combination)
+def levels(player: Player) -> tuple[int, ...]:
+    return tuple([len(safe.combination) for safe in player.safes])
 
 
 def levels_to_rob(player: Player) -> list[int]:

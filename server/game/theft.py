@@ -1,6 +1,7 @@
 """A theft, from the guess (2.8) to the rekey (3)."""
 
 from bisect import insort
+from operator import eq
 
 from protocol.cards import Colour
 from protocol.events import (
@@ -24,7 +25,8 @@ def begin(game: Game, theft: TheftState) -> None:
         return
     safe, guess = game.players[theft.owner].safes[theft.safe], list(theft.guess)
     step, seat = game.step, game.turn
-    if all(cube in (None, true) for cube, true in zip(guess, safe.combination, strict=True)):
+    right = sum(map(eq, guess, safe.combination))
+    if right + guess.count(None) == safe.level:
         safe.revealed = list(safe.combination)
         game.news.append(
             SafeOpened(
@@ -34,18 +36,21 @@ def begin(game: Game, theft: TheftState) -> None:
                 owner=theft.owner,
                 safe=theft.safe,
                 cubes=guess,
-                combination=safe.combination,
+                combination=safe.combination.copy(),
             )
         )
         draw(game, theft)
         return
-    if guess not in safe.failed:
-        safe.failed = [*safe.failed, guess]
-    game.news.append(
-        RobFailed(
-            kind="rob_failed", step=step, seat=seat, owner=theft.owner, safe=theft.safe, cubes=guess
-        )
+    failure = RobFailed(
+        kind="rob_failed", step=step, seat=seat, owner=theft.owner, safe=theft.safe, cubes=guess
     )
+    if hinted := game.deck.house_rules["guess_hint"]:
+        failure["right"] = right
+    if tuple(guess) not in safe.failed:
+        safe.failed.append(tuple(guess))
+        if hinted:
+            safe.hints.append(right)
+    game.news.append(failure)
     _spend_equipment(game, theft)
     end_turn(game)
 

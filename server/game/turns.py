@@ -3,18 +3,28 @@
 from bisect import insort
 from collections import deque
 
-from protocol.shuffle import STARTING_COINS, shuffle
-from protocol.views import Deal, Outcome
+from protocol.shuffle import STARTING_COINS, shuffle, starting_combinations
+from protocol.views import Abilities, Deal, Outcome
 from server.game.deck import Deck
-from server.game.state import LAST_ROUND, MAX_LEVEL, QUIET_ROUNDS, RULES_VERSION, Game, Player
+from server.game.state import LAST_ROUND, QUIET_ROUNDS, RULES_VERSION, Game, Player, Reason
 
 
 def new_game(deck: Deck, deal: Deal, rules: int = RULES_VERSION) -> Game:
     """A game with one seat for each entry of the deal's `randomness`."""
+    house_rules = deck.house_rules
     pile, first = shuffle(deal, deck.cards)
-    players = [Player([deck.starting_coin] * STARTING_COINS) for _ in deal["randomness"]]
-    game = Game(deck, deque(pile), players, turn=first, rules=rules)
+    game = Game(deck, deque(pile), [], turn=first, rules=rules)
     game.news.append({"kind": "dealt", "step": 0, "first": first})
+    for seat, combinations in enumerate(starting_combinations(deal, house_rules["safe_levels"])):
+        extra = [game.pile.popleft() for _ in range(house_rules["extra_cards"])]
+        player = Player(sorted([deck.starting_coin] * STARTING_COINS + extra))
+        level = house_rules["abilities"]
+        player.abilities = Abilities(red=level, green=level, yellow=level)
+        for safe, combination in zip(player.safes, combinations, strict=True):
+            safe.lock(combination)
+        game.players.append(player)
+        if extra:
+            game.news.append({"kind": "was_dealt", "step": 0, "seat": seat, "cards": extra})
     _refill(game)
     return game
 
@@ -25,10 +35,8 @@ def end_turn(game: Game) -> None:
     _refill(game)
     while True:
         game.turns_played += 1
-        _check_endings(game)
-        if game.reason:
-            game.phase = "over"
-            game.news.append({"kind": "ended", "step": game.step, "reason": game.reason})
+        if reason := _ending(game):
+            _end(game, reason)
             return
         game.turn = (game.turn + 1) % len(game.players)
         player = game.players[game.turn]
@@ -38,11 +46,29 @@ def end_turn(game: Game) -> None:
         game.news.append({"kind": "turn_lost", "step": game.step, "seat": game.turn})
 
 
+def resign(game: Game, seat: int) -> None:
+    """The seat can no longer win. The game ends when only one is left who can."""
+    game.players[seat].resigned = True
+    game.news.append({"kind": "resigned", "step": game.step, "seat": seat})
+    if sum(not player.resigned for player in game.players) == 1:
+        end_early(game, "resigned")
+
+
+def end_early(game: Game, reason: Reason) -> None:
+    """End the game as it stands, in the middle of a turn and perhaps of a theft."""
+    if game.theft and game.theft.equipment:
+        game.pile.append(game.theft.equipment)
+    game.turns_played += 1
+    _end(game, reason)
+
+
 def outcome(game: Game) -> Outcome | None:
     if game.reason is None:
         return None
     scores = [game.score(seat) for seat in range(len(game.players))]
-    winners = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    running = [seat for seat, player in enumerate(game.players) if not player.resigned]
+    best = max(scores[seat] for seat in running)
+    winners = [seat for seat in running if scores[seat] == best]
     return {"scores": scores, "winners": winners, "reason": game.reason}
 
 
@@ -58,18 +84,23 @@ def _refill(game: Game) -> None:
             game.news.append({"kind": "turned_up", "step": game.step, "card": card, "to": "loot"})
 
 
-def _check_endings(game: Game) -> None:
+def _ending(game: Game) -> Reason | None:
     """4.4: full first, and once its last turns have begun no other; then quiet; then dawn."""
     seats = len(game.players)
-    one, two, three = game.players[game.turn].safes
     if game.last_turns is not None:
         game.last_turns -= 1
         if game.last_turns == 0:
-            game.reason = "full"
-    elif len(one.cards) == len(two.cards) == len(three.cards) == MAX_LEVEL:
+            return "full"
+    elif len(game.players[game.turn].stashed()) >= game.deck.house_rules["cards_to_end"]:
         game.last_turns = seats - 1
         game.news.append({"kind": "last_turns", "step": game.step, "seat": game.turn})
     elif game.turns_played - game.quiet_since >= QUIET_ROUNDS * seats:
-        game.reason = "quiet"
+        return "quiet"
     elif game.turns_played >= LAST_ROUND * seats:
-        game.reason = "dawn"
+        return "dawn"
+    return None
+
+
+def _end(game: Game, reason: Reason) -> None:
+    game.phase, game.theft, game.reason = "over", None, reason
+    game.news.append({"kind": "ended", "step": game.step, "reason": reason})

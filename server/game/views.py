@@ -1,6 +1,6 @@
 """Who sees what (5). Each view is built up from what its recipient may know."""
 
-from typing import Any, cast
+from typing import Any
 
 from protocol.events import Event
 from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You
@@ -10,18 +10,16 @@ from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secr
 
 def view(game: Game, seat: int | None) -> View:
     """All that a seat may know; with None, all that a spectator may."""
-    whole = table_view(game)
-    whole["players"] = [public_player(player) for player in game.players]
-    whole["you"] = None if seat is None else own_view(game.players[seat], game.deck)
-    return cast(View, whole)
-
-
-def table_view(game: Game) -> dict[str, Any]:
-    """The fields of a view other than `players` and `you`. All are public."""
-    round_ = game.round
+    players = [public_player(player) for player in game.players]
+    # Everyone sees where a stethoscope is put, though not what it shows.
+    for listener, player in enumerate(game.players):
+        for heard in player.heard:
+            players[heard["owner"]]["safes"][heard["safe"]]["heard_by"].append(listener)
+    round_, house_rules = game.round, game.deck.house_rules
     quiet_turns = max(game.turns_played - game.quiet_since, 0)
     return {
         "rules": game.rules,
+        "house_rules": {**house_rules, "safe_levels": house_rules["safe_levels"].copy()},
         "round": round_,
         "turn": game.turn,
         "to_act": game.to_act,
@@ -30,35 +28,47 @@ def table_view(game: Game) -> dict[str, Any]:
         "deck": len(game.pile),
         "loot": game.loot.copy(),
         "fence": game.fence.copy(),
+        "players": players,
         "endings": {
             "full": game.last_turns,
             "quiet": max(QUIET_ROUNDS * len(game.players) - quiet_turns, 0),
             "dawn": max(LAST_ROUND - round_ + 1, 0),
         },
         "shown": everything(game) if game.phase == "over" else None,
+        "you": None if seat is None else own_view(game.players[seat], game.deck),
     }
+
+
+def table_view(game: Game) -> dict[str, Any]:
+    return {key: value for key, value in view(game, None).items() if key not in ("players", "you")}
 
 
 def public_player(player: Player) -> PublicPlayer:
     return {
         "hand": len(player.hand),
-        "abilities": player.abilities,
+        "abilities": player.abilities.copy(),
         "safes": [
             {
                 "level": len(safe.combination),
                 "cards": len(safe.cards),
-                "revealed": safe.revealed,
-                "ruled_out": safe.ruled_out,
-                "failed": safe.failed,
+                "revealed": safe.revealed.copy(),
+                "ruled_out": [*map(list, safe.ruled_out)],
+                "failed": [*map(list, safe.failed)] if safe.failed else [],
+                "hints": safe.hints.copy(),
+                "heard_by": [],
             }
             for safe in player.safes
         ],
         "gassed": player.gassed,
+        "resigned": player.resigned,
     }
 
 
 def own_view(player: Player, deck: Deck) -> You:
-    return {**_open_player(player, deck), "heard": player.heard}
+    return {
+        **_open_player(player, deck),
+        "heard": [{**heard, "cubes": heard["cubes"].copy()} for heard in player.heard],
+    }
 
 
 def everything(game: Game) -> Shown:
@@ -84,7 +94,8 @@ def _open_player(player: Player, deck: Deck) -> OpenPlayer:
     return {
         "hand": player.hand.copy(),
         "safes": [
-            {"cards": safe.cards.copy(), "combination": safe.combination} for safe in player.safes
+            {"cards": safe.cards.copy(), "combination": safe.combination.copy()}
+            for safe in player.safes
         ],
         "score": player.score(deck),
     }

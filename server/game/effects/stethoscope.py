@@ -17,9 +17,9 @@ def offers(game: Game) -> Iterator[OfferOptions]:
 
 def use(game: Game, action: Use) -> None:
     seat, owner, safe = game.turn, action["seat"], action["safe"]
-    player, cubes = game.players[seat], game.players[owner].safes[safe].combination
+    player, cubes = game.players[seat], game.players[owner].safes[safe].combination.copy()
     player.forget(owner, safe)
-    player.heard = [*player.heard, {"owner": owner, "safe": safe, "cubes": cubes}]
+    player.heard.append({"owner": owner, "safe": safe, "cubes": cubes})
     heard = YouHeard(
         kind="you_heard", step=game.step, seat=seat, owner=owner, safe=safe, cubes=cubes
     )

@@ -18,11 +18,10 @@ def offers(game: Game) -> Iterator[OfferOptions]:
 def use(game: Game, action: Use) -> None:
     player = game.players[game.turn]
     red, green, yellow = (min(level + 1, MAX_LEVEL) for level in cubes_held(player))
-    player.abilities = Abilities(red=red, green=green, yellow=yellow)
+    abilities = Abilities(red=red, green=green, yellow=yellow)
+    player.abilities.update(abilities)
     game.break_quiet()
-    game.news.append(
-        Equipped(kind="equipped", step=game.step, seat=game.turn, abilities=player.abilities)
-    )
+    game.news.append(Equipped(kind="equipped", step=game.step, seat=game.turn, abilities=abilities))
 
 
 EFFECT = Equipment("self", offers, use)

@@ -26,7 +26,7 @@ def twin(game, seat, rng):
     other.pile = deque(hidden)
     for rival in rivals:
         rival.hand.sort()
-        rival.heard = []
+        rival.heard = [{**heard, "cubes": []} for heard in rival.heard]
         for safe in rival.safes:
             safe.combination = [cube or rng.choice(COLOURS) for cube in safe.revealed]
     return other
