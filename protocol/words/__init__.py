@@ -1,28 +1,35 @@
-"""Every phrase that players read, with a folder for each language.
+"""The phrases that clients show, with a folder for each language.
 
-`game.toml`, `cards.toml` and `company.toml` are for both clients. `terminal.toml` is the terminal's
-own, and `page.toml` and `board.toml` are the page's. A section may span files.
+`game.toml` and `company.toml` are for both clients. `terminal.toml` is the terminal's own, and
+`page.toml` and `board.toml` are the page's. What the server says is in `server/words`.
 """
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Literal
 
 LANGUAGES = ("en", "it")
 
-_OWN_FILES = {"terminal": ["terminal"], "page": ["page", "board"]}
+_OWN_FILES = {None: [], "terminal": ["terminal"], "page": ["page", "board"]}
 
 
 @cache
-def phrases(language: str, client: Literal["terminal", "page"] = "terminal") -> dict[str, str]:
-    """The game's phrases and one client's own, by `section.name`."""
-    folder = files(__name__).joinpath(language)
+def phrases(
+    language: str, client: Literal["terminal", "page"] | None = "terminal"
+) -> dict[str, str]:
+    """The shared phrases, and one client's own."""
+    parts = ("game", "cards", "company", *_OWN_FILES[client])
+    return read_phrases(files(__name__) / language / f"{part}.toml" for part in parts)
+
+
+def read_phrases(paths: Iterable[Traversable]) -> dict[str, str]:
+    """The phrases in these files, by `section.name`. A section may span files."""
     return {
         f"{section}.{name}": phrase
-        for part in ("game", "cards", "company", *_OWN_FILES[client])
-        for section, entries in tomllib.loads(
-            folder.joinpath(f"{part}.toml").read_text("utf-8")
-        ).items()
+        for path in paths
+        for section, entries in tomllib.loads(path.read_text("utf-8")).items()
         for name, phrase in entries.items()
     }
