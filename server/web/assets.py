@@ -1,5 +1,6 @@
 """From a URL's path to a file of the browser client, under any prefix."""
 
+import gzip
 import json
 import re
 from collections.abc import Iterator
@@ -11,15 +12,21 @@ from string import Template
 from typing import NamedTuple
 
 from protocol.words import LANGUAGES, phrases
+from server.web.bundle import bundle
 
 _CONTENT_TYPES = {
     "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "json": "application/json",
+    "png": "image/png",
     "svg": "image/svg+xml",
     "txt": "text/plain; charset=utf-8",
+    "webmanifest": "application/manifest+json",
     "woff2": "font/woff2",
 }
+# A service worker controls only the pages at or below its own URL, and a browser knows an installed
+# app by its manifest. So these two lie beside the front page, at URLs that no release changes.
+_AT_THE_ROOT = ("service-worker.js", "manifest.webmanifest")
 # After the code there may be a slash, and whatever a chat program stuck to the link.
 _INVITE = re.compile(r"/[tT]/[^/]+(/(?:[^\w/%]|%\w\w)*)?$")
 _HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
@@ -31,19 +38,36 @@ class Asset(NamedTuple):
     headers: dict[str, str]
 
 
-def find(path: str, host: str) -> Asset | None:
+def find(path: str, host: str, compress: bool = False) -> Asset | None:
     """`path` has no query. `host` is the request's Host header, as the client sent it."""
+    if (asset := _find(path, host)) is None:
+        return None
+    body, headers = asset.body, asset.headers | {"Vary": "Accept-Encoding"}
+    if compress:
+        body, headers["Content-Encoding"] = _compressed(body), "gzip"
+    return Asset(asset.content_type, body, headers)
+
+
+def _find(path: str, host: str) -> Asset | None:
     _, versioned, name = path.partition(f"/{_folder()}/")
     if versioned:
         return _static().get(name)
+    headers = {"Content-Security-Policy": _policy(host), "Referrer-Policy": "no-referrer"}
+    if (name := path.rpartition("/")[2]) in _AT_THE_ROOT and (asset := _static().get(name)):
+        body = asset.body.replace(b"$static", _folder().encode())
+        return Asset(asset.content_type, body, headers)
     if invite := _INVITE.search(path):
-        up = "../../" if invite[1] else "../"
+        root = "../../" if invite[1] else "../"
     elif path.endswith("/"):
-        up = ""
+        root = ""
     else:
         return None
-    headers = {"Content-Security-Policy": _policy(host), "Referrer-Policy": "no-referrer"}
-    return Asset("text/html; charset=utf-8", _page(up), headers)
+    return Asset("text/html; charset=utf-8", _page(root), headers)
+
+
+@cache
+def _compressed(body: bytes) -> bytes:
+    return gzip.compress(body, 6, mtime=0)
 
 
 def _policy(host: str) -> str:
@@ -52,31 +76,32 @@ def _policy(host: str) -> str:
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
         f"connect-src 'self'{sockets}; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types lit-html"
+        "worker-src 'self'; manifest-src 'self'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'; trusted-types lit-html service-worker"
     )
 
 
 @cache
-def _page(up: str) -> bytes:
-    """`up` leads from the page to the prefix, which a proxy may have hidden from us."""
-    static = up + _folder()
-    # Naming every module here spares a round trip for each level of imports.
-    modules = [name for name in _static() if name.endswith(".js")]
-    links = "\n".join(f'<link rel="modulepreload" href="{static}/{name}">' for name in modules)
+def _page(root: str) -> bytes:
+    """`root` is the way from the page to the prefix. It is relative, as a proxy may hide that."""
+    static = root + _folder()
+    links = f'<link rel="modulepreload" href="{static}/vendor/lit-html.js">'
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
-    return page.substitute(static=static, links=links).encode()
+    return page.substitute(root=root, static=static, links=links).encode()
 
 
 @cache
 def _folder() -> str:
-    """Named after what is in it, so that a browser can keep its files for good."""
+    """Its name changes whenever a file in it does, so a browser can cache the files for good."""
     return "static/" + sha256(b"".join(each.body for each in _static().values())).hexdigest()[:12]
 
 
 @cache
 def _static() -> dict[str, Asset]:
     bodies = dict(_read(files(__package__).joinpath("static"), ""))
-    # Each file costs a connection, so the stylesheet's parts go out as one, in order of name.
+    # Each file costs a connection, so our modules go out as one, and so do the stylesheet's parts.
+    modules = [name for name in bodies if name.endswith(".js") and not name.startswith("vendor/")]
+    bodies["main.js"] = bundle({name: bodies.pop(name) for name in modules}, "main.js")
     parts = sorted(name for name in bodies if name.endswith(".css"))
     bodies["styles/all.css"] = b"\n".join(map(bodies.pop, parts))
     # A card whose name is not the English one is a deck author's own, and is not translated.

@@ -1,5 +1,6 @@
 """What is served, with no browser."""
 
+import gzip
 import re
 from pathlib import Path
 from urllib.parse import urljoin
@@ -8,6 +9,7 @@ import pytest
 
 from protocol.words import LANGUAGES, phrases
 from server.web.assets import find
+from server.web.bundle import bundle
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "server/web/static"
@@ -30,7 +32,32 @@ def links(path):
 def test_every_address_of_the_page_leads_to_one_set_of_files_under_its_prefix(prefix, end):
     assert links(prefix + end) == [prefix + link for link in links("/")]
     for link in links(prefix + end):
-        assert "immutable" in find(link, "").headers["Cache-Control"]
+        kept_for_good = "immutable" in find(link, "").headers.get("Cache-Control", "")
+        assert kept_for_good == (link != f"{prefix}/manifest.webmanifest")
+
+
+def test_the_page_is_a_few_files_which_are_compressed_for_those_who_ask():
+    assert len(links("/")) <= 6
+    for link in ["/", *links("/")]:
+        plain, packed = find(link, ""), find(link, "", compress=True)
+        assert gzip.decompress(packed.body) == plain.body
+        assert packed.headers == plain.headers | {"Content-Encoding": "gzip"}
+        assert plain.headers["Vary"] == "Accept-Encoding"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "export let count = 0;",
+        "export default 1;",
+        'export { a } from "./a.js";',
+        'import a from "./a.js";',
+        'import { a } from "./main.js";',
+    ],
+)
+def test_a_module_that_joining_would_change_is_refused(source):
+    with pytest.raises(ValueError, match=r"main\.js"):
+        bundle({"main.js": source.encode(), "a.js": b"export const a = 1;"}, "main.js")
 
 
 def test_nothing_is_served_but_the_client():
