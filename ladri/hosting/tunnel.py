@@ -13,19 +13,25 @@ from typing import Literal
 
 from ladri.processes import watchdog
 
-# cloudflared prints the tunnel's address alone in a box. The other URLs that come before it, its
-# terms of use and the API that it asks, are within sentences.
+# cloudflared prints the tunnel's address alone on a line of a box. It prints other URLs too, but
+# those are inside sentences.
 _ADDRESS = re.compile(r"\|\s+(https://[\w.-]+)\s+\|")
 _CONNECTED = re.compile(r"\bregistered\b", re.IGNORECASE)
 _INFORMATION = re.compile(r"\S+ (INF|DBG) ")
 
-ADDRESS_TIMEOUT, CONNECT_TIMEOUT = 30.0, 10.0
+OPEN_TIMEOUT = 40.0
+# Cloudflare publishes the tunnel's name up to about 4 s after it has connected. Whoever looks it up
+# sooner is told for the next 30 minutes that it does not exist, and so is everyone who shares their
+# resolver. That is why we only wait, and never test the name ourselves.
+DNS_DELAY = 6.0
+
+Failure = Literal["missing", "failed", "silent", "unconfirmed"]
 
 
 class TunnelError(Exception):
     """The message is cloudflared's last complaint."""
 
-    def __init__(self, reason: Literal["missing", "failed", "silent"], message: str = "") -> None:
+    def __init__(self, reason: Failure, message: str = "") -> None:
         super().__init__(message)
         self.reason = reason
 
@@ -33,7 +39,7 @@ class TunnelError(Exception):
 class Tunnel:
     def __init__(self, output: asyncio.StreamReader) -> None:
         self.url = ""
-        self.connected = False  # until it is, the address leads nowhere
+        self.connected = False
         self.complaint = "-"
         self._output = output
 
@@ -43,16 +49,17 @@ class Tunnel:
             pass
 
     async def open(self) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(ADDRESS_TIMEOUT) as timeout:
+        """Wait until its address should work."""
+        try:
+            async with asyncio.timeout(OPEN_TIMEOUT):
                 while not (self.url and self.connected):
-                    known = self.url
                     if not await self._read():
                         raise TunnelError("failed", self.complaint)
-                    if self.url != known:
-                        timeout.reschedule(asyncio.get_running_loop().time() + CONNECT_TIMEOUT)
-        if not self.url:
-            raise TunnelError("silent", self.complaint)
+        except TimeoutError:
+            raise TunnelError("unconfirmed" if self.url else "silent", self.complaint) from None
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.ended(), DNS_DELAY)
+            raise TunnelError("failed", self.complaint)
 
     async def _read(self) -> bool:
         """Take in one line. False once the program has ended."""
@@ -77,16 +84,17 @@ def find_cloudflared() -> str:
 async def quick_tunnel(program: str, port: int) -> AsyncIterator[Tunnel]:
     """For the length of the block. Raises TunnelError."""
     with TemporaryDirectory() as folder:
-        # Or else it would read the user's own configuration, whose rules send every guest a 404.
+        # Without this it reads the user's own configuration, whose rules may send guests a 404.
         config = Path(folder, "config.yml")
         config.write_text("no-autoupdate: true\n")
         command = [program, "tunnel", "--config", str(config), "--url", f"http://127.0.0.1:{port}"]
+        command += ["--protocol", "http2"]  # It would try QUIC, which many networks block.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", watchdog.__file__, *command),
+            *(sys.executable, "-P", watchdog.__file__, *command),
             stdin=PIPE,
             stdout=PIPE,
             stderr=STDOUT,
-            start_new_session=True,  # Ctrl-C is for us: we may go on serving our guests
+            start_new_session=True,  # Ctrl-C must not reach it, as we may go on serving guests.
         )
         assert process.stdin and process.stdout
         try:
