@@ -17,9 +17,10 @@ class Clock:
         self._read_at, self._elapsed = time.monotonic(), 0.0
 
     def now(self) -> float:
-        """Seconds for which this process has been running: a freeze counts as a second at most.
+        """Seconds for which this process has been running.
 
-        So a timer may fire before `now` has reached its time.
+        If it is frozen or its machine sleeps, that counts as a second at most, so that players do
+        not lose the time. After such a pause, a timer may fire before `now` has reached its time.
         """
         real = time.monotonic()
         self._elapsed += min(real - self._read_at, _LONGEST_GAP)
@@ -27,7 +28,7 @@ class Clock:
         return self._elapsed
 
     async def tick(self) -> None:
-        """Keep this running, or idleness would look like a freeze."""
+        """Read the time often, or `now` would mistake a quiet spell for a frozen process."""
         while True:
             self.now()
             await asyncio.sleep(_LONGEST_GAP / 2)
@@ -35,6 +36,10 @@ class Clock:
     def wall(self) -> float:
         """Seconds since the epoch."""
         return time.time()
+
+    def cpu(self) -> float:
+        """Seconds of CPU that this thread has used."""
+        return time.thread_time()
 
     def call_later(self, seconds: float, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(seconds, callback)

@@ -23,7 +23,7 @@ def type_and_place(problem: BaseException) -> str:
 
 
 class _ProcessMetrics(Collector):
-    """Read at most once a second, since they include a count of every open socket."""
+    """The usual process metrics, read at most once a second: counting open sockets is slow."""
 
     def __init__(self) -> None:
         process = ProcessCollector(registry=None)

@@ -24,6 +24,10 @@ class TokenBucket:
     def refund(self) -> None:
         self._full_at -= 1 / self.per_second
 
+    def forgive(self, now: float) -> None:
+        """Leave it one token, however far it was overdrawn."""
+        self._full_at -= self.wait(now)
+
     def is_full(self, now: float) -> bool:
         return self._full_at <= now
 
@@ -46,6 +50,7 @@ class BucketsByAddress:
         bucket = buckets.pop(address, None) or TokenBucket(self._per_second, self._burst)
         bucket.spend(now, tokens)
         buckets[address] = bucket
+        # A full bucket is the same as none, so each spending may drop one that is no longer needed.
         oldest = next(iter(buckets))
         if buckets[oldest].is_full(now) or len(buckets) > _MAX_ADDRESSES:
             del buckets[oldest]
@@ -53,3 +58,7 @@ class BucketsByAddress:
     def refund(self, address: str | None) -> None:
         if address in self._buckets:
             self._buckets[address].refund()
+
+    def forgive(self, address: str | None) -> None:
+        if address in self._buckets:
+            self._buckets[address].forgive(self._clock.now())

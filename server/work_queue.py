@@ -1,70 +1,148 @@
 """Fair shares of the event loop, so that no address can slow the others' games.
 
-All work but a move waits its turn here. Only a little is let through between two looks at the
-sockets, from each address in turn, and an address that has used up its budget waits until it has
-earned more. Nothing is refused. Costs are estimates, in milliseconds of CPU on a slow core:
-`python -m bench.isolation --players 400` shows what each kind of work takes of one.
+Work waits here for its turn. One piece begins in each pass of the event loop, from each address in
+rotation, so whatever has arrived on the sockets meanwhile is seen in between. The CPU time that a
+piece takes is measured, and charged to its address. An address that has used up its budget must
+wait to earn more, but only while the server is busy. Nothing is ever refused.
+
+The address None stands for one that is exempt. It has no budget, but takes turns like any other.
 """
 
 import asyncio
+import types
 from collections import deque
+from collections.abc import Coroutine, Generator, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from server.clock import Clock
 from server.rate_limit import BucketsByAddress
 
-_SLICE = 1.0  # for each pass of the event loop
-_BURST_SECONDS = 0.1  # the budget that can be saved up, which others would feel as one delay
+T = TypeVar("T")
+
+# The only two estimates, in milliseconds, for what happens where we cannot measure it: in the event
+# loop itself, in the store's thread, and in asyncio's TLS.
+_COST_OF_A_TURN = 0.1
+COST_OF_TLS_HANDSHAKE = 2.0
+
+_BURST_SECONDS = 0.1  # An address can save up this many seconds of its budget.
+_LOAD_SECONDS = 0.05  # The load is an average over about this long.
+_LOOK_AGAIN = 0.003  # An address that is held back checks this often whether the load has fallen.
 
 
 class WorkQueue:
+    """For everything but people's moves: requests, pages, handshakes, and bots."""
+
+    _BUSY = 0.6  # The share of a core from which budgets apply.
+    # A piece that waits for the store does most of its work when the answer comes. Without this
+    # limit an address could begin hundreds, which would then all hold up one pass of the loop.
+    _AT_ONCE = 4
+
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
         self._clock = clock
         self._budgets = BucketsByAddress(ms_per_second, 1 + ms_per_second * _BURST_SECONDS, clock)
-        self._waiting: dict[str | None, deque[tuple[float, asyncio.Future[None]]]] = {}
-        self._ready: deque[str | None] = deque()  # the waiting addresses that have some budget
-        self._scheduled = False
+        self._running = WeakValueDictionary[str, asyncio.Semaphore]()
+        self._waiting: dict[str | None, deque[asyncio.Future[None]]] = {}
+        self._ready: deque[str | None] = deque()  # the waiting addresses that may go on
+        self._giving: asyncio.Task[None] | None = None
+        self._load, self._load_read_at = 0.0, (clock.now(), clock.cpu())
 
-    def charge(self, address: str | None, cost: float) -> None:
-        """Count work that has not waited."""
-        self._budgets.spend(address, cost)
+    async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
+        """Do the work in its turn, at its address's cost. It must not itself call `run`."""
+        with closing(work):  # in case we are cancelled before it has begun
+            if address is None:
+                await self.turn(None)
+                return await work
+            async with self._running.setdefault(address, asyncio.Semaphore(self._AT_ONCE)):
+                await self.turn(address)
+                return await self._measured(address, work)
 
-    def is_over_budget(self, address: str | None) -> bool:
-        return self._budgets.wait(address) > 0
-
-    def turn(self, address: str | None, cost: float) -> asyncio.Future[None]:
-        """Done once the work may begin. The address None has no budget, but waits its turn too."""
+    def turn(self, address: str | None, _: float = 0) -> asyncio.Future[None]:
+        """Done once the address may do a piece of work."""
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         if address not in self._waiting:
             self._waiting[address] = deque()
             self._line_up(address)
-        self._waiting[address].append((cost, turn))
+        self._waiting[address].append(turn)
         return turn
 
+    @contextmanager
+    def measuring(self, address: str | None) -> Iterator[None]:
+        """Charge for a block, which must not await anything."""
+        began = self._clock.cpu()
+        try:
+            yield
+        finally:
+            self.charge(address, (self._clock.cpu() - began) * 1000)
+
+    def charge(self, address: str | None, milliseconds: float) -> None:
+        self._budgets.spend(address, milliseconds)
+
+    def is_over_budget(self, address: str | None) -> bool:
+        return self._budgets.wait(address) > 0
+
+    @types.coroutine
+    def _measured(self, address: str, work: Coroutine[Any, Any, T]) -> Generator[Any, None, T]:
+        """Like `await work`, but it charges for each stretch between two of the work's waits."""
+        advance = partial(work.send, None)
+        while True:
+            try:
+                with self.measuring(address):
+                    awaited = advance()
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            try:
+                yield awaited
+                advance = partial(work.send, None)
+            except BaseException as thrown:  # what it awaited has failed, or we are cancelled
+                advance = partial(work.throw, thrown)
+
     def _line_up(self, address: str | None) -> None:
-        if wait := self._budgets.wait(address):
-            self._clock.call_later(wait + 0.001, partial(self._line_up, address))
-        else:
-            self._ready.append(address)
-            self._schedule()
+        wait = self._budgets.wait(address)
+        if wait and self._is_busy():
+            self._clock.call_later(min(wait, _LOOK_AGAIN), partial(self._line_up, address))
+            return
+        if wait:
+            self._budgets.forgive(address)  # Nobody else wanted that time.
+        self._ready.append(address)
+        if not self._giving or self._giving.done():
+            self._giving = asyncio.create_task(self._give_turns())
 
-    def _schedule(self) -> None:
-        if self._ready and not self._scheduled:
-            self._scheduled = True
-            asyncio.get_running_loop().call_soon(self._release)
+    def _is_busy(self) -> bool:
+        then, cpu_then = self._load_read_at
+        now, cpu = self._load_read_at = self._clock.now(), self._clock.cpu()
+        self._load = (self._load * _LOAD_SECONDS + cpu - cpu_then) / (_LOAD_SECONDS + now - then)
+        return self._load > self._BUSY
 
-    def _release(self) -> None:
-        spent = 0.0
-        while self._ready and spent < _SLICE:
+    async def _give_turns(self) -> None:
+        while self._ready:
             address = self._ready.popleft()
-            cost, turn = self._waiting[address].popleft()
+            turn = self._waiting[address].popleft()
             if not turn.cancelled():
                 turn.set_result(None)
-                self.charge(address, cost)
-                spent += cost
+                self.charge(address, _COST_OF_A_TURN)
+            await asyncio.sleep(0)  # The loop looks at the sockets, and the piece begins.
             if self._waiting[address]:
                 self._line_up(address)
             else:
                 del self._waiting[address]
-        self._scheduled = False
-        self._schedule()
+
+
+class MoveQueue(WorkQueue):
+    """For people's moves. An address has a second budget here, and waits only when it is spent.
+
+    So a move never waits behind the pages and replays that its neighbours have asked for.
+    """
+
+    _BUSY = 0.8  # Above the other queue's, so that moves get the spare time first.
+    _AT_ONCE = 16
+
+    async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
+        if address is None:
+            return await work
+        if self.is_over_budget(address):
+            return await super().run(address, work)
+        return await self._measured(address, work)

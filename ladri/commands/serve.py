@@ -83,6 +83,13 @@ def _networks(
         raise click.BadParameter("it should look like 10.0.0.5,10.1.0.0/16") from None
 
 
+def _password(ctx: object, param: object, text: str | None) -> str | None:
+    # An empty one is more likely an unset shell variable than a wish for an open server.
+    if text is not None and not 1 <= len(text.strip()) <= 256:
+        raise click.BadParameter("it must have 1 to 256 characters")
+    return text
+
+
 def _split(texts: tuple[str, ...]) -> list[str]:
     return " ".join(texts).replace(",", " ").split()
 
@@ -122,6 +129,18 @@ def _split(texts: tuple[str, ...]) -> list[str]:
     flag_value="loopback",
     callback=_networks,
     help="Believe X-Forwarded-For from these addresses; with none given, from loopback.",
+)
+@_option(
+    "--metrics-from",
+    metavar="NETWORKS",
+    callback=_networks,
+    help="Show /metrics to these addresses too. By default: only to loopback, with no proxy.",
+)
+@_option(
+    "--password",
+    metavar="TEXT",
+    callback=_password,
+    help="Ask for this to make a table or see the public ones. An invite works without.",
 )
 @_option(
     "--log-level",

@@ -2,13 +2,14 @@
 
 from importlib.metadata import version
 
-from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_NESTING
+from protocol.client_messages import ClientMessage
+from protocol.parsing import MAX_FRAME, MAX_NESTING, variants
 from protocol.server_messages import Hello
 from protocol.text import MAX_CHAT, MAX_NAME
 from server.gateway.settings import Settings
 from server.gateway.websocket import BURST_SECONDS
 
-# What 1.0.0 did not have, other than types of request. docs/protocol.md explains each.
+# The features that are neither a request nor a field of one. docs/protocol.md explains each.
 ADDITIONS = (
     *("asked", "card_text", "chat_history", "held", "program", "reason"),
     *("rematch_status", "rules", "stand_ins", "wins"),
@@ -19,10 +20,12 @@ def hello(settings: Settings) -> Hello:
     def milliseconds(seconds: float) -> int:
         return int(min(seconds * 1000, 2**31 - 1))
 
-    return {
+    requests = variants(ClientMessage)
+    fields = {field for request in requests.values() for field in request.__annotations__}
+    message: Hello = {
         "type": "hello",
         "version": version("ladri"),
-        "features": [*CLIENT_TYPES, *ADDITIONS],
+        "features": [*requests, *sorted({*fields, *ADDITIONS} - {"type"})],
         "limits": {
             "frame_bytes": MAX_FRAME,
             "nesting": MAX_NESTING,
@@ -35,3 +38,6 @@ def hello(settings: Settings) -> Hello:
             "lobby_grace_ms": milliseconds(settings.lobby_grace),
         },
     }
+    if settings.password:
+        message["password"] = True
+    return message

@@ -12,13 +12,13 @@ from typing import Literal
 
 _NO_SUCH_ADDRESS = (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL, errno.EPROTONOSUPPORT)
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-_BACKLOG = 4096  # everyone comes back at once after a restart
-_RECEIVE_BUFFER = 16 * 1024  # so that one look at flooding sockets does not read megabytes
-_OTHER_FILES = 40  # the store's, the event loop's and Python's own
+_BACKLOG = 4096  # After a restart, every client reconnects at once.
+_RECEIVE_BUFFER = 16 * 1024  # Small, or one pass over many flooded sockets would read megabytes.
+_OTHER_FILES = 40  # Files that the store, the event loop and Python itself may have open.
 
 
 class CannotStart(Exception):
-    """The message is for a person."""
+    """The server cannot start. The message says why, in words for whoever started it."""
 
     def __init__(self, reason: Literal["port_taken", "db_in_use", "other"], message: str) -> None:
         super().__init__(message)
@@ -26,7 +26,7 @@ class CannotStart(Exception):
 
 
 def bind(host: str | None, port: int) -> list[socket.socket]:
-    """Every address of the host that this machine has, all on one port even if it is 0."""
+    """Listen on each address that `host` names. They share one port, even if `port` is 0."""
     name = None if host in (None, "", "::") else host
     try:
         found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
@@ -69,7 +69,10 @@ def _bind_all(addresses: Sequence[tuple[int, str]], port: int) -> list[socket.so
 
 
 def _check_free(family: int, address: str, port: int) -> None:
-    """Windows and macOS let us have every address while another server keeps this one."""
+    """Raise if another server has this port on loopback.
+
+    Windows and macOS would still let us listen on all addresses, but local clients would reach it.
+    """
     try:
         socket.create_server((address, port), family=family).close()
     except OSError as problem:
@@ -78,7 +81,7 @@ def _check_free(family: int, address: str, port: int) -> None:
 
 
 def room_for_sockets(wanted: int) -> int:
-    """How many may be open at once, once this process has raised its limit as far as it may."""
+    """Raise the limit on open files as far as needed or allowed. Returns the sockets that fit."""
     if sys.platform != "win32":
         import resource
 

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from server.gateway.gc_policy import Collector
 from server.gateway.server import running
 from server.gateway.settings import Settings
 from server.monitoring import log, type_and_place
 
-_BETWEEN_CHECKS = 1.0
+# With Python's own thresholds, the cycle collector stops a server of 10,000 players for 0.1 s every
+# few seconds. With these it runs about once in 2,000 closed connections.
+_GC_THRESHOLDS = 50_000, 2, 2
 
 
 def run(settings: Settings, on_ready: Callable[[str], None]) -> None:
@@ -30,14 +31,10 @@ async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
         except NotImplementedError:  # Windows
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
-        gc.disable()
-        gc.freeze()
-        collector = Collector()
+        gc.freeze()  # No collection need look at the modules again.
+        gc.set_threshold(*_GC_THRESHOLDS)
         on_ready(server.url)
-        while not stop.is_set():
-            collector.check(server.connections)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), _BETWEEN_CHECKS)
+        await stop.wait()
         log.info("stopping: clients are told to resume")
 
 

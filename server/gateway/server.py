@@ -9,31 +9,31 @@ from ssl import SSLContext
 from typing import cast
 
 from websockets.datastructures import Headers
-from websockets.http11 import Response
+from websockets.http11 import Request, Response
 
-from protocol.codec import CODECS
+from protocol.codec import CODECS, JSON, Codec
 from protocol.errors import CloseCode
 from server.clock import Clock
-from server.gateway import routes
-from server.gateway.addresses import AddressReader, SocketCount
+from server.gateway.addresses import AddressReader, Guesses, SocketCount
+from server.gateway.connection import Connection
 from server.gateway.hello import hello
+from server.gateway.http import BadRequest, header, plain, read_request
 from server.gateway.listening import CannotStart, bind, room_for_sockets, tls_context
+from server.gateway.routes import Routes
 from server.gateway.session import Session
 from server.gateway.settings import Settings
-from server.gateway.websocket import CLOSE_TIMEOUT, Outbox, WebSocket
+from server.gateway.websocket import CLOSE_TIMEOUT, Outbox, WebSocket, accept
 from server.monitoring import log
-from server.rate_limit import BucketsByAddress
 from server.store.base import CannotOpen, InUse
 from server.store.factory import open_store
 from server.tables.handlers import Handlers
 from server.tables.node import Node
+from server.work_queue import COST_OF_TLS_HANDSHAKE, MoveQueue
 
 __all__ = ["CannotStart", "Server", "running"]
 
-_HANDSHAKE_TIMEOUT = 10.0  # also for a plain HTTP request and its answer
-_SOCKETS_FOR_HTTP = 64  # kept from WebSockets, so that a full server can still say so
-# For the work queue.
-_COST_TO_ACCEPT, _COST_OF_TLS, _COST_OF_HANDSHAKE, _COST_OF_HTTP = 0.3, 2.0, 1.0, 0.5
+_HANDSHAKE_TIMEOUT = 10.0  # It also covers a plain HTTP request and its answer.
+_SOCKETS_FOR_HTTP = 64  # WebSockets may not use these, so that a full server can still say so.
 
 
 @asynccontextmanager
@@ -59,20 +59,18 @@ class Server:
     def __init__(
         self, settings: Settings, node: Node, listeners: list[socket.socket], tls: SSLContext | None
     ) -> None:
-        self.settings, self.node, self.store, self.metrics = (
-            settings,
-            node,
-            node.store,
-            node.metrics,
-        )
+        self.settings, self.node = settings, node
+        self.store, self.metrics = node.store, node.metrics
         self.port: int = listeners[0].getsockname()[1]
         self.handlers = Handlers(node)
         self.websockets: set[WebSocket] = set()
-        self.handshakes = SocketCount(settings.max_connections_per_address)
+        # Twice as many as connections, since a browser fetches several of the page's files at once.
+        self.handshakes = SocketCount(2 * settings.max_connections_per_address)
         self._connections = SocketCount(settings.max_connections_per_address)
         self._addresses, self._outbox, self._tls = AddressReader(settings), Outbox(), tls
-        guesses = settings.guesses_per_minute
-        self._guesses = BucketsByAddress(guesses / 60, guesses, node.clock)
+        self._guesses = Guesses(settings.guesses_per_minute, node.clock)
+        self._moves = MoveQueue(settings.work_per_address, node.clock)
+        self._routes = Routes(self.handlers, self._addresses, self._guesses)
         self._hello = {codec: codec.encode(hello(settings)) for codec in CODECS.values()}
         self._max_sockets = room_for_sockets(2 * settings.max_connections + _SOCKETS_FOR_HTTP)
         self._max_connections = min(settings.max_connections, self._max_sockets - _SOCKETS_FOR_HTTP)
@@ -107,8 +105,9 @@ class Server:
         await asyncio.gather(*waiting, return_exceptions=True)
 
     async def _accept(self, listener: socket.socket) -> None:
-        """asyncio's own server would begin TLS before we could count the socket, and on Windows
-        would stop listening for good after one aborted connection (python/cpython#93821).
+        """We do not use asyncio's own server, which would begin TLS before we could count a socket.
+
+        On Windows it also stops listening after one aborted connection (python/cpython#93821).
         """
         loop = asyncio.get_running_loop()
         while True:
@@ -136,62 +135,67 @@ class Server:
         if not self.handshakes.has_room(address):
             self.metrics.dropped.labels("handshakes").inc()
             accepted.close()
-            return None
-        websocket = WebSocket(self.node, self.settings, self._outbox, address)
+            return
+        connection = Connection(address, self.node.work, self.settings.max_outbox)
         try:
-            with suppress(OSError):  # a timeout too
+            with suppress(OSError):  # A timeout is one too.
                 with self.handshakes.counting(address):
                     async with asyncio.timeout(_HANDSHAKE_TIMEOUT):
-                        await self._connect(accepted, websocket)
-                        if not await self._handshake(websocket, peer):
-                            return await websocket.wait_closed()
-                with self._connections.counting(websocket.address):
-                    await self._run_session(websocket)
+                        await self._connect(accepted, connection)
+                        codec = await self._handshake(connection, peer)
+                if codec:
+                    with self._connections.counting(connection.address):
+                        await self._run_session(connection, codec)
         finally:
-            websocket.discard()
+            connection.abort()
 
-    async def _connect(self, accepted: socket.socket, websocket: WebSocket) -> None:
+    async def _connect(self, accepted: socket.socket, connection: Connection) -> None:
         try:
-            cost = _COST_OF_TLS if self._tls else _COST_TO_ACCEPT
-            await self.node.work.turn(websocket.address, cost)
+            await self.node.work.turn(connection.address)
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         except BaseException:
-            accepted.close()  # from here on, its transport would
+            accepted.close()  # It has no transport yet that would close it.
             raise
+        if self._tls:
+            self.node.work.charge(connection.address, COST_OF_TLS_HANDSHAKE)
         loop = asyncio.get_running_loop()
-        await loop.connect_accepted_socket(lambda: websocket, accepted, ssl=self._tls)
+        await loop.connect_accepted_socket(lambda: connection, accepted, ssl=self._tls)
 
-    async def _handshake(self, websocket: WebSocket, peer: str) -> bool:
-        """Answer the HTTP request. True if it has become a WebSocket."""
-        if (request := await websocket.request()) is None:
-            return False
-        address = websocket.address = self._addresses.of_request(peer, request.headers)
-        upgrade = "websocket" in ",".join(request.headers.get_all("Upgrade")).lower()
-        await self.node.work.turn(address, _COST_OF_HANDSHAKE if upgrade else _COST_OF_HTTP)
-        if not upgrade:
-            response = await routes.answer(request, self.metrics)
-            # Again, since many requests may have been waiting for the same answer.
-            await self.node.work.turn(address, _COST_OF_HTTP)
-            websocket.respond(response)
-        elif refusal := self._screen(request.headers, address):
-            websocket.respond(refusal)
-        else:
-            return websocket.upgrade()
-        return False
+    async def _handshake(self, connection: Connection, peer: str) -> Codec | None:
+        """Answer the HTTP request. Returns the WebSocket's codec, or None if all is over."""
+        try:
+            request = await read_request(connection)
+            address = connection.address = self._addresses.of_request(peer, request.headers)
+            response = await self.node.work.run(address, self._answer(request, peer, address))
+        except BadRequest as bad:
+            response = bad.response
+        connection.write(response.serialize())
+        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+            return CODECS.get(header(response.headers, "Sec-WebSocket-Protocol"), JSON)
+        connection.stop_writing()
+        await connection.drain()
+        return None
 
-    async def _run_session(self, websocket: WebSocket) -> None:
+    async def _answer(self, request: Request, peer: str, address: str | None) -> Response:
+        if "websocket" in header(request.headers, "Upgrade").lower():
+            return self._screen(request.headers, address) or accept(request)
+        return await self._routes.answer(request, peer)
+
+    async def _run_session(self, connection: Connection, codec: Codec) -> None:
         del self._opening[cast(asyncio.Task[None], asyncio.current_task())]
+        websocket = WebSocket(connection, codec, self.node, self.settings, self._outbox)
         self.websockets.add(websocket)
         try:
-            websocket.write(self._hello[websocket.codec])
-            await Session(websocket, self.handlers, self._guesses, self.settings.idle_timeout).run()
-            async with asyncio.timeout(CLOSE_TIMEOUT):
-                await websocket.wait_closed()
+            websocket.write(self._hello[codec])
+            await Session(websocket, self.handlers, self.settings, self._guesses, self._moves).run()
         finally:
+            websocket.stop_timer()
             self.websockets.remove(websocket)
+        async with asyncio.timeout(CLOSE_TIMEOUT):
+            await connection.drain()
 
     def _screen(self, headers: Headers, address: str | None) -> Response | None:
-        """None lets the WebSocket handshake go on."""
+        """Why this client may not have a WebSocket, or None if it may."""
         if not all(self._allows(origin, headers) for origin in headers.get_all("Origin")):
             return self._turn_away("origin", HTTPStatus.FORBIDDEN, "That origin is not allowed.")
         if self.connections >= self._max_connections:
@@ -208,4 +212,4 @@ class Server:
 
     def _turn_away(self, cause: str, status: HTTPStatus, text: str) -> Response:
         self.metrics.dropped.labels(cause).inc()
-        return routes.plain(status, text, None if cause == "origin" else {"Retry-After": "5"})
+        return plain(status, text, None if cause == "origin" else {"Retry-After": "5"})

@@ -1,6 +1,6 @@
-"""Everything that an operator can set. `ladri --help` imports this, so it stays light."""
+"""Everything that an operator can set. `ladri --help` imports this, so it must import little."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
@@ -18,6 +18,8 @@ class Settings(TableSettings):
     key: Path | None = None
     origins: tuple[str, ...] = ()  # any, if empty
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    metrics_from: tuple[IPv4Network | IPv6Network, ...] = ()  # beside loopback
+    password: str | None = field(default=None, repr=False)
     ping_interval: float = flag(15.0, "Time between pings. Two unanswered cut a link.", least=0.05)
     idle_timeout: float = flag(300.0, "How long a connection may have no table.", least=0.1)
     max_connections: int = flag(20_000, "Connections in all.")

@@ -110,7 +110,7 @@ async def test_connections_are_limited_by_address_and_in_all(start_server, clien
 
 async def test_sockets_that_never_finish_their_handshake_are_limited_too(start_server, monkeypatch):
     monkeypatch.setattr(AddressReader, "of_socket", lambda self, peer: "203.0.113.1")
-    server = await start_server(max_connections_per_address=2)
+    server = await start_server(max_connections_per_address=1)
     streams = [await asyncio.open_connection("127.0.0.1", server.port) for _ in range(3)]
     await until(lambda: streams[2][0].at_eof() or streams[2][0].exception())
     assert server.handshakes.by_address == {"203.0.113.1": 2}
@@ -166,22 +166,46 @@ async def test_only_a_table_that_is_made_counts_against_the_rate(start_server, c
     assert await late.refused("create", name="A", seats=2) == "rate_limited"
 
 
+def overdraw(server, clock, address):
+    """Use up an address's budget. The server stays busy until the clock moves."""
+    clock.cpu = lambda: 10**6
+    server.node.work.charge(address, 10**6)
+
+
 async def test_an_address_over_its_budget_waits_and_nobody_else_does(start_timed, clients, clock):
-    server = await start_timed(work_per_address=20, trusted_proxies=LOOPBACK)
+    server = await start_timed(work_per_address=150, trusted_proxies=LOOPBACK)
     players = await clients.game(server)
     pest = await clients.connect(server, **coming_from("203.0.113.1"))
+    other = await clients.connect(server, **coming_from("203.0.113.2"))
+    overdraw(server, clock, "203.0.113.1")
     for _ in range(20):
         await pest.send("peek", table=players[0].table)
-    await until(lambda: server.node.work.is_over_budget("203.0.113.1"))
     await advance(players, 2)
-    await (await clients.connect(server, **coming_from("203.0.113.2"))).drain()
+    await other.drain()
     answered = asyncio.create_task(pest.drain())
     await players[0].drain()
-    assert len(pest.heard) < 10
+    assert len(pest.heard) <= 1
     while not answered.done():
         clock.advance(0.05)
         await players[0].drain()
     assert [message["type"] for message in pest.heard].count("table_info") == 20
+
+
+async def test_a_move_does_not_wait_behind_a_neighbours_requests(start_timed, clients, clock):
+    server = await start_timed(trusted_proxies=LOOPBACK)
+    anna, bruno, pest = [await clients.connect(server, **coming_from("203.0.113.1")) for _ in "abc"]
+    await anna.ask("create", "joined", name="Anna", seats=2)
+    await bruno.ask("join", "state", table=anna.table, name="Bruno")
+    await anna.reach(0)
+    overdraw(server, clock, "203.0.113.1")
+    server.node.work.charge("203.0.113.1", 10**9)
+    await pest.send("peek", table=anna.table)
+    answer = asyncio.create_task(pest.expect("table_info"))
+    await anna.ask("chat", "chat", text="my move")
+    await anna.drain()
+    await advance([anna, bruno], 4)
+    assert not answer.done()
+    answer.cancel()
 
 
 async def test_a_spectator_over_budget_does_not_slow_a_tables_bots(start_timed, clients, clock):
@@ -190,7 +214,7 @@ async def test_a_spectator_over_budget_does_not_slow_a_tables_bots(start_timed, 
     pest = await clients.connect(server, **coming_from("203.0.113.1"))
     await pest.ask("watch", "roster", table=host.table)
     host = await clients.resume(server, host)
-    server.node.work.charge("203.0.113.1", 10**6)
+    overdraw(server, clock, "203.0.113.1")
     if (await host.ask("add_bot", "state"))["offers"]:
         await advance([host])
     clock.advance(0)
@@ -215,16 +239,16 @@ async def test_what_was_sent_just_before_closing_is_still_done(server, clients):
 
 
 async def test_a_flood_whose_sender_has_gone_is_dropped(start_timed, clients):
-    server = await start_timed(work_per_address=20, trusted_proxies=LOOPBACK)
+    server = await start_timed(trusted_proxies=LOOPBACK, messages_per_second=10**6)
     pest = await clients.connect(server, **coming_from("203.0.113.1"))
-    (served,) = server.websockets
-    pest.websocket.transport.write(b"\x82\x81\0\0\0\0\x80" * 50)  # empty maps
-    await until(lambda: server.node.work.is_over_budget("203.0.113.1"))
+    pest.websocket.transport.write(b"\x82\x81\0\0\0\0\x80" * 2000)  # empty maps
+    await pest.expect("error")
     reset = socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
     pest.websocket.transport.get_extra_info("socket").setsockopt(*reset)
     pest.websocket.transport.abort()
-    await until(lambda: not served.is_open)
-    assert await served.receive() is None
+    await until(lambda: not server.websockets)
+    answered = server.metrics.registry.get_sample_value
+    assert answered("ladri_refusals_total", {"code": "bad_message"}) < 200
 
 
 def test_with_few_open_files_allowed_a_full_server_still_answers(tmp_path):
@@ -270,6 +294,9 @@ async def test_a_run_of_requests_for_history_lets_a_move_through(server, clients
         ("127.0.0.1", "203.0.113.1, 127.0.0.2", LOOPBACK, "203.0.113.1"),
         ("127.0.0.1", "127.0.0.1", LOOPBACK, "127.0.0.1"),
         ("127.0.0.1", "nonsense", LOOPBACK, "127.0.0.1"),
+        ("127.0.0.1", "203.0.113.1:50001", LOOPBACK, "203.0.113.1"),
+        ("127.0.0.1", "[2001:db8::5]:50001, 127.0.0.2:80", LOOPBACK, "2001:db8::/64"),
+        ("127.0.0.1", "[2001:db8::5]", LOOPBACK, "2001:db8::/64"),
         ("2001:db8::5", None, (), "2001:db8::/64"),
     ],
 )
@@ -299,7 +326,8 @@ async def test_a_spectator_who_stops_reading_delays_nobody_and_is_dropped(start_
     await spectator.ask("watch", "state", table=players[0].table)
     spectator.websocket.transport.pause_reading()
     (line,) = server.websockets - others
-    line.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
+    sending = line.connection.transport.get_extra_info("socket")
+    sending.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
     await finish(players)
     await until(lambda: server.websockets == others)
 
