@@ -18,13 +18,6 @@ _HERE = Path(__file__).parent
 # A wheel carries the rulebooks beside this file. In a checkout they are with the other docs.
 _DOCS = _HERE / "docs" if (_HERE / "docs").is_dir() else _HERE.parents[1] / "docs"
 _FILES = {"en": "rules.md", "it": "regole.md"}
-_SECTION_CHANGED_BY = {
-    "safe_levels": 1,
-    "abilities": 1,
-    "extra_cards": 1,
-    "guess_hint": 2,
-    "cards_to_end": 4,
-}
 
 
 def rulebook(language: str, deck: Deck | None = None) -> str:
@@ -36,8 +29,9 @@ def rulebook(language: str, deck: Deck | None = None) -> str:
         notice = f"<aside><p><b>{book.text('rulebook.house_rules')}</b></p><ul>{items}</ul></aside>"
         before = before.replace("</h1>", f"</h1>{notice}")
     for key, change in changes.items():
-        note = f"<aside><p><b>{book.text('rulebook.here')}</b> {change}</p></aside>"
-        before = re.sub(f"(<h2>{_SECTION_CHANGED_BY[key] + 1}\\.)", f"{note}\\1", before)
+        # The rulebook marks the sentence that each house rule replaces.
+        rule = f"<mark><b>{book.text('rulebook.here')}</b> {change}</mark>"
+        before = re.sub(f'(?s)<span id="{key}">.*?</span>', rule, before)
     page = Template((_HERE / "rulebook.html").read_text("utf-8"))
     return page.substitute(language=language, body=before + _cards(book, deck) + after)
 
@@ -53,12 +47,12 @@ def _around_the_deck(language: str) -> tuple[str, str]:
 
 
 def _cards(book: Phrasebook, deck: Deck) -> str:
-    headings = (book.text(f"rulebook.{each}") for each in ("card", "kind", "copies", "effect"))
+    headings = (book.text(f"rulebook.{each}") for each in ("card", "kind", "copies"))
     rows = ["".join(f"<th>{heading}</th>" for heading in headings)]
     rows += (
         f"<td><bdi>{escape(card_label(book, card))}</bdi></td>"
-        f"<td>{book.text('kind_name.' + card['kind'])}</td>"
-        f"<td>{card['copies']}</td><td><code>{card['effect'] or ''}</code></td>"
+        f"<td>{book.text('kind_name.' + card['kind'])} <code>{card['effect'] or ''}</code></td>"
+        f"<td>{card['copies']}</td>"
         for card in deck.cards.values()
     )
     size = book.text("rulebook.deck", n=sum(card["copies"] for card in deck.cards.values()))

@@ -58,7 +58,7 @@ def test_each_house_rule_that_differs_has_a_sentence():
     assert len(differences(QUICK.house_rules, "it")) == len(DRAFT)
     assert differences(DRAFT | {"safe_levels": [2, 1, 0], "extra_cards": 1}, "en") == [
         "Safes start at levels 2, 1 and 0, with random secret combinations.",
-        "Everyone is dealt one card more, face up.",
+        "Everyone is also dealt one card, face up.",
     ]
 
 
@@ -82,14 +82,12 @@ def test_under_the_first_rules_a_take_does_not_break_the_quiet():
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_served_rulebook_has_a_tables_house_rules_first_and_where_they_apply(language):
-    assert "<aside>" not in rulebook(language)
-    served = rulebook(language, QUICK)
-    top, _idea, one, two, three, four, *_ = served.split("<h2>")
-    changes = differences(QUICK.house_rules, language)
-    found = [[change in part for change in changes] for part in (top, one, two, three, four)]
-    assert [sum(each) for each in found] == [5, 3, 1, 0, 1]
-    assert "href" not in served
+def test_the_served_rulebook_has_a_tables_house_rules_first_and_in_place_of_the_drafts(language):
+    draft, quick = rulebook(language), rulebook(language, QUICK)
+    assert sorted(re.findall(r'<span id="(\w+)">', draft)) == sorted(DRAFT)
+    assert "<mark>" not in draft
+    assert "<span" not in quick and "href" not in quick
+    assert [quick.count(change) for change in differences(QUICK.house_rules, language)] == [2] * 5
 
 
 def test_the_served_rulebook_lists_a_tables_own_cards_as_text():
