@@ -1,1 +1,1 @@
-"""Where the tables' logs are kept. A store does not know what an entry means."""
+"""Where the tables' logs and the players are kept. A store does not know what an entry means."""

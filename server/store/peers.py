@@ -27,6 +27,10 @@ class Peers(ABC):
         """How these tables stand. One that is gone is left out. Raises Unavailable."""
 
     @abstractmethod
+    async def attended(self) -> list[int]:
+        """The tables that have a player on another node which is alive."""
+
+    @abstractmethod
     def hint(self, table: int) -> None:
         """Tell the others to look at a table."""
 

@@ -17,7 +17,7 @@ from ladri.commands import main
 from server.store.factory import open_store
 from tests.processes import LADRI, ServerProcess
 from tests.programs import documented
-from tests.server.store.databases import FIRST_RELEASE
+from tests.server.store.databases import RELEASES
 from tests.wire import advance, finish
 
 
@@ -81,7 +81,7 @@ async def test_a_disk_that_fills_leaves_no_partial_copy(tmp_path):
 )
 def test_a_mistake_is_named_and_changes_nothing(tmp_path, monkeypatch, db, copy, cause):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(FIRST_RELEASE / "server.sqlite", tmp_path)
+    shutil.copy(RELEASES / "1.0.0" / "server.sqlite", tmp_path)
     (tmp_path / "notes.txt").write_text("shopping list\n" * 20)
     (tmp_path / "empty").touch()
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -11,33 +11,37 @@ from itertools import islice
 from protocol.server_messages import Chat
 from server.store.base import Unavailable
 from server.store.peers import Claim, Peers, Status
-from server.store.postgres.connector import FAILURES, TIMEOUT, Connector
-from server.store.postgres.pool import Pool
+from server.store.postgres.pool import FAILURES, TIMEOUT, Pool, connect
 
 _BEAT = 1.0
 _TABLES_PER_NOTE = 300  # a NOTIFY holds under 8,000 bytes
 _CLAIMS_PER_STATEMENT = 1000
 
-ALIVE = "beat_at > now() - interval '4 seconds'"
+_ALIVE = "beat_at > now() - interval '4 seconds'"
 
 _LOOK = f"""
 SELECT tables.id, head, ARRAY(
     SELECT (
         member, ticket, coalesce(node != $2, false),
-        coalesce(node != $2 AND {ALIVE}, false)
-    ) FROM ladri.claims LEFT JOIN ladri.nodes ON nodes.id = node
+        coalesce(node != $2 AND {_ALIVE}, false)
+    ) FROM claims LEFT JOIN nodes ON nodes.id = node
     WHERE table_id = tables.id ORDER BY member
-) FROM ladri.tables WHERE tables.id = ANY($1)
+) FROM tables WHERE tables.id = ANY($1) AND head > 0
+"""
+
+_ATTENDED = f"""
+SELECT DISTINCT table_id FROM claims
+WHERE node = ANY(ARRAY(SELECT id FROM nodes WHERE id != $1 AND {_ALIVE}))
 """
 
 # A closed socket keeps its ticket, so that a frozen node learns on waking that it was outranked.
 _SEND = """
 WITH claimed AS (
-    INSERT INTO ladri.claims
+    INSERT INTO claims
     SELECT id, member, ticket, CASE WHEN here THEN $1 END
     FROM unnest($2::bigint[], $3::integer[], $4::bigint[], $5::boolean[])
         AS new (id, member, ticket, here)
-    JOIN ladri.tables USING (id) WHERE id = ANY($2) ORDER BY id, member
+    JOIN tables USING (id) WHERE id = ANY($2) ORDER BY id, member
     ON CONFLICT (table_id, member) DO UPDATE SET ticket = excluded.ticket, node = excluded.node
     WHERE claims.ticket <= excluded.ticket
 )
@@ -45,14 +49,14 @@ SELECT pg_notify('ladri', note) FROM unnest($6::text[]) AS note
 """
 
 _HEARTBEAT = """
-WITH dead AS (DELETE FROM ladri.nodes WHERE beat_at < now() - interval '1 day' AND id != $1)
-INSERT INTO ladri.nodes VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET beat_at = now()
+WITH dead AS (DELETE FROM nodes WHERE beat_at < now() - interval '1 day' AND id != $1)
+INSERT INTO nodes VALUES ($1, now()) ON CONFLICT (id) DO UPDATE SET beat_at = now()
 """
 
 
 class PostgresPeers(Peers):
-    def __init__(self, connector: Connector, pool: Pool) -> None:
-        self._connector, self._pool = connector, pool
+    def __init__(self, url: str, pool: Pool) -> None:
+        self._url, self._pool = url, pool
         self.node = secrets.token_hex(8)
         self._hints: set[int] = set()
         self._stalls: set[int] = set()
@@ -65,6 +69,9 @@ class PostgresPeers(Peers):
             id_: Status(head, [Claim(*claim) for claim in claims])
             for id_, head, claims in await self._pool.read(_LOOK, list(tables), self.node)
         }
+
+    async def attended(self) -> list[int]:
+        return [table for (table,) in await self._pool.read(_ATTENDED, self.node)]
 
     def hint(self, table: int) -> None:
         self._hints.add(table)
@@ -105,7 +112,7 @@ class PostgresPeers(Peers):
         """The heartbeat goes over the listening connection, and so finds out when that dies."""
         while True:
             with suppress(Unavailable, *FAILURES):
-                connection = await self._connector.connect()
+                connection = await connect(self._url)
                 try:
                     await asyncio.wait_for(connection.add_listener("ladri", hear), TIMEOUT)
                     while True:

@@ -1,4 +1,4 @@
-"""Single statements against PostgreSQL, with each failure sorted into certain or not.
+"""Connections to PostgreSQL, and single statements, whose failures are certain or not.
 
 No transaction ever spans two messages, so a node that freezes holds no lock.
 """
@@ -9,15 +9,45 @@ from typing import Any
 import asyncpg
 
 from server.store.base import Unavailable, Uncertain
-from server.store.call_queue import CallQueue
-from server.store.postgres.connector import FAILURES, TIMEOUT, Connector, describe
+from server.store.queues import CallQueue
+
+TIMEOUT = 3.0
+FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+# PgBouncer would refuse these as start-up parameters. Sequential scans are off because a plan
+# made while the tables were small would go on scanning them when they are not.
+_SETTINGS = f"""
+SET search_path = ladri; SET statement_timeout = {int(TIMEOUT * 1000 * 0.8)};
+SET enable_seqscan = off; SET jit = off
+"""
+
+
+async def connect(url: str) -> "asyncpg.Connection[Any]":
+    """Raises Unavailable, or ValueError for a URL that asyncpg does not take."""
+    connection = None
+    try:
+        async with asyncio.timeout(TIMEOUT):
+            connection = await asyncpg.connect(url)
+            await connection.execute(_SETTINGS)
+    except BaseException as problem:
+        if connection:
+            connection.terminate()
+        if isinstance(problem, FAILURES):
+            raise Unavailable(describe(problem)) from None
+        raise
+    return connection
+
+
+def describe(problem: BaseException) -> str:
+    """Its first line only: the DETAIL that follows may quote a row."""
+    return str(problem).partition("\n")[0] or "no answer in time"
 
 
 class Pool:
     """asyncpg's own pool waits on a dead link to cancel, reset and close; this one drops it."""
 
-    def __init__(self, connector: Connector, size: int) -> None:
-        self._connector = connector
+    def __init__(self, url: str, size: int) -> None:
+        self._url = url
         self._idle: list[asyncpg.Connection[Any]] = []
         self._queue = CallQueue(size)
 
@@ -56,4 +86,4 @@ class Pool:
         while self._idle:
             if not (connection := self._idle.pop()).is_closed():
                 return connection
-        return await self._connector.connect()
+        return await connect(self._url)

@@ -1,6 +1,6 @@
-"""The layout of a PostgreSQL database. Each migration makes the next version, and only adds.
+"""The layout of a PostgreSQL database. Each migration makes the next version, and drops no data.
 
-So nodes of the release before go on working while it is applied, and afterwards.
+Nodes of the release before go on working while it is applied, and afterwards.
 """
 
 _VERSION_1 = """
@@ -79,6 +79,70 @@ CREATE TRIGGER count_update AFTER UPDATE ON ladri.tables
     FOR EACH ROW WHEN (old.phase != new.phase) EXECUTE FUNCTION ladri.count_change();
 """
 
+# The UPDATE protects the slow games of earlier releases from being dropped to make room. Their
+# first entry is MessagePack, in which a clock of 3,600 s or more begins with cd0e10 or higher.
+_VERSION_3 = """
+ALTER TABLE ladri.tables ADD to_act integer, ADD due_at bigint, ADD about bytea,
+    ADD keep integer NOT NULL DEFAULT 1, ADD slow boolean NOT NULL DEFAULT false;
+UPDATE ladri.tables SET keep = 2 FROM ladri.entries
+WHERE phase IN ('lobby', 'playing') AND table_id = id AND number = 1
+    AND substr(body, position('clock_seconds' IN body) + 13, 3) >= decode('cd0e10', 'hex');
+DROP INDEX ladri.unfinished, ladri.listed, ladri.expiry;
+CREATE INDEX expiry ON ladri.tables (phase, slow, swept_at);
+CREATE INDEX due ON ladri.tables (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX spare ON ladri.tables (keep, swept_at)
+    WHERE phase IN ('lobby', 'playing') AND keep < 2;
+CREATE INDEX listed ON ladri.tables ((phase = 'lobby'), id) WHERE slow AND listing IS NOT NULL;
+
+ALTER TABLE ladri.chat ADD player text;
+CREATE INDEX speakers ON ladri.chat (player) WHERE player IS NOT NULL;
+CREATE TABLE ladri.seats (
+    table_id bigint REFERENCES ladri.tables ON DELETE CASCADE,
+    seat integer,
+    name text NOT NULL,
+    player text,
+    details bytea NOT NULL,
+    PRIMARY KEY (table_id, seat)
+);
+CREATE INDEX seated ON ladri.seats (player) WHERE player IS NOT NULL;
+CREATE FUNCTION ladri.delete_log() RETURNS trigger LANGUAGE plpgsql AS $body$ BEGIN
+    DELETE FROM ladri.entries WHERE table_id = old.id;
+    DELETE FROM ladri.chat WHERE table_id = old.id;
+    DELETE FROM ladri.claims WHERE table_id = old.id;
+    RETURN NULL;
+END $body$;
+CREATE TRIGGER delete_log AFTER UPDATE ON ladri.tables
+    FOR EACH ROW WHEN (new.head = 0) EXECUTE FUNCTION ladri.delete_log();
+
+CREATE TABLE ladri.keys (
+    hash text PRIMARY KEY,
+    id text NOT NULL UNIQUE,
+    owner text NOT NULL,
+    swept_at bigint NOT NULL
+);
+CREATE INDEX owners ON ladri.keys (owner);
+CREATE INDEX key_expiry ON ladri.keys (swept_at);
+CREATE TABLE ladri.subscriptions (
+    endpoint text PRIMARY KEY,
+    player text NOT NULL REFERENCES ladri.keys (id) ON DELETE CASCADE,
+    p256dh text NOT NULL,
+    auth text NOT NULL,
+    language text NOT NULL,
+    made_at bigint NOT NULL
+);
+CREATE INDEX subscribers ON ladri.subscriptions (player);
+CREATE TABLE ladri.secrets (name text PRIMARY KEY, secret bytea NOT NULL);
+
+CREATE TABLE ladri.bans (who text PRIMARY KEY, code text, seat integer, made_at bigint NOT NULL);
+CREATE TABLE ladri.orders (
+    id text PRIMARY KEY,
+    code text NOT NULL,
+    seat integer,
+    token bytea,
+    answer text
+);
+"""
+
 # One message, so one transaction. The advisory lock makes nodes that start together take turns.
 # Moves queue behind a migration that waits for a lock, so it does not wait for long.
 MIGRATE = f"""
@@ -92,6 +156,10 @@ END IF;
 IF (SELECT version FROM ladri.version) = 1 THEN
     {_VERSION_2}
     UPDATE ladri.version SET version = 2;
+END IF;
+IF (SELECT version FROM ladri.version) = 2 THEN
+    {_VERSION_3}
+    UPDATE ladri.version SET version = 3;
 END IF;
 END $$;
 """

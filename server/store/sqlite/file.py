@@ -11,7 +11,7 @@ from server.store.sqlite.schema import APPLICATION_ID, migrate
 
 FILE_ERRORS = (OSError, sqlite3.Error, RuntimeError, ValueError)  # the last two: pathlib
 
-_BUSY_TIMEOUT = 0.5  # for another program's write lock
+BUSY_TIMEOUT = 0.5  # for another program's write lock
 _INCREMENTAL = 2
 _WAL_KEPT = 8 * 2**20  # it grows past this only while a backup reads
 
@@ -26,7 +26,7 @@ def open_file(path: Path, stack: ExitStack) -> sqlite3.Connection:
             path.touch(0o600)  # it holds the secrets of games under way
         if not os.access(path, os.R_OK | os.W_OK):
             raise CannotOpen(f"this user may not write to {path}: check its owner and mode")
-        db = sqlite3.connect(path, timeout=_BUSY_TIMEOUT, isolation_level=None)
+        db = sqlite3.connect(path, timeout=BUSY_TIMEOUT, isolation_level=None)
         stack.callback(db.close)
         _set_up(db, read_version(db, path))
     except FILE_ERRORS as problem:
@@ -57,6 +57,7 @@ def _set_up(db: sqlite3.Connection, version: int) -> None:
     db.execute("PRAGMA wal_autocheckpoint = 250")  # moves wait for one: the default takes 20 ms
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA fullfsync = ON")  # macOS needs it to reach the disk
+    db.execute("PRAGMA secure_delete = ON")  # what is deleted is overwritten with zeros
     migrate(db, version)
     if db.execute("PRAGMA auto_vacuum").fetchone() != (_INCREMENTAL,):
         log.info("rewriting the database once, so that it can give space back")

@@ -1,4 +1,4 @@
-"""The layout of a SQLite file. Each migration makes the next version, and only adds."""
+"""The layout of a SQLite file. Each migration makes the next version, and drops no data."""
 
 import sqlite3
 
@@ -56,7 +56,78 @@ CREATE TRIGGER count_delete AFTER DELETE ON tables BEGIN
 END;
 """
 
+# The UPDATE protects the slow games of earlier releases from being dropped to make room. Their
+# first entry is MessagePack, in which a clock of 3,600 s or more begins with cd0e10 or higher.
+_VERSION_3 = """
+ALTER TABLE tables ADD to_act INTEGER;
+ALTER TABLE tables ADD due_at INTEGER;
+ALTER TABLE tables ADD about BLOB;
+ALTER TABLE tables ADD keep INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE tables ADD slow INTEGER NOT NULL DEFAULT 0;
+UPDATE tables SET keep = 2 WHERE phase IN ('lobby', 'playing') AND x'cd0e10' <= (
+    SELECT substr(body, instr(body, CAST('clock_seconds' AS BLOB)) + 13, 3)
+    FROM entries WHERE table_id = id AND number = 1
+);
+DROP INDEX unfinished;
+DROP INDEX listed;
+DROP INDEX expiry;
+CREATE INDEX expiry ON tables (phase, slow, swept_at);
+CREATE INDEX due ON tables (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX spare ON tables (keep, swept_at) WHERE phase IN ('lobby', 'playing') AND keep < 2;
+CREATE INDEX listed ON tables (phase = 'lobby', id) WHERE slow AND listing IS NOT NULL;
+
+ALTER TABLE chat ADD player TEXT;
+CREATE INDEX speakers ON chat (player) WHERE player IS NOT NULL;
+CREATE TABLE seats (
+    table_id INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    player TEXT,
+    details BLOB NOT NULL,
+    PRIMARY KEY (table_id, seat)
+) WITHOUT ROWID;
+CREATE INDEX seated ON seats (player) WHERE player IS NOT NULL;
+CREATE TRIGGER delete_seats AFTER DELETE ON tables BEGIN
+    DELETE FROM seats WHERE table_id = old.id;
+END;
+CREATE TRIGGER delete_log AFTER UPDATE OF phase ON tables WHEN new.head = 0 BEGIN
+    DELETE FROM entries WHERE table_id = old.id;
+    DELETE FROM chat WHERE table_id = old.id;
+END;
+
+CREATE TABLE keys (
+    hash TEXT PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    owner TEXT NOT NULL,
+    swept_at INTEGER NOT NULL
+);
+CREATE INDEX owners ON keys (owner);
+CREATE INDEX key_expiry ON keys (swept_at);
+CREATE TABLE subscriptions (
+    endpoint TEXT PRIMARY KEY,
+    player TEXT NOT NULL,
+    p256dh TEXT NOT NULL,
+    auth TEXT NOT NULL,
+    language TEXT NOT NULL,
+    made_at INTEGER NOT NULL
+);
+CREATE INDEX subscribers ON subscriptions (player);
+CREATE TRIGGER delete_subscriptions AFTER DELETE ON keys BEGIN
+    DELETE FROM subscriptions WHERE player = old.id;
+END;
+CREATE TABLE secrets (name TEXT PRIMARY KEY, secret BLOB NOT NULL);
+
+CREATE TABLE bans (who TEXT PRIMARY KEY, code TEXT, seat INTEGER, made_at INTEGER NOT NULL);
+CREATE TABLE orders (
+    id TEXT PRIMARY KEY,
+    code TEXT NOT NULL,
+    seat INTEGER,
+    token BLOB,
+    answer TEXT
+);
+"""
+
 
 def migrate(db: sqlite3.Connection, version: int) -> None:
-    for reached, script in enumerate([_VERSION_1, _VERSION_2][version:], version + 1):
+    for reached, script in enumerate([_VERSION_1, _VERSION_2, _VERSION_3][version:], version + 1):
         db.executescript(f"BEGIN; {script} PRAGMA user_version = {reached}; COMMIT")

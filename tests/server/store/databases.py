@@ -7,15 +7,41 @@ from pathlib import Path
 
 import asyncpg
 
-from server.store.base import NewTable, Quota
+from server.store.base import NewTable, Quota, Row, SeatRow, Summary
 
 ROOMY = Quota(10**6, 10**6)
-FIRST_RELEASE = Path(__file__).parents[2] / "releases" / "1.0.0"
+RELEASES = Path(__file__).parents[2] / "releases"
+NOW = 10**9
 
 
-async def make(store, code, origin=None, quota=ROOMY, at=100, listing=None):
-    await store.create(NewTable(code, code.encode(), origin, b"made", at, listing), quota)
+def summary(phase="lobby", listing=None, keep=1, slow=False, players=()):
+    seats = [SeatRow(n, f"Name {n}", player, b"details") for n, player in enumerate(players)]
+    return Summary(phase, listing, b"about " + phase.encode(), keep, slow, seats)
+
+
+async def make(store, code, origin=None, quota=ROOMY, at=100, **facts):
+    await store.create(NewTable(code, code.encode(), origin, b"made", at, summary(**facts)), quota)
     return await store.find(code)
+
+
+async def change(store, table, phase, at=100, **facts):
+    """Append an entry that gives the table a new summary."""
+    number = len(await store.read(table, 0)) + 1
+    assert await store.append(Row(table, number, b"entry", at, summary=summary(phase, **facts)))
+
+
+async def expire(store, now=NOW, **before):
+    """Expire all that was last active before its phase's time. Returns the ids."""
+    phases = ("lobby", "playing", "over", "result")
+    lifetimes, expired = {phase: now - before.get(phase, 0) for phase in phases}, []
+    while some := await store.expire(now, lifetimes):
+        expired += some
+    return expired
+
+
+async def pragma(store, text):
+    """Run it on the server's own connection to SQLite."""
+    return await store.db.run(lambda: store.db.connection.execute(f"PRAGMA {text}").fetchone())
 
 
 async def sql(db, query):
@@ -30,10 +56,10 @@ async def sql(db, query):
         await connection.close()
 
 
-async def restore_first_release(db):
+async def restore(release, db):
     if isinstance(db, Path):
-        shutil.copy(FIRST_RELEASE / "server.sqlite", db)
+        shutil.copy(RELEASES / release / "server.sqlite", db)
     else:
         connection = await asyncpg.connect(db)
-        await connection.execute((FIRST_RELEASE / "postgres.sql").read_text())
+        await connection.execute((RELEASES / release / "postgres.sql").read_text())
         await connection.close()

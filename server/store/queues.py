@@ -1,8 +1,10 @@
-"""Group commit, for reads too: what arrives during one call to the database shares the next."""
+"""The two ways in which calls wait for a database: joined into one, or in turn."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
+
+from server.store.base import Unavailable, Uncertain
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -11,9 +13,10 @@ _MAX_BATCH = 256
 
 
 class Batcher(Generic[T, R]):
-    def __init__(self, call: Callable[[list[T]], Awaitable[R]], outage: type[Exception]) -> None:
-        """An `outage` fails the items that are waiting too, without a try of their own."""
-        self._call, self._outage = call, outage
+    """Group commit, for reads too: what arrives during one call shares the next."""
+
+    def __init__(self, call: Callable[[list[T]], Awaitable[R]]) -> None:
+        self._call = call
         self._waiting: list[tuple[T, asyncio.Future[R]]] = []
         self._worker: asyncio.Task[None] | None = None
 
@@ -35,7 +38,8 @@ class Batcher(Generic[T, R]):
             try:
                 outcome = await self._call([item for item, _ in batch])
             except Exception as problem:
-                if isinstance(problem, self._outage):
+                # In an outage, those that wait fail at once and not after a timeout of their own.
+                if isinstance(problem, Unavailable):
                     batch += self._waiting
                     self._waiting.clear()
                 for _, done in batch:
@@ -46,3 +50,29 @@ class Batcher(Generic[T, R]):
                     if not done.cancelled():
                         done.set_result(outcome)
         self._worker = None
+
+
+class CallQueue:
+    """Lets a few calls run at once. Each kind of call has one, so a flood delays no other kind.
+
+    When a call fails, so do those that are waiting: each would otherwise sit out a timeout of its
+    own, one after the other.
+    """
+
+    def __init__(self, at_once: int) -> None:
+        self._room = asyncio.Semaphore(at_once)
+        self._failures = 0
+        self._cause = ""
+
+    async def __aenter__(self) -> None:
+        failures = self._failures
+        await self._room.acquire()
+        if self._failures != failures:
+            self._room.release()
+            raise Unavailable(self._cause)
+
+    async def __aexit__(self, kind: object, problem: object, traceback: object) -> None:
+        if isinstance(problem, Unavailable | Uncertain):
+            self._failures += 1
+            self._cause = str(problem)
+        self._room.release()
