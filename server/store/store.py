@@ -22,6 +22,7 @@ from server.store.base import (
 from server.store.chat import ChatLines
 from server.store.players import Players
 from server.store.queues import Batcher, CallQueue
+from server.store.subscriptions import Subscriptions
 
 MAX_LISTINGS = 100
 MAX_EXPIRED = 20  # in one call, so that moves get their turn between calls
@@ -50,6 +51,7 @@ class Store:
         self.db, self.peers = db, db.peers
         self.chat = ChatLines(db)
         self.players = Players(db, self.chat)
+        self.subscriptions = Subscriptions(db)
         self._entries: Batcher[Row, bool] = Batcher(lambda rows: db.append(rows))
         # One at a time on a node, so a quota is overshot by at most one table for each other node.
         self._creating = CallQueue(1)

@@ -79,12 +79,14 @@ CREATE TRIGGER count_update AFTER UPDATE ON ladri.tables
     FOR EACH ROW WHEN (old.phase != new.phase) EXECUTE FUNCTION ladri.count_change();
 """
 
-# The UPDATE protects the slow games of earlier releases from being dropped to make room. Their
-# first entry is MessagePack, in which a clock of 3,600 s or more begins with cd0e10 or higher.
+# The UPDATE finds the slow tables of earlier releases, so that they are never dropped to make room
+# and their clocks begin to run. A first entry is MessagePack, in which a clock of 3,600 s or more
+# begins with the bytes cd0e10 or higher.
 _VERSION_3 = """
 ALTER TABLE ladri.tables ADD to_act integer, ADD due_at bigint, ADD about bytea,
     ADD keep integer NOT NULL DEFAULT 1, ADD slow boolean NOT NULL DEFAULT false;
-UPDATE ladri.tables SET keep = 2 FROM ladri.entries
+UPDATE ladri.tables SET keep = 2, slow = true, due_at = CASE phase WHEN 'playing' THEN 0 END
+FROM ladri.entries
 WHERE phase IN ('lobby', 'playing') AND table_id = id AND number = 1
     AND substr(body, position('clock_seconds' IN body) + 13, 3) >= decode('cd0e10', 'hex');
 DROP INDEX ladri.unfinished, ladri.listed, ladri.expiry;
@@ -128,6 +130,7 @@ CREATE TABLE ladri.subscriptions (
     p256dh text NOT NULL,
     auth text NOT NULL,
     language text NOT NULL,
+    site text NOT NULL,
     made_at bigint NOT NULL
 );
 CREATE INDEX subscribers ON ladri.subscriptions (player);

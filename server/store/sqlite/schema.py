@@ -56,15 +56,17 @@ CREATE TRIGGER count_delete AFTER DELETE ON tables BEGIN
 END;
 """
 
-# The UPDATE protects the slow games of earlier releases from being dropped to make room. Their
-# first entry is MessagePack, in which a clock of 3,600 s or more begins with cd0e10 or higher.
+# The UPDATE finds the slow tables of earlier releases, so that they are never dropped to make room
+# and their clocks begin to run. A first entry is MessagePack, in which a clock of 3,600 s or more
+# begins with the bytes cd0e10 or higher.
 _VERSION_3 = """
 ALTER TABLE tables ADD to_act INTEGER;
 ALTER TABLE tables ADD due_at INTEGER;
 ALTER TABLE tables ADD about BLOB;
 ALTER TABLE tables ADD keep INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE tables ADD slow INTEGER NOT NULL DEFAULT 0;
-UPDATE tables SET keep = 2 WHERE phase IN ('lobby', 'playing') AND x'cd0e10' <= (
+UPDATE tables SET keep = 2, slow = 1, due_at = CASE phase WHEN 'playing' THEN 0 END
+WHERE phase IN ('lobby', 'playing') AND x'cd0e10' <= (
     SELECT substr(body, instr(body, CAST('clock_seconds' AS BLOB)) + 13, 3)
     FROM entries WHERE table_id = id AND number = 1
 );
@@ -109,6 +111,7 @@ CREATE TABLE subscriptions (
     p256dh TEXT NOT NULL,
     auth TEXT NOT NULL,
     language TEXT NOT NULL,
+    site TEXT NOT NULL,
     made_at INTEGER NOT NULL
 );
 CREATE INDEX subscribers ON subscriptions (player);

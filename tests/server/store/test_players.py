@@ -7,6 +7,7 @@ import pytest
 from protocol.errors import Refused
 from server.store import players
 from server.store.base import Player, Row, SeatRow
+from server.store.subscriptions import MAX_SUBSCRIPTIONS, Subscription
 from tests.server.store.databases import NOW, change, expire, make, sql, summary
 
 
@@ -122,3 +123,29 @@ async def test_forgetting_a_player_leaves_only_what_the_others_need(db, store):
     assert [(seat.name, seat.player) for seat in seats] == [("?", None), ("Name 1", bruno.id)]
     assert await store.chat.history(table) == [bruno.id.encode()]
     assert await store.read(table, 0) == [b"blank"]
+
+
+def browser(name):
+    return Subscription(name, "p256dh", "auth", "en", "site")
+
+
+async def test_a_player_keeps_their_latest_subscriptions_until_they_are_forgotten(db, store):
+    phone, laptop, rival = await people(store, 3)
+    await store.subscriptions.add(phone, browser("first"), 0)
+    await store.players.link(phone, laptop)
+    for n in range(MAX_SUBSCRIPTIONS):
+        await store.subscriptions.add(laptop, browser(str(n)), n + 1)
+    await store.subscriptions.add(phone, browser("0")._replace(language="it"), 99)
+    await store.subscriptions.remove(rival.id, "1")
+    await store.subscriptions.remove(phone.id, "2")
+    found = await store.subscriptions.of(phone.id)
+    assert "".join(each.endpoint for each in found) == "098765431"
+    assert found[0].language == "it"
+    await store.players.forget(await store.players.find(b"key 0"))
+    await store.subscriptions.add(phone, browser("late"), 100)
+    assert await sql(db, "SELECT endpoint FROM subscriptions") == []
+
+
+async def test_the_first_key_for_notices_is_kept_for_good(store):
+    keys = await asyncio.gather(*map(store.subscriptions.server_key, (b"one", b"two")))
+    assert keys == [await store.subscriptions.server_key(b"three")] * 2

@@ -1,0 +1,1 @@
+"""Web Push notices, which reach a player whose page is closed."""
