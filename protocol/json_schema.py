@@ -23,6 +23,10 @@ _ALIASES = {
     frozenset(get_args(CardKind)): ("CardKind", "One of the four kinds of card."),
     frozenset(get_args(BotLevel)): ("BotLevel", "How well one of the server's bots plays."),
     frozenset(variants(Action)): ("Action", "What a player does."),
+    frozenset([*variants(Action), "resign", "end_game"]): (
+        "RecordedAction",
+        "What a player did: an action, or a way of ending the game early.",
+    ),
     frozenset(variants(Event)): ("Event", "Something that happened in a game."),
 }
 _COMMON_FIELDS = {

@@ -74,9 +74,9 @@ class Hello(TypedDict):
 class Variant(TypedDict):
     """Which game a table plays."""
 
-    deck: NotRequired[str]
+    deck: str
     """`standard`, `quick` or `classic`; `custom` for any other deck."""
-    house_rules: NotRequired[HouseRules]
+    house_rules: HouseRules
     """Every house rule, with this table's value."""
     differences: NotRequired[list[str]]
     """With a language: a sentence for each rule that differs from the draft."""
@@ -95,7 +95,7 @@ class Joined(Variant):
     commitment: Commitment
     invite: str | None
     """The invite to pass on, if the server was told its public address; else null."""
-    rulebook: NotRequired[str]
+    rulebook: str
     """Where this table's rulebook is, as a web page: a path to put after the server's URL."""
     topics: NotRequired[list[Topic]]
     """With a language: the rules in brief, as they are at this table."""
@@ -118,14 +118,14 @@ class Sitter(TypedDict):
     """Whether a bot plays for them until they return."""
     contributed: bool
     """Whether they have added randomness to the shuffle."""
-    player: NotRequired[PlayerId]
+    player: PlayerId
     program: bool
     """Whether their client has said that it is a bot. `bot` is still null."""
     left: bool
     """Whether a person gave up this seat, which a bot now owns."""
-    resigned: NotRequired[bool]
+    resigned: bool
     """Whether they have resigned. A bot plays the seat, and they may still be watching."""
-    relinked: NotRequired[Int]
+    relinked: Int
     """How often whoever runs the server has made a new link for this seat. Tell of a change."""
     wins: Int
     """Their wins in this game and in those that it is a rematch of. A shared win counts."""
@@ -165,15 +165,15 @@ class Company(Setting):
     """The seats that are taken, in order."""
     held: list[HeldSeat]
     """In a rematch's lobby, the seats of those who have not come yet."""
-    declined: NotRequired[list[str]]
+    declined: list[str]
     """In a rematch's lobby, the names of those who will not come."""
     asked: list[Int]
     """The seats that have asked to `start`, or for a bot to make the decision now due."""
-    ending: NotRequired[list[Int]]
+    ending: list[Int]
     """The seats that have agreed to `end_game`."""
     game: Int
     """Which game of this company it is: 1, and 2 for the first rematch."""
-    first: NotRequired[Int | None]
+    first: Int | None
     """The seat that moves first, where that goes round in a series; null if it is drawn by lot."""
 
 
@@ -202,7 +202,7 @@ class State(TypedDict):
     """The game as you may see it. Sent to everyone at the start and after every action."""
 
     type: Literal["state"]
-    table: NotRequired[TableCode]
+    table: TableCode
     step: Int
     """How many actions have been applied."""
     seat: Recipient
@@ -230,8 +230,8 @@ class ChatLine(TypedDict):
     """What they said: text from a stranger, never markup."""
     key: str
     """Different for every line, so that you can tell which you have already shown."""
-    player: NotRequired[PlayerId]
-    age_seconds: NotRequired[Int | None]
+    player: PlayerId
+    age_seconds: Int | None
     """How long ago it was said; null if that was not recorded."""
 
 
@@ -239,14 +239,14 @@ class Chat(ChatLine):
     """A player said something, here or at the table's rematch. It is sent once."""
 
     type: Literal["chat"]
-    table: NotRequired[TableCode]
+    table: TableCode
 
 
 class ChatHistory(TypedDict):
     """Recent chat, if there is any, when you arrive at a table."""
 
     type: Literal["chat_history"]
-    table: NotRequired[TableCode]
+    table: TableCode
     lines: list[ChatLine]
     """Up to 50 lines, the oldest first."""
 
@@ -268,7 +268,7 @@ class RematchStatus(TypedDict):
     """`open` while someone waits for it, `closed` while nobody does, and then `started`."""
     agreed: list[Int]
     """The seats, at this table, of the people who wait for it or play in it."""
-    declined: NotRequired[list[Int]]
+    declined: list[Int]
     """The seats, at this table, of the people who will not come."""
     table: str | None
     """Its code. Null for a spectator until it has started: then `watch` it to follow."""

@@ -158,6 +158,21 @@ class Clients:
             websocket.transport.abort()
 
 
+async def keyed_game(server, clients, *keys, **fields):
+    """A game at step 0, with a seat for each key. Returns the players by seat."""
+    first = {"name": "Player 0", "seats": len(keys), "key": keys[0]}
+    players = [await clients.enter(server, "create", **first, **fields)]
+    for seat, key in enumerate(keys[1:], 1):
+        players.append(await clients.join(server, players[0], f"Player {seat}", key=key))
+    for player in players:
+        await player.reach(0)
+    return players
+
+
+async def my_games(server, clients, key):
+    return await (await clients.connect(server)).ask("list_games", "games", key=key)
+
+
 def in_turn(players):
     """The players, with the one who must decide first."""
     return sorted(players, key=lambda player: not player.state["offers"])

@@ -15,9 +15,17 @@ export type ClientMessage =
   | Start
   | Act
   | StandIn
+  | Resign
+  | EndGame
   | Say
   | AskRematch
+  | Decline
   | ListTables
+  | ListGames
+  | LinkKeys
+  | ForgetMe
+  | Subscribe
+  | Unsubscribe
   | GetReplay
   | GetPosition
   | Leave
@@ -27,6 +35,9 @@ export type ClientMessage =
 export interface Act {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "act";
   /** The `step` of the `state` that you answer. */
@@ -50,10 +61,14 @@ export type Action =
   | Stop
   | Pass;
 
-/** Host only: seat a bot. The answer is `roster`. */
+/** Host only: seat a bot. The answer is `roster`. At a rematch any player may, and after
+ * `limits.lobby_grace_ms` the bot may take a held seat. */
 export interface AddBot {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "add_bot";
   /** How well it plays. `normal` if left out. */
@@ -64,8 +79,16 @@ export interface AddBot {
 export interface AskRematch {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "rematch";
+  /** The table's code, in any letter case. */
+  table?: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key?: string;
 }
 
 /** How well one of the server's bots plays. */
@@ -78,6 +101,9 @@ export type Colour = "red" | "green" | "yellow";
 export interface Contribute {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "contribute";
   /** Your share in the shuffle. */
@@ -88,6 +114,9 @@ export interface Contribute {
 export interface Create {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "create";
   /** Your name, in any script, without control or direction-override characters. */
@@ -97,10 +126,24 @@ export interface Create {
   /** A secret of your own making: 32 or more random characters. Sent again, it gives the same
    * seat. Without it, the server makes one. */
   token?: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key?: string;
+  /** The server's password, if `hello` says that it has one. */
+  password?: string;
+  /** A built-in deck: `standard`, `quick` or `classic`. If left out, the server's own. */
+  deck?: string;
+  /** The text of a deck file, in place of `deck`. */
+  deck_text?: string;
+  /** True for the guided first heist: a private game for two with a fixed deck and deal,
+   * against a bot that follows a script. It begins at once, and the other settings are
+   * ignored. */
+  tutorial?: boolean;
   /** Whether `list_tables` shows the table. False if left out. */
   public?: boolean;
   /** Time for each decision, after which a bot makes it. If left out there is no clock, except
-   * at a public table, which gets 60 seconds. */
+   * at a public table, which gets 60 seconds. From 3,600 on the table is slow: its clock runs
+   * whoever is connected, and it has no stand-ins. */
   clock_seconds?: number;
   /** Whether `stand_in` is allowed. True if left out. */
   stand_ins?: boolean;
@@ -108,10 +151,39 @@ export interface Create {
   program?: boolean;
 }
 
+/** Turn down a rematch that holds a seat for you. The answer is `done`. */
+export interface Decline {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "decline";
+  /** The table's code, in any letter case. */
+  table: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
+}
+
 /** Reveal the next card of the safe that you have opened. */
 export interface Draw {
   /** Which kind this is. */
   kind: "draw";
+}
+
+/** Agree to score the game as it stands. The answer is `roster`, and `state` once all have. */
+export interface EndGame {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "end_game";
+  /** False takes your agreement back. True if left out. */
+  agree?: boolean;
 }
 
 /** Test one position of a rival's combination. */
@@ -128,10 +200,27 @@ export interface Examine {
   colour: Colour;
 }
 
+/** Erase what the server keeps of a player, and give up their seats. The answer is `done`. */
+export interface ForgetMe {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "forget_me";
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
+}
+
 /** Host only, in the lobby: empty a seat. The answer is `roster`. */
 export interface FreeSeat {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "free_seat";
   /** The seat of a bot or of another person. */
@@ -142,6 +231,9 @@ export interface FreeSeat {
 export interface GetPosition {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "get_position";
   /** The table's code, in any letter case. */
@@ -150,22 +242,30 @@ export interface GetPosition {
   step: number;
   /** See it as this seat did. If left out, every secret is shown. */
   seat?: number;
+  /** Give the events of all the steps above this one, up to `step`. If left out, only its own. */
+  after?: number;
 }
 
 /** Ask for the record of a finished game. The answer is `replay`. */
 export interface GetReplay {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "get_replay";
   /** The table's code, in any letter case. */
   table: string;
 }
 
-/** Take a free seat, or at a rematch the one held for your name. The answer is `joined`. */
+/** Take a free seat, or at a rematch the one held for you. The answer is `joined`. */
 export interface Join {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "join";
   /** The table's code, in any letter case. */
@@ -175,6 +275,11 @@ export interface Join {
   /** A secret of your own making: 32 or more random characters. Sent again, it gives the same
    * seat. Without it, the server makes one. */
   token?: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key?: string;
+  /** At a rematch: your token in the game before. It takes your held seat, as your key would. */
+  last_token?: string;
   /** Your share in the shuffle. Get the commitment with `peek` first. */
   randomness?: Randomness;
   /** True if you are a bot, so that rosters and listings say so. */
@@ -185,16 +290,55 @@ export interface Join {
 export interface Leave {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "leave";
+}
+
+/** Make two keys one player, with the games of both. The answer is `done`. */
+export interface LinkKeys {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "link_keys";
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  to: string;
+}
+
+/** Ask for your games. The answer is `games`. An unknown key has none. */
+export interface ListGames {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "list_games";
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
 }
 
 /** Ask for the public tables. The answer is `tables`. */
 export interface ListTables {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "list_tables";
+  /** The server's password, if `hello` says that it has one. */
+  password?: string;
 }
 
 /** Do nothing. Offered only when nothing else is. */
@@ -207,16 +351,25 @@ export interface Pass {
 export interface Peek {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "peek";
   /** The table's code, in any letter case. */
   table: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key?: string;
 }
 
 /** Test the link. The answer is `pong`. */
 export interface Ping {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "ping";
 }
@@ -237,16 +390,35 @@ export interface Rekey {
   cubes: Colour[];
 }
 
+/** Give up the game. The answer is `state`, to everyone. If one seat is left that has not
+ * resigned, it wins. Otherwise a bot plays yours, which can no longer win, and you may stay
+ * and watch. */
+export interface Resign {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "resign";
+}
+
 /** Return to your seat. The answer is `joined`, `roster`, and `state` if the game has begun. */
 export interface Resume {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "resume";
   /** The table's code, in any letter case. */
   table: string;
-  /** The token from `joined`. */
-  token: string;
+  /** The token from `joined`. Give this, `key`, or both. */
+  token?: string;
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key?: string;
   /** The last step that you saw: only later events are sent. Without it, all. */
   after?: number;
 }
@@ -267,6 +439,9 @@ export interface Rob {
 export interface Say {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "chat";
   /** One line, without control or direction-override characters. */
@@ -285,10 +460,14 @@ export interface Sell {
 
 /** Have a bot play for someone who holds up the game. The answer is `roster`, or `state`. For
  * an absent player it plays until they return. For one who is connected, at a table with no
- * clock, it makes the one decision, once all the other people here have asked. */
+ * clock, it makes the one decision, once all the other people here have asked, or the first
+ * request has stood for `limits.stand_in_ms`. */
 export interface StandIn {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "stand_in";
   /** A seat that has been away, or has had to decide, for `limits.stand_in_ms`. */
@@ -301,6 +480,9 @@ export interface StandIn {
 export interface Start {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "start";
 }
@@ -321,6 +503,26 @@ export interface Stop {
   kind: "stop";
 }
 
+/** Have Web Push notices sent to a browser, in this message's language. The answer is `done`. */
+export interface Subscribe {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "subscribe";
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
+  /** The `endpoint` of a browser's push subscription. */
+  endpoint: string;
+  /** The subscription's public key, in base64url. */
+  p256dh: string;
+  /** The subscription's authentication secret, in base64url. */
+  auth: string;
+}
+
 /** Take a card from the Loot. */
 export interface Take {
   /** Which kind this is. */
@@ -337,6 +539,22 @@ export interface Train {
   colour: Colour;
   /** The Coins that you pay, in any order. */
   pay: string[];
+}
+
+/** Stop the notices to a browser. The answer is `done`. */
+export interface Unsubscribe {
+  /** Echoed by an `error` about this message. */
+  id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
+  /** Which message this is. */
+  type: "unsubscribe";
+  /** Your secret as a player on this server: 32 or more random characters of your own making.
+   * Never send it to another server. */
+  key: string;
+  /** The `endpoint` of a browser's push subscription. */
+  endpoint: string;
 }
 
 /** Raise one of your safes by a level, and add a secret cube to its combination. */
@@ -370,6 +588,9 @@ export interface Use {
 export interface Watch {
   /** Echoed by an `error` about this message. */
   id?: number;
+  /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
+   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+  language?: string;
   /** Which message this is. */
   type: "watch";
   /** The table's code, in any letter case. */
@@ -391,6 +612,8 @@ export type ServerMessage =
   | Rematch
   | RematchStatus
   | Tables
+  | Games
+  | Done
   | ReplayMessage
   | Position
   | Left
@@ -407,8 +630,21 @@ export interface Abilities {
   yellow: number;
 }
 
+/** The seat was the last to agree to end the game. It too may come at any moment. */
+export interface AgreedEnd {
+  /** Which kind this is. */
+  kind: "end_game";
+}
+
 /** A dog sent a card from the thief's hand under the deck. */
 export interface Bitten {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "bitten";
   /** The step that this led to; 0 for the deal. */
@@ -421,6 +657,13 @@ export interface Bitten {
 
 /** A cage sent the cards of this theft back into the safe. If any went back, the theft ends. */
 export interface Caged {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "caged";
   /** The step that this led to; 0 for the deal. */
@@ -439,8 +682,10 @@ export interface Caged {
 export interface Card {
   /** Which of the four kinds of card this is. */
   kind: CardKind;
-  /** What the deck's author calls it. */
+  /** What the deck's author calls it. With `language`, its name in that language. */
   name: string;
+  /** Its name by language, where the deck gives one. */
+  names?: Record<string, string>;
   /** What a Coin or an Object is worth; 0 for the others. */
   value: number;
   /** How many the deck holds. */
@@ -452,6 +697,8 @@ export interface Card {
   target?: string;
   /** For Equipment and Traps, what the card does, by language: `en`, `it`. */
   text?: Record<string, string>;
+  /** With `language`, for Equipment and Traps: what the card does, in a few words. */
+  brief?: string;
 }
 
 /** One of the four kinds of card. */
@@ -466,15 +713,23 @@ export interface Chat {
   /** What they said: text from a stranger, never markup. */
   text: string;
   /** Different for every line, so that you can tell which you have already shown. */
-  key?: string;
+  key: string;
+  /** The same at every table for one player, and no secret; null with no key. */
+  player: string | null;
+  /** How long ago it was said; null if that was not recorded. */
+  age_seconds: number | null;
   /** Which message this is. */
   type: "chat";
+  /** The table's code. */
+  table: string;
 }
 
 /** Recent chat, if there is any, when you arrive at a table. */
 export interface ChatHistory {
   /** Which message this is. */
   type: "chat_history";
+  /** The table's code. */
+  table: string;
   /** Up to 50 lines, the oldest first. */
   lines: ChatLine[];
 }
@@ -488,7 +743,11 @@ export interface ChatLine {
   /** What they said: text from a stranger, never markup. */
   text: string;
   /** Different for every line, so that you can tell which you have already shown. */
-  key?: string;
+  key: string;
+  /** The same at every table for one player, and no secret; null with no key. */
+  player: string | null;
+  /** How long ago it was said; null if that was not recorded. */
+  age_seconds: number | null;
 }
 
 /** What the shuffle was made from. */
@@ -499,10 +758,19 @@ export interface Deal {
   secret: string;
   /** What each seat added, or null. */
   randomness: (string | null)[];
+  /** The seat that moved first, where the roster named one beforehand in place of the lot. */
+  first?: number;
 }
 
 /** The game began. */
 export interface Dealt {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "dealt";
   /** The step that this led to; 0 for the deal. */
@@ -511,20 +779,45 @@ export interface Dealt {
   first: number;
 }
 
+/** What follows from the clues to one safe. For your own safe: what everyone can deduce. */
+export interface Deduction {
+  /** For each position, the colours that it may still have. */
+  colours: Colour[][];
+  /** How many combinations are still possible. 1 at level 0. */
+  left: number;
+  /** Those combinations, if there are at most 8, and fewer than `colours` alone would allow. */
+  combinations?: Colour[][];
+}
+
+/** A request that has no other answer has been carried out. */
+export interface Done {
+  /** Which message this is. */
+  type: "done";
+  /** Its `type`. */
+  request: string;
+}
+
 /** The game is over. */
 export interface Ended {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "ended";
   /** The step that this led to; 0 for the deal. */
   step: number;
-  /** As in the result. */
+  /** As in the result: `full`, `quiet`, `dawn`, `resigned` or `agreed`. */
   reason: string;
 }
 
 /** How near each ending is. */
 export interface Endings {
-  /** Once someone has filled their safes, the last turns left, this one included; else null.
-   * While it is not null, the other two do not apply. */
+  /** Once someone's safes hold `cards_to_end` cards, the last turns left, this one included;
+   * else null. While it is not null, the other two do not apply. */
   full: number | null;
   /** Turns left, this one included, unless a level is raised or a card enters or leaves a safe,
    * or (from rules 2) a card is taken from the Loot. */
@@ -535,6 +828,13 @@ export interface Endings {
 
 /** A toolkit raised a player's abilities. */
 export interface Equipped {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "equipped";
   /** The step that this led to; 0 for the deal. */
@@ -551,7 +851,7 @@ export interface Error {
   type: "error";
   /** A stable name for the cause. An unknown one still means that nothing changed. */
   code: string;
-  /** The cause, in English, for a person. */
+  /** The cause, for a person: in your language if you gave one, and else in English. */
   message: string;
   /** The `id` of the refused message, if it had one. */
   id?: number;
@@ -566,6 +866,7 @@ export interface Error {
 /** Something that happened in a game. */
 export type Event =
   | Dealt
+  | WasDealt
   | TurnedUp
   | Took
   | Upgraded
@@ -595,10 +896,18 @@ export type Event =
   | TimedOut
   | StoodIn
   | LastTurns
+  | Resigned
   | Ended;
 
 /** A player tested one position of a combination. */
 export interface Examined {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "examined";
   /** The step that this led to; 0 for the deal. */
@@ -617,6 +926,17 @@ export interface Examined {
   right: boolean;
 }
 
+/** The answer to `list_games`. */
+export interface Games {
+  /** Which message this is. */
+  type: "games";
+  /** Your turn first, the most urgent at the top; then invitations; then those that wait; then
+   * the latest 100 that are over for you. */
+  games: MyGame[];
+  /** The people with a key whom you have played, the latest first. */
+  rivals: Rival[];
+}
+
 /** What your stethoscope showed, until that safe is robbed. */
 export interface Heard {
   /** The seat of the safe's owner. */
@@ -627,7 +947,7 @@ export interface Heard {
   cubes: Colour[];
 }
 
-/** A seat at a rematch that only a `join` with this name can take. */
+/** A seat at a rematch that waits for a player's key; if they had none, for their name. */
 export interface HeldSeat {
   /** The seat. */
   seat: number;
@@ -645,17 +965,43 @@ export interface Hello {
   features: string[];
   /** What it accepts. */
   limits: Limits;
+  /** The name of the deck that a table gets if it chooses none. */
+  deck?: string;
+  /** True if `create` and `list_tables` need a password. */
+  password?: boolean;
+  /** If it sends notices: the `applicationServerKey` for a push subscription, in base64url. */
+  push_key?: string;
+}
+
+/** The rules that a deck may change, each with its value at one table. */
+export interface HouseRules {
+  /** The levels of each player's three safes at the start. The deal draws their combinations. */
+  safe_levels: number[];
+  /** Each ability at the start, 0 to 3. */
+  abilities: number;
+  /** Cards dealt face up to each hand, before the Loot is turned up. */
+  extra_cards: number;
+  /** The last turns begin when a player's safes hold this many cards in all, 1 to 9. */
+  cards_to_end: number;
+  /** Whether a `rob` that fails tells everyone how many of its cubes were in their right place. */
+  guess_hint: boolean;
 }
 
 /** You are at a table. `roster` follows, then `state` if the game has begun. */
 export interface Joined {
+  /** `standard`, `quick` or `classic`; `custom` for any other deck. */
+  deck: string;
+  /** Every house rule, with this table's value. */
+  house_rules: HouseRules;
+  /** With a language: a sentence for each rule that differs from the draft. */
+  differences?: string[];
   /** Which message this is. */
   type: "joined";
   /** The table's code. */
   table: string;
   /** Your seat; null if you are watching. */
   seat: number | null;
-  /** The only proof of your seat: keep it secret. Null if you are watching. */
+  /** The proof of your seat: keep it secret. Null if you are watching, or came by key alone. */
   token: string | null;
   /** This table's deck, by card id. */
   cards: Record<string, Card>;
@@ -663,10 +1009,23 @@ export interface Joined {
   commitment: string | null;
   /** The invite to pass on, if the server was told its public address; else null. */
   invite: string | null;
+  /** Where this table's rulebook is, as a web page: a path to put after the server's URL. */
+  rulebook: string;
+  /** With a language: the rules in brief, as they are at this table. */
+  topics?: Topic[];
+  /** True at the guided first heist. */
+  tutorial?: boolean;
 }
 
-/** A player has filled their safes. Each of the others has one more turn. */
+/** A player has stashed enough cards to end the game. Each of the others has one more turn. */
 export interface LastTurns {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "last_turns";
   /** The step that this led to; 0 for the deal. */
@@ -679,7 +1038,8 @@ export interface LastTurns {
 export interface Left {
   /** Which message this is. */
   type: "left";
-  /** `left` if you asked, `freed` if your lobby seat was emptied, `expired` if the table was. */
+  /** `left` if you asked, `freed` if your lobby seat was emptied, `expired` if the table was,
+   * `relinked` if a new link was made for your seat, `closed` or `banned` by the operator. */
   reason: string;
 }
 
@@ -708,6 +1068,12 @@ export interface Limits {
 
 /** A public table. */
 export interface Listing {
+  /** `standard`, `quick` or `classic`; `custom` for any other deck. */
+  deck: string;
+  /** Every house rule, with this table's value. */
+  house_rules: HouseRules;
+  /** With a language: a sentence for each rule that differs from the draft. */
+  differences?: string[];
   /** The table's code. */
   table: string;
   /** `lobby`, `playing` or `over`. */
@@ -716,12 +1082,12 @@ export interface Listing {
   seats: number;
   /** Time for each decision; null if there is no clock. */
   clock_seconds: number | null;
-  /** Whether `stand_in` is allowed. True if left out. */
-  stand_ins?: boolean;
+  /** Whether `stand_in` is allowed. */
+  stand_ins: boolean;
   /** Who is seated. */
   names: string[];
   /** Those of the names that are bots: the server's own, or programs that have said so. */
-  bots?: string[];
+  bots: string[];
 }
 
 /** One step of a game. */
@@ -729,11 +1095,56 @@ export interface Move {
   /** Who moved. */
   seat: number;
   /** What they did. */
-  action: Action;
+  action: RecordedAction;
   /** Whether a bot chose it because their clock ran out. */
   timed_out: boolean;
   /** Whether a bot chose it because the others asked for one. False if left out. */
   stood_in?: boolean;
+}
+
+/** One of a player's games, or an invitation to one. */
+export interface MyGame {
+  /** `standard`, `quick` or `classic`; `custom` for any other deck. */
+  deck: string;
+  /** Every house rule, with this table's value. */
+  house_rules: HouseRules;
+  /** With a language: a sentence for each rule that differs from the draft. */
+  differences?: string[];
+  /** The table's code. */
+  table: string;
+  /** `lobby`, `playing` or `over`. */
+  phase: string;
+  /** Your seat, and your place in `names`. */
+  seat: number;
+  /** `seated`; `invited`, if you may `join` or `decline`; `resigned`; or `left`, if you gave up
+   * the seat before the end. Only a game in which you are `seated` can be your win. */
+  standing: string;
+  /** Who is seated or invited, in the order of their seats. */
+  names: string[];
+  /** For each of the names, the level of the server's bot; null for a person. */
+  bots: (string | null)[];
+  /** How many seats the table has. */
+  seats: number;
+  /** In a rematch's lobby, those of the names who have not come yet. */
+  invited: string[];
+  /** In a rematch's lobby, the names of those who will not come. */
+  declined: string[];
+  /** Which game of its series it is, from 1. */
+  game: number;
+  /** Whether you must decide. */
+  your_turn: boolean;
+  /** The seat that must decide, while the game is under way. */
+  to_act: number | null;
+  /** Time for each decision; null if there is no clock. */
+  clock_seconds: number | null;
+  /** At a slow table, the time left for the decision now due; else null. */
+  clock_ms: number | null;
+  /** How long ago something last happened in it. */
+  age_seconds: number;
+  /** Null until the game is over. */
+  result: Outcome | null;
+  /** Whether it is over and its replay is still kept. */
+  replay: boolean;
 }
 
 /** A player as they see themselves. */
@@ -758,14 +1169,42 @@ export interface OpenSafe {
 export interface Outcome {
   /** The scores, by seat. */
   scores: number[];
-  /** The seats with the highest score. */
+  /** The seats with the highest score, of those that have not resigned. */
   winners: number[];
-  /** `full`, `quiet` or `dawn`. Any other value also means that the game is over and scored. */
+  /** `full`, `quiet`, `dawn`, `resigned` or `agreed`. Any other value also means that the game
+   * is over and scored. */
   reason: string;
+}
+
+/** A stretch of a sentence that stands for something. One field beside `text` says for what. */
+export interface Part {
+  /** The words. They may be a stranger's, and are never markup. */
+  text: string;
+  /** The player whose name this is. */
+  seat?: number;
+  /** The card that it names. */
+  card?: string;
+  /** The Coins that it adds up. */
+  coins?: string[];
+  /** The colour that it names. */
+  colour?: Colour;
+  /** The cubes that it spells out. Null is a skeleton key's free position. */
+  cubes?: (Colour | null)[];
+  /** The abilities that it lists. */
+  abilities?: Abilities;
+  /** The `kind` of action that it names. */
+  move?: string;
 }
 
 /** A player could do nothing. */
 export interface Passed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "passed";
   /** The step that this led to; 0 for the deal. */
@@ -776,6 +1215,13 @@ export interface Passed {
 
 /** A pickpocket went through a rival's hand. */
 export interface Picked {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "picked";
   /** The step that this led to; 0 for the deal. */
@@ -806,8 +1252,10 @@ export interface Position {
   seat: number | null;
   /** The game after that step. */
   view: View;
-  /** What happened in that step. */
+  /** What happened in that step, or since `after`. */
   events: Event[];
+  /** With a language: what you can deduce of each safe, by seat and safe. */
+  deductions?: Deduction[][];
 }
 
 /** A player as everyone sees them. */
@@ -820,6 +1268,8 @@ export interface PublicPlayer {
   safes: PublicSafe[];
   /** Whether they will lose their next turn. */
   gassed: boolean;
+  /** Whether they have resigned. A bot then plays the seat, which cannot win. */
+  resigned: boolean;
 }
 
 /** A safe as everyone sees it. A successful theft wipes what was learned of it. */
@@ -835,10 +1285,52 @@ export interface PublicSafe {
   /** The distinct guesses that failed to open it. Null is a skeleton key's free position. A
    * guess made at a lower level is shorter, and still rules out that beginning. */
   failed: ((Colour | null)[])[];
+  /** With the house rule `guess_hint`: for each guess in `failed`, how many of its cubes were
+   * in their right place. Otherwise empty. */
+  hints: number[];
+  /** The seats that have put a stethoscope to this combination. */
+  heard_by: number[];
 }
+
+/** How to ask for one field of an offer. */
+export interface Question {
+  /** Its key in the offer's `options`. */
+  field: string;
+  /** What is being chosen, in a word or two. */
+  label: string;
+  /** A label for each of its options, in their order. */
+  values: string[];
+  /** If the options are guesses at a combination: a row for each option of `safe`, with each
+   * guess's chance of opening that safe, in percent. It is 0 only if known to be wrong. */
+  chances?: number[][];
+}
+
+/** What a player did: an action, or a way of ending the game early. */
+export type RecordedAction =
+  | Take
+  | Upgrade
+  | Train
+  | Sell
+  | Stash
+  | Use
+  | Examine
+  | Rob
+  | Rekey
+  | Draw
+  | Stop
+  | Pass
+  | Resignation
+  | AgreedEnd;
 
 /** Another player set a robbed safe's combination, changed or not. */
 export interface Rekeyed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "rekeyed";
   /** The step that this led to; 0 for the deal. */
@@ -851,6 +1343,13 @@ export interface Rekeyed {
 
 /** Another player's locksmith gave a safe a new lock. All that was learned of it is wiped. */
 export interface Relocked {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "relocked";
   /** The step that this led to; 0 for the deal. */
@@ -881,6 +1380,8 @@ export interface RematchStatus {
   status: string;
   /** The seats, at this table, of the people who wait for it or play in it. */
   agreed: number[];
+  /** The seats, at this table, of the people who will not come. */
+  declined: number[];
   /** Its code. Null for a spectator until it has started: then `watch` it to follow. */
   table: string | null;
 }
@@ -889,9 +1390,9 @@ export interface RematchStatus {
 export interface Replay {
   /** Marks the file as a replay. */
   format: "ladri-replay";
-  /** The version of this format: 1. */
+  /** The version of this format: 1 or 2. */
   version: number;
-  /** The version of the rules that the game was played by: 1 or 2. */
+  /** The version of the rules that the game was played by: 1 to 3. */
   rules: number;
   /** The table's code. */
   table: string;
@@ -899,6 +1400,10 @@ export interface Replay {
   players: string[];
   /** The deck, by card id. */
   cards: Record<string, Card>;
+  /** From version 2: the deck's name. */
+  deck?: string;
+  /** From version 2. A game of version 1 has the draft's rules. */
+  house_rules?: HouseRules;
   /** What the shuffle was made from. */
   deal: Deal;
   /** Every action, in order. The first answers step 0. */
@@ -915,20 +1420,65 @@ export interface ReplayMessage {
   replay: Replay;
 }
 
+/** The seat resigned. It is never on offer, and may come at any moment. */
+export interface Resignation {
+  /** Which kind this is. */
+  kind: "resign";
+}
+
+/** A player resigned, and can no longer win. */
+export interface Resigned {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
+  /** Which kind this is. */
+  kind: "resigned";
+  /** The step that this led to; 0 for the deal. */
+  step: number;
+  /** The seat that did it, or to which it happened. */
+  seat: number;
+}
+
 /** How a game ended, and the means to check its deal. */
 export interface Result {
   /** The scores, by seat. */
   scores: number[];
-  /** The seats with the highest score. */
+  /** The seats with the highest score, of those that have not resigned. */
   winners: number[];
-  /** `full`, `quiet` or `dawn`. Any other value also means that the game is over and scored. */
+  /** `full`, `quiet`, `dawn`, `resigned` or `agreed`. Any other value also means that the game
+   * is over and scored. */
   reason: string;
   /** The revealed secret and the players' randomness. */
   deal: Deal;
 }
 
+/** Your record against one person, in the finished games that neither of you left. */
+export interface Rival {
+  /** Their id, as in a roster. */
+  player: string;
+  /** Their name in your latest game together. */
+  name: string;
+  /** How many you have played together. */
+  games: number;
+  /** How many of those you won, and they did not. */
+  won: number;
+  /** How many of those they won, and you did not. */
+  lost: number;
+}
+
 /** A guess at a combination was wrong. */
 export interface RobFailed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "rob_failed";
   /** The step that this led to; 0 for the deal. */
@@ -941,10 +1491,18 @@ export interface RobFailed {
   safe: number;
   /** The cubes tried, with null at a skeleton key's free position. */
   cubes: (Colour | null)[];
+  /** With the house rule `guess_hint`: how many of the cubes were in their right place. */
+  right?: number;
 }
 
 /** Who sits where, and who is connected. Sent whenever that changes. */
 export interface Roster {
+  /** `standard`, `quick` or `classic`; `custom` for any other deck. */
+  deck: string;
+  /** Every house rule, with this table's value. */
+  house_rules: HouseRules;
+  /** With a language: a sentence for each rule that differs from the draft. */
+  differences?: string[];
   /** The table's code. */
   table: string;
   /** `lobby`, `playing` or `over`. */
@@ -953,8 +1511,8 @@ export interface Roster {
   seats: number;
   /** Time for each decision; null if there is no clock. */
   clock_seconds: number | null;
-  /** Whether `stand_in` is allowed. True if left out. */
-  stand_ins?: boolean;
+  /** Whether `stand_in` is allowed. */
+  stand_ins: boolean;
   /** Whether `list_tables` shows it. */
   public: boolean;
   /** The host's seat; null if no person is seated. */
@@ -962,17 +1520,30 @@ export interface Roster {
   /** The seats that are taken, in order. */
   players: Sitter[];
   /** In a rematch's lobby, the seats of those who have not come yet. */
-  held?: HeldSeat[];
+  held: HeldSeat[];
+  /** In a rematch's lobby, the names of those who will not come. */
+  declined: string[];
   /** The seats that have asked to `start`, or for a bot to make the decision now due. */
-  asked?: number[];
+  asked: number[];
+  /** The seats that have agreed to `end_game`. */
+  ending: number[];
   /** Which game of this company it is: 1, and 2 for the first rematch. */
-  game?: number;
+  game: number;
+  /** The seat that moves first, where that goes round in a series; null if it is drawn by lot. */
+  first: number | null;
   /** Which message this is. */
   type: "roster";
 }
 
 /** A guess was right, and the theft begins. Dynamite has no such event. */
 export interface SafeOpened {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "safe_opened";
   /** The step that this led to; 0 for the deal. */
@@ -1011,16 +1582,29 @@ export interface Sitter {
   stand_in: boolean;
   /** Whether they have added randomness to the shuffle. */
   contributed: boolean;
+  /** The same at every table for one player, and no secret; null with no key. */
+  player: string | null;
   /** Whether their client has said that it is a bot. `bot` is still null. */
-  program?: boolean;
+  program: boolean;
   /** Whether a person gave up this seat, which a bot now owns. */
-  left?: boolean;
+  left: boolean;
+  /** Whether they have resigned. A bot plays the seat, and they may still be watching. */
+  resigned: boolean;
+  /** How often whoever runs the server has made a new link for this seat. Tell of a change. */
+  relinked: number;
   /** Their wins in this game and in those that it is a rematch of. A shared win counts. */
-  wins?: number;
+  wins: number;
 }
 
 /** A player sold an Object. */
 export interface Sold {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "sold";
   /** The step that this led to; 0 for the deal. */
@@ -1035,6 +1619,13 @@ export interface Sold {
 
 /** Another player put a card in a safe. */
 export interface Stashed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "stashed";
   /** The step that this led to; 0 for the deal. */
@@ -1049,6 +1640,8 @@ export interface Stashed {
 export interface State {
   /** Which message this is. */
   type: "state";
+  /** The table's code. */
+  table: string;
   /** How many actions have been applied. */
   step: number;
   /** Your seat; null if you are watching. */
@@ -1063,10 +1656,19 @@ export interface State {
   result: Result | null;
   /** While a clock runs: the time left for the decision now due. */
   clock_ms?: number;
+  /** With a language: what you can deduce of each safe, by seat and safe. */
+  deductions?: Deduction[][];
 }
 
 /** The thief took the safe's top card. */
 export interface Stole {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "stole";
   /** The step that this led to; 0 for the deal. */
@@ -1083,6 +1685,13 @@ export interface Stole {
 
 /** A bot chose the action whose events follow, for a person who was away or did not decide. */
 export interface StoodIn {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "stood_in";
   /** The step that this led to; 0 for the deal. */
@@ -1093,6 +1702,12 @@ export interface StoodIn {
 
 /** The answer to `peek`. */
 export interface TableInfo {
+  /** `standard`, `quick` or `classic`; `custom` for any other deck. */
+  deck: string;
+  /** Every house rule, with this table's value. */
+  house_rules: HouseRules;
+  /** With a language: a sentence for each rule that differs from the draft. */
+  differences?: string[];
   /** The table's code. */
   table: string;
   /** `lobby`, `playing` or `over`. */
@@ -1101,8 +1716,8 @@ export interface TableInfo {
   seats: number;
   /** Time for each decision; null if there is no clock. */
   clock_seconds: number | null;
-  /** Whether `stand_in` is allowed. True if left out. */
-  stand_ins?: boolean;
+  /** Whether `stand_in` is allowed. */
+  stand_ins: boolean;
   /** Whether `list_tables` shows it. */
   public: boolean;
   /** The host's seat; null if no person is seated. */
@@ -1110,11 +1725,17 @@ export interface TableInfo {
   /** The seats that are taken, in order. */
   players: Sitter[];
   /** In a rematch's lobby, the seats of those who have not come yet. */
-  held?: HeldSeat[];
+  held: HeldSeat[];
+  /** In a rematch's lobby, the names of those who will not come. */
+  declined: string[];
   /** The seats that have asked to `start`, or for a bot to make the decision now due. */
-  asked?: number[];
+  asked: number[];
+  /** The seats that have agreed to `end_game`. */
+  ending: number[];
   /** Which game of this company it is: 1, and 2 for the first rematch. */
-  game?: number;
+  game: number;
+  /** The seat that moves first, where that goes round in a series; null if it is drawn by lot. */
+  first: number | null;
   /** Which message this is. */
   type: "table_info";
   /** The hash of the server's secret for this deal; null if dealt by `--seed`. */
@@ -1123,6 +1744,10 @@ export interface TableInfo {
   round?: number;
   /** The seat that must decide, while the game is under way. */
   to_act?: number;
+  /** With `key`: the seat that is yours, or is held for you. */
+  seat?: number;
+  /** The table's code. */
+  latest?: string;
 }
 
 /** The answer to `list_tables`. */
@@ -1147,6 +1772,13 @@ export interface Theft {
 
 /** The theft is over. If the safe still has a level, its owner must rekey it. */
 export interface TheftEnded {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "theft_ended";
   /** The step that this led to; 0 for the deal. */
@@ -1165,6 +1797,13 @@ export interface TheftEnded {
 
 /** A player's clock ran out. A bot chose the action whose events follow. */
 export interface TimedOut {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "timed_out";
   /** The step that this led to; 0 for the deal. */
@@ -1175,6 +1814,13 @@ export interface TimedOut {
 
 /** A player took a Loot card. */
 export interface Took {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "took";
   /** The step that this led to; 0 for the deal. */
@@ -1185,8 +1831,25 @@ export interface Took {
   card: string;
 }
 
+/** A short part of the rules, as they are at one table. */
+export interface Topic {
+  /** `outline`, `moves`, `theft` or `end`. Later versions may add others. */
+  name: string;
+  /** Its heading, in lower case. */
+  title: string;
+  /** Its text. In `moves`, each paragraph begins with the move that it explains. */
+  paragraphs: ((string | Part)[])[];
+}
+
 /** A player raised an ability. */
 export interface Trained {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "trained";
   /** The step that this led to; 0 for the deal. */
@@ -1203,6 +1866,13 @@ export interface Trained {
 
 /** The safe's top card was a Trap. */
 export interface TrapSprung {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "trap_sprung";
   /** The step that this led to; 0 for the deal. */
@@ -1219,6 +1889,13 @@ export interface TrapSprung {
 
 /** A player lost a turn to gas. */
 export interface TurnLost {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "turn_lost";
   /** The step that this led to; 0 for the deal. */
@@ -1229,6 +1906,13 @@ export interface TurnLost {
 
 /** The deck's top card was turned up. */
 export interface TurnedUp {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "turned_up";
   /** The step that this led to; 0 for the deal. */
@@ -1241,6 +1925,13 @@ export interface TurnedUp {
 
 /** Another player raised a safe. */
 export interface Upgraded {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "upgraded";
   /** The step that this led to; 0 for the deal. */
@@ -1257,6 +1948,13 @@ export interface Upgraded {
 
 /** A player played Equipment. The events of its effect follow. */
 export interface Used {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "used";
   /** The step that this led to; 0 for the deal. */
@@ -1273,8 +1971,10 @@ export interface Used {
 
 /** All that the recipient may know, whole. */
 export interface View {
-  /** The version of the rules that this game is played by. 1 if left out. */
-  rules?: number;
+  /** The version of the rules that this game is played by. */
+  rules: number;
+  /** The rules that a deck may change, as they are in this game. */
+  house_rules: HouseRules;
   /** The round, from 1. */
   round: number;
   /** The seat whose turn it is. During a rekey, still the thief. At the end, the last to play. */
@@ -1301,6 +2001,25 @@ export interface View {
   you: You | null;
 }
 
+/** A player was dealt the cards of the house rule `extra_cards`, face up. */
+export interface WasDealt {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
+  /** Which kind this is. */
+  kind: "was_dealt";
+  /** The step that this led to; 0 for the deal. */
+  step: number;
+  /** The seat that did it, or to which it happened. */
+  seat: number;
+  /** The cards, in the order dealt. */
+  cards: string[];
+}
+
 /** What only the recipient knows. */
 export interface You {
   /** The cards in hand, sorted by id. */
@@ -1315,6 +2034,13 @@ export interface You {
 
 /** Your stethoscope showed a combination. Nobody else gets this. */
 export interface YouHeard {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "you_heard";
   /** The step that this led to; 0 for the deal. */
@@ -1331,6 +2057,13 @@ export interface YouHeard {
 
 /** You set a combination. You get this in place of `rekeyed`. */
 export interface YouRekeyed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "you_rekeyed";
   /** The step that this led to; 0 for the deal. */
@@ -1345,6 +2078,13 @@ export interface YouRekeyed {
 
 /** Your locksmith gave a safe a new lock. You get this in place of `relocked`. */
 export interface YouRelocked {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "you_relocked";
   /** The step that this led to; 0 for the deal. */
@@ -1361,6 +2101,13 @@ export interface YouRelocked {
 
 /** You put a card in a safe. You get this in place of `stashed`. */
 export interface YouStashed {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "you_stashed";
   /** The step that this led to; 0 for the deal. */
@@ -1375,6 +2122,13 @@ export interface YouStashed {
 
 /** You raised a safe. You get this in place of `upgraded`. */
 export interface YouUpgraded {
+  /** With `language`: one plain sentence for this reader. */
+  text?: string;
+  /** With `language`: the same sentence in pieces, for a client that styles names or draws
+   * cubes. */
+  parts?: (string | Part)[];
+  /** With `language`: true if a client that draws the table and the result need not tell it. */
+  minor?: boolean;
   /** Which kind this is. */
   kind: "you_upgraded";
   /** The step that this led to; 0 for the deal. */
@@ -1408,6 +2162,11 @@ export type Offer =
 
 /** An offer to `draw`. */
 export interface DrawOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "draw";
   /** For each other field of the action, the values that it may have. */
@@ -1416,6 +2175,11 @@ export interface DrawOffer {
 
 /** An offer to `examine`. */
 export interface ExamineOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "examine";
   /** For each other field of the action, the values that it may have. */
@@ -1439,6 +2203,11 @@ export type NoOptions = Record<never, never>;
 
 /** An offer to `pass`. */
 export interface PassOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "pass";
   /** For each other field of the action, the values that it may have. */
@@ -1447,6 +2216,11 @@ export interface PassOffer {
 
 /** An offer to `rekey`. */
 export interface RekeyOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "rekey";
   /** For each other field of the action, the values that it may have. */
@@ -1461,6 +2235,11 @@ export interface RekeyOptions {
 
 /** An offer to `rob`. */
 export interface RobOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "rob";
   /** For each other field of the action, the values that it may have. */
@@ -1479,6 +2258,11 @@ export interface RobOptions {
 
 /** An offer to `sell`. */
 export interface SellOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "sell";
   /** For each other field of the action, the values that it may have. */
@@ -1495,6 +2279,11 @@ export interface SellOptions {
 
 /** An offer to `stash`. */
 export interface StashOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "stash";
   /** For each other field of the action, the values that it may have. */
@@ -1511,6 +2300,11 @@ export interface StashOptions {
 
 /** An offer to `stop`. */
 export interface StopOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "stop";
   /** For each other field of the action, the values that it may have. */
@@ -1519,6 +2313,11 @@ export interface StopOffer {
 
 /** An offer to `take`. */
 export interface TakeOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "take";
   /** For each other field of the action, the values that it may have. */
@@ -1533,6 +2332,11 @@ export interface TakeOptions {
 
 /** An offer to `train`. */
 export interface TrainOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "train";
   /** For each other field of the action, the values that it may have. */
@@ -1549,6 +2353,11 @@ export interface TrainOptions {
 
 /** An offer to `upgrade`. */
 export interface UpgradeOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "upgrade";
   /** For each other field of the action, the values that it may have. */
@@ -1567,6 +2376,11 @@ export interface UpgradeOptions {
 
 /** An offer to `use`. */
 export interface UseOffer {
+  /** With `language`: what this kind of move is, in a few words. */
+  label?: string;
+  /** With `language`: the fields to choose, in the order to ask them. A field that is left out
+   * has one option, which means nothing to a player. */
+  questions?: Question[];
   /** Which kind this is. */
   kind: "use";
   /** For each other field of the action, the values that it may have. */

@@ -10,7 +10,7 @@ from server.game.views import events, view
 from server.tables.entries import Moved
 from server.tables.record import Record
 
-_RNG = Random()  # seeded by the operating system: it owes nothing to any deal
+_RNG = Random()  # seeded by the operating system, so that a bot's moves say nothing of the deal
 
 
 class BotMoves:
@@ -19,8 +19,8 @@ class BotMoves:
         # By seat, for `hard`, which counts cards. Replaying the game would cost more than its move.
         self._histories: dict[int, list[Event]] = {}
 
-    def note_move(self) -> None:
-        """Call after every move."""
+    def note_step(self) -> None:
+        """Call after every step."""
         assert self._record.game
         for seat, history in self._histories.items():
             history += events(self._record.game.news, seat)
@@ -34,10 +34,11 @@ class BotMoves:
             self._histories[seat] = record.history(seat, -1)
         history = self._histories.get(seat, [])
         sight = Sight(record.deck.cards, seat, view(game, seat), record.offers, history)
-        action = canonical(LEVELS[mover.bot or "normal"](sight, _RNG))
+        choose = LEVELS[mover.bot or "normal"]
+        action = canonical(choose(sight, _RNG))
         if objection(game, action, record.offers):
             raise RuntimeError("a bot chose a move that is not on offer")
         entry: Moved = {"kind": "moved", "seat": seat, "action": action, "timed_out": timed_out}
-        if not (mover.bot or timed_out):
+        if not (mover.bot or timed_out or record.has_resigned(mover)):
             entry["stood_in"] = True
         return entry

@@ -1,15 +1,15 @@
-"""Keeps a table's clients up to date. Each method sends only what is news to someone."""
+"""Keeps a table's clients up to date. Each is sent only what it has not been told."""
 
 from collections.abc import Iterable
 
-from protocol.codec import MSGPACK, Codec
-from protocol.server_messages import ServerMessage
-from server.game.views import events
+from protocol.codec import Codec
+from protocol.server_messages import ServerMessage, State
+from server.game.views import own_view
 from server.tables import messages
 from server.tables.client import Client
 from server.tables.presence import Presence
 from server.tables.record import Record
-from server.tables.states import FrameMaker, StateEncoder
+from server.tables.states import state
 
 
 def broadcast(clients: Iterable[Client], message: ServerMessage) -> None:
@@ -21,44 +21,41 @@ def broadcast(clients: Iterable[Client], message: ServerMessage) -> None:
         client.channel.write(encoded[codec])
 
 
-class Broadcaster:
-    def __init__(self, record: Record, presence: Presence) -> None:
-        self._record, self._presence = record, presence
-        self.shows_votes = False  # in the last roster, which the next move makes stale
-        self._roster = b""  # the last that was sent
-        self._encoders: dict[Codec, StateEncoder] = {}
-        self._step = record.game.step if record.game else -1
+def send_roster(record: Record, presence: Presence) -> None:
+    roster = messages.roster(record, presence.away_since)
+    behind = [client for client in presence.clients if client.told.roster != roster]
+    broadcast(behind, roster)
+    for client in presence.clients:
+        client.told.roster = roster
 
-    def send_roster(self) -> None:
-        roster = messages.roster(self._record, self._presence.away_since)
-        before, self._roster = self._roster, MSGPACK.encode(roster)
-        changed, self.shows_votes = before != self._roster, bool(roster["asked"])
-        clients = [client for client in self._presence.clients if changed or client.wants_roster]
-        broadcast(clients, roster)
-        for client in clients:
-            client.wants_roster = False
 
-    def send_state(self, clock_ms: int | None) -> None:
-        record, game = self._record, self._record.game
-        if game is None:
-            return
-        stepped, self._step = game.step != self._step, game.step
-        makers: dict[Codec, FrameMaker] = {}
-        for_spectators: dict[Codec, bytes] = {}
-        for client in self._presence.clients:
-            after, codec, seat = client.wants_events_after, client.channel.codec, client.seat
-            if after is None and not stepped:
-                continue
-            if codec not in makers:
-                if codec not in self._encoders:
-                    self._encoders[codec] = StateEncoder(codec, game, record.deal)
-                makers[codec] = self._encoders[codec].now(record.offers, clock_ms)
-            if after is not None:
-                frame = makers[codec](seat, record.history(seat, after))
-                client.wants_events_after = None
-            elif seat is not None:
-                frame = makers[codec](seat, events(game.news, seat))
-            elif not (frame := for_spectators.get(codec, b"")):
-                frame = makers[codec](None, events(game.news, None))
-                for_spectators[codec] = frame
-            client.channel.write(frame)
+def send_state(record: Record, clients: list[Client], clock_ms: int | None) -> None:
+    if (game := record.game) is None:
+        return
+    public = state(game, None, [], record.deal, record.code)
+    if clock_ms is not None:
+        public["clock_ms"] = clock_ms
+    frames: dict[object, bytes] = {}  # spectators who have been told the same get the same frame
+    for client in clients:
+        told, codec, seat = client.told, client.channel.codec, client.seat
+        if told.step != game.step:
+            reader = seat, told.events, client.language, codec.text
+            if reader not in frames:
+                frames[reader] = codec.encode(_state_for(client, public, record))
+            client.channel.write(frames[reader])
+            told.step = told.events = game.step
+
+
+def _state_for(client: Client, public: State, record: Record) -> State:
+    """What everyone may know, and then what only this client's seat may."""
+    message, seat, game = public.copy(), client.seat, record.game
+    message["events"] = record.history(seat, client.told.events)
+    if game and seat is not None:
+        player = game.players[seat]
+        message["seat"] = seat
+        message["view"] = {**public["view"], "you": own_view(player, game.deck)}
+        if seat == game.to_act and not player.resigned:
+            message["offers"] = record.offers
+    if client.language:
+        return messages.narrator(record, client.language).state(message)
+    return message

@@ -1,17 +1,32 @@
-"""Chat, which is kept beside a table's log. A finished table shares that of its rematch."""
+"""Chat, which is kept beside a table's log. A finished table shares that of its rematch.
+
+A private table's chat is for its players. A spectator hears only what is said there while they
+watch an unfinished game, and a newcomer to a rematch nothing from before they sat down.
+"""
 
 import secrets
-from typing import cast
+from typing import NotRequired, cast
+
+from typing_extensions import TypedDict
 
 from protocol.codec import MSGPACK
 from protocol.server_messages import Chat, ChatLine
 from server.store.base import StoreError
 from server.tables.broadcaster import broadcast
 from server.tables.client import Client
-from server.tables.record import Member
+from server.tables.record import Sitter
 from server.tables.registry import Registry
 from server.tables.rematch import Rematches
 from server.tables.table import Table
+
+
+class _StoredLine(TypedDict):
+    seat: int
+    name: str
+    text: str
+    key: str
+    player: NotRequired[str | None]
+    at: NotRequired[float]
 
 
 class ChatRelay:
@@ -20,33 +35,59 @@ class ChatRelay:
     def __init__(self, registry: Registry, rematches: Rematches) -> None:
         self._registry, self._rematches, self._node = registry, rematches, registry.node
 
-    async def say(self, table: Table, speaker: Member, text: str) -> None:
+    async def say(self, table: Table, speaker: Sitter, text: str) -> None:
         id_, store = self._home(table), self._node.store
-        key = secrets.token_urlsafe(6)
-        line: ChatLine = {"seat": speaker.seat, "name": speaker.name, "text": text, "key": key}
+        line: _StoredLine = {
+            "seat": speaker.seat,
+            "name": speaker.name,
+            "text": text,
+            "key": secrets.token_urlsafe(6),
+            "player": speaker.player,
+            "at": self._node.clock.wall(),
+        }
+        message: Chat = {"type": "chat", "table": table.code, **self._shown(line)}
         try:
-            await store.add_chat(id_, MSGPACK.encode(line))
+            await store.chat.add(id_, MSGPACK.encode(line), speaker.player)
         except StoreError as problem:
             self._node.outage(problem)
-        message: Chat = {"type": "chat", **line}
         self.deliver(id_, message)
         if store.peers:
             store.peers.say(id_, message)
 
     def deliver(self, id_: int, message: Chat) -> None:
-        if home := self._registry.by_id.get(id_):
-            for table in filter(None, (home, self._rematches.before(home))):
-                broadcast(table.presence.clients, message)
+        """`message` names the table at which it was said. Each listener is sent their own."""
+        if not (home := self._registry.by_id.get(id_)):
+            return
+        for table in filter(None, (home, self._rematches.before(home))):
+            record = table.record
+            aloud = record.public or (table.code == message["table"] and record.phase != "over")
+            listeners = [client for client in table.presence.clients if client.sitter or aloud]
+            broadcast(listeners, {**message, "table": table.code})
 
     async def send_history(self, table: Table, client: Client) -> None:
+        if not (client.sitter or table.record.public):
+            return
+        since = client.sitter.hears_from if client.sitter and not table.record.public else 0
         try:
-            stored = await self._node.store.chat(self._home(table))
+            stored = await self._node.store.chat.history(self._home(table))
         except StoreError as problem:
             self._node.outage(problem)
             return
-        if stored and client.table == table.code:
-            lines = [cast(ChatLine, MSGPACK.decode(line)) for line in stored]
-            client.send({"type": "chat_history", "lines": lines})
+        said = (cast(_StoredLine, MSGPACK.decode(line)) for line in stored)
+        lines = [self._shown(line) for line in said if not since or line.get("at", 0) > since]
+        if lines and client.table == table.code:
+            client.send({"type": "chat_history", "table": table.code, "lines": lines})
+
+    def _shown(self, line: _StoredLine) -> ChatLine:
+        age = max(0, int(self._node.clock.wall() - line["at"])) if "at" in line else None
+        return {
+            "seat": line["seat"],
+            "name": line["name"],
+            "text": line["text"],
+            "key": line["key"],
+            "player": line.get("player"),
+            "age_seconds": age,
+        }
 
     def _home(self, table: Table) -> int:
         return (self._rematches.after(table) or table).id

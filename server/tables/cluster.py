@@ -58,7 +58,7 @@ class ClusterFollower:
                 return
             for id_ in loaded.keys() & some:
                 if id_ not in statuses:
-                    self._node.spawn(loaded[id_].expire())
+                    self._node.spawn(loaded[id_].close("expired"))
                 elif loaded[id_].lags(statuses[id_]):
                     self._follow_soon(loaded[id_], statuses[id_])
 

@@ -3,23 +3,46 @@
 None means that what was asked for is already so.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, cast
 
 from protocol.actions import Action, Offer
 from protocol.client_messages import BotLevel, Create, GetPosition, Join, Randomness
-from protocol.errors import refusal
+from protocol.errors import ErrorReason, Refused, refusal
 from protocol.replay import Move
 from protocol.text import name_key
 from server.game.legality import canonical, objection
 from server.game.state import Game
-from server.tables.entries import Entry, Moved, Newcomer
-from server.tables.record import Member, Record
+from server.store.base import Player
+from server.tables.entries import Changed, Entry, Moved, Sat, SitterFields
+from server.tables.record import Record, Sitter, hash_secret
 
-# A game has a bounded number of moves, and a move of votes. This bounds the rest of a log.
-# Strangers who come and go can use up only half of it, so the players can add bots and go on.
+# The rules limit how many moves a game has, and each person has one vote a move. This limits all
+# other entries, so that no client can make a log grow for ever. Strangers who come and go may use
+# only half of it, which leaves the players room to add bots and go on.
 MAX_CHANGES = 400
 
-_BOT_NAMES = ("Volpe", "Gazza", "Faina", "Tasso")
+_BOT_NAMES = ("Volpe", "Gazza", "Faina", "Tasso", "Lince")
+_LOST_SEAT: dict[str | None, tuple[ErrorReason, str]] = {
+    "left": ("seat_left", "you have given up that seat"),
+    "freed": ("seat_freed", "that seat was freed before the game began"),
+    "barred": ("barred", "the host has removed you from this table"),
+    "relinked": ("relinked", "whoever runs this server has made a new link for that seat"),
+}
+
+
+class Proof(NamedTuple):
+    """What someone has shown, to be given a seat or to have theirs back."""
+
+    token: bytes | None  # hashed
+    player: Player | None
+
+    @property
+    def players(self) -> Collection[str]:
+        return self.player.ids if self.player else ()
+
+    def sitter(self, record: Record) -> Sitter | None:
+        return (self.token and record.holder(self.token)) or record.sitter_of(self.players)
 
 
 def check_move(
@@ -50,73 +73,136 @@ def check_move(
     return action
 
 
-def act(record: Record, seat: int | None, step: int, action: Action) -> Moved:
+def act(record: Record, sitter: Sitter | None, step: int, action: Action) -> Moved:
+    seat = sitter.seat if sitter and not record.has_resigned(sitter) else None
     action = check_move(record.game, record.moves, seat, step, action, record.offers)
     assert seat is not None
     return {"kind": "moved", "seat": seat, "action": action, "timed_out": False}
 
 
-def newcomer(request: Create | Join, token: bytes, address: str | None) -> Newcomer:
-    new: Newcomer = {"name": request["name"], "token": token, "bot": None, "randomness": None}
-    if request.get("program"):
-        new["program"] = True
-    if address:
-        new["address"] = address
-    return new
+def person(request: Create | Join, token: bytes, address: str | None) -> SitterFields:
+    return {
+        "name": request["name"],
+        "token": token,
+        "bot": None,
+        "randomness": None,
+        "program": request.get("program", False),
+        "address": address,
+    }
 
 
-def join(record: Record, request: Join, token: bytes, address: str | None) -> Entry:
-    name, new = request["name"], newcomer(request, token, address if record.public else None)
-    if any(member.token == token for member in record.former):
-        raise refusal("bad_token", "that token's seat was given up: choose a new token")
+def bot(level: BotLevel, name: str) -> SitterFields:
+    return {"name": name, "token": None, "bot": level, "randomness": None}
+
+
+def sit(seat: int, sitter: SitterFields) -> Sat:
+    return cast(Sat, {"kind": "joined", "seat": seat, **sitter})
+
+
+def bot_name(taken: list[str]) -> str:
+    return next(name for name in _BOT_NAMES if name_key(name) not in map(name_key, taken))
+
+
+def join(record: Record, request: Join, proof: Proof, address: str | None) -> Entry | None:
+    assert proof.token
+    name, own = request["name"], record.sitter_of(proof.players)
+    # Two people who share a machine share a key, so a new name and token ask for a second seat.
+    second_seat = own and "token" in request and name_key(name) != name_key(own.name)
+    if record.holder(proof.token) or (own and not second_seat):
+        return resume(record, proof)
+    if lost := [sitter for sitter in record.former if sitter.token == proof.token]:
+        raise _lost_seat(record, lost[-1])
     if record.game:
         raise refusal("table_full", "the game has begun: you can still watch it")
-    if _is_barred(record, name, new.get("address")):
+    if _is_barred(record, name, address, proof.players):
         raise refusal("not_allowed", "the host has removed you from this table", reason="barred")
-    if record.named(name):
+    seat = record.held_for(proof.players, name, hash_secret(request.get("last_token", "")))
+    others = [each.name for held, each in record.held.items() if held != seat]
+    if seat is None and (seat := record.free_seat()) is None:
+        text = "this is a rematch, and its seats are for the last game's players"
+        raise refusal("table_full", text, reason="seats_held")
+    if name_key(name) in map(name_key, others + [sitter.name for sitter in record.sitters]):
         raise refusal("name_taken", "someone at this table has that name")
-    _check_free_seat(record, name)
     check_room(record, MAX_CHANGES // 2)
+    new = person(request, proof.token, address)
+    new["player"] = proof.player.id if proof.player and not own else None
     if "randomness" in request:
         new["randomness"] = _share(record, request["randomness"])
-    return {"kind": "joined", **new}
+    return sit(seat, new)
 
 
-def resume(record: Record, token: bytes) -> Entry | None:
-    member = record.holder(token)
-    if member is None:
-        raise refusal("bad_token", "that token has no seat at this table")
-    return {"kind": "back", "member": member.id} if member.stand_in else None
+def check_not_idling(
+    record: Record, others: Iterable[Record], name: str, players: Collection[str]
+) -> None:
+    """So that one idle guest cannot take every table that a program opens to the public."""
+    if not (record.public and (host := record.host) and host.program and host.player):
+        return
+    for other in others:
+        if other.phase == "playing" and other.sitter_of([host.player]):
+            own_moves = (m for m in other.moves if not (m["timed_out"] or m.get("stood_in")))
+            moved = {move["seat"] for move in own_moves}
+            for guest in other.contenders:
+                same = guest.player in players if guest.player and players else guest.name == name
+                if same and guest.seat not in moved:
+                    text = "you have a game with this host already, and have not moved in it"
+                    raise refusal("not_allowed", text, reason="game_waiting")
 
 
-def contribute(record: Record, member: Member, randomness: Randomness) -> Entry | None:
+def resume(record: Record, proof: Proof) -> Entry | None:
+    if (sitter := proof.sitter(record)) is None:
+        for lost in reversed(record.former):
+            if lost.token == proof.token or lost.player in proof.players:
+                raise _lost_seat(record, lost)
+        raise refusal("bad_token", "that token or key has no seat at this table")
+    back: Changed = {"kind": "back", "member": sitter.id}
+    if proof.player and not sitter.player and not record.sitter_of(proof.players):
+        return {**back, "player": proof.player.id}
+    return back if sitter.stand_in else None
+
+
+def contribute(record: Record, sitter: Sitter, randomness: Randomness) -> Entry | None:
     check_lobby(record)
     share = _share(record, randomness)
-    if share is None or share == member.randomness:
+    if share is None or share == sitter.randomness:
         return None
-    if member.randomness:
+    if sitter.randomness:
         text = "you have already added your randomness"
         raise refusal("not_allowed", text, reason="already_contributed")
-    return {"kind": "contributed", "member": member.id, "randomness": share}
+    return {"kind": "contributed", "member": sitter.id, "randomness": share}
 
 
-def add_bot(record: Record, member: Member | None, level: BotLevel) -> Entry:
-    _check_host(record, member)
-    check_room(record)
-    taken = [*(member.name for member in record.members), *record.held.values()]
-    unused = (name for name in _BOT_NAMES if name_key(name) not in map(name_key, taken))
-    _check_free_seat(record, name := next(unused, ""))
-    return {"kind": "joined", "name": name, "token": None, "bot": level, "randomness": None}
-
-
-def free_seat(record: Record, member: Member | None, seat: int) -> Entry:
-    _check_host(record, member)
+def free_seat(record: Record, asker: Sitter | None, seat: int) -> Entry:
+    if asker is None or asker is not record.host:
+        raise refusal("not_host", "only the host can do that")
+    check_lobby(record)
     sitter = in_seat(record, seat)
-    if sitter is member:
+    if sitter is asker:
         text = "that is your own seat: send `leave` to give it up"
         raise refusal("not_allowed", text, reason="own_seat")
     # At a private table this is how a friend who has lost their token gets back in.
     return {"kind": "freed", "member": sitter.id, "barred": record.public and not sitter.bot}
+
+
+def resign(record: Record, sitter: Sitter) -> Entry | None:
+    if record.has_resigned(sitter):
+        return None
+    check_playing(record)
+    return {"kind": "resigned", "member": sitter.id}
+
+
+def end_game(record: Record, sitter: Sitter, agree: bool) -> Entry | None:
+    if (sitter.id in record.ending) == agree or record.has_resigned(sitter):
+        return None
+    check_playing(record)
+    if not agree:  # only by changing their mind could anyone vote without end
+        check_room(record, MAX_CHANGES // 2)
+    return {"kind": "agreed" if agree else "disagreed", "member": sitter.id}
+
+
+def relink(record: Record, seat: int, token: bytes) -> Entry:
+    if not (sitter := in_seat(record, seat)).token:
+        raise refusal("not_allowed", f"a bot has seat {seat}", reason="empty_seat")
+    return {"kind": "relinked", "member": sitter.id, "token": token}
 
 
 def rematch(record: Record, seat: int, code: str) -> Entry | None:
@@ -126,8 +212,18 @@ def rematch(record: Record, seat: int, code: str) -> Entry | None:
     return {"kind": "rematched", "seat": seat, "table": code}
 
 
-def decline(record: Record, seat: int) -> Entry | None:
+def decline(record: Record, seat: int | None) -> Entry | None:
     return {"kind": "declined", "seat": seat} if seat in record.held else None
+
+
+def check_lobby(record: Record) -> None:
+    if record.game:
+        raise refusal("already_started", "the game has begun")
+
+
+def check_playing(record: Record) -> None:
+    if record.phase != "playing":
+        raise refusal("not_allowed", "the game is not under way", reason="not_playing")
 
 
 def check_over(record: Record) -> None:
@@ -142,40 +238,31 @@ def check_position(record: Record, request: GetPosition) -> None:
     in_seat(record, request.get("seat", 0))
 
 
-def check_lobby(record: Record) -> None:
-    if record.game:
-        raise refusal("already_started", "the game has begun")
+def check_room(record: Record, most: int = MAX_CHANGES) -> None:
+    if record.changes >= most:
+        text = "too many players have come and gone at this table"
+        raise refusal("limit_reached", text, reason="too_many_changes")
 
 
-def in_seat(record: Record, seat: int) -> Member:
-    for member in record.members:
-        if member.seat == seat:
-            return member
+def in_seat(record: Record, seat: int) -> Sitter:
+    for sitter in record.sitters:
+        if sitter.seat == seat:
+            return sitter
     raise refusal("not_allowed", f"nobody is in seat {seat}", reason="empty_seat")
 
 
-def _check_host(record: Record, member: Member | None) -> None:
-    if member is None or member is not record.host:
-        raise refusal("not_host", "only the host can do that")
-    check_lobby(record)
+def _lost_seat(record: Record, sitter: Sitter) -> Refused:
+    barred = any(pest.id == sitter.id for pest in record.barred)
+    reason, text = _LOST_SEAT["barred" if barred else sitter.gone]
+    return refusal("bad_token", text, reason=reason)
 
 
-def _check_free_seat(record: Record, name: str) -> None:
-    if record.seat_for(name) is None:
-        text = "this is a rematch, and its seats are held for the last game's players, by name"
-        raise refusal("table_full", text, reason="seats_held")
-
-
-def check_room(record: Record, most: int = MAX_CHANGES) -> None:
-    if record.changes >= most:
-        raise refusal("limit_reached", "too many players have come and gone at this table")
-
-
-def _is_barred(record: Record, name: str, address: str | None) -> bool:
+def _is_barred(record: Record, name: str, address: str | None, players: Collection[str]) -> bool:
     """An address that a seated player shares, as in one household, tells nobody apart."""
-    shared = any(member.address == address for member in record.people)
+    shared = any(sitter.address == address for sitter in record.people)
     return any(
         name_key(pest.name) == name_key(name)
+        or pest.player in players
         or (address and pest.address == address and not shared)
         for pest in record.barred
     )

@@ -18,6 +18,7 @@ from typing_extensions import TypedDict
 
 from protocol.client_messages import BotLevel
 from protocol.codec import MSGPACK
+from protocol.house_rules import HouseRules
 from protocol.replay import Move
 from server.store.base import Damaged
 
@@ -30,13 +31,20 @@ class TooNew(Exception):
     """A newer release wrote this entry."""
 
 
-class Newcomer(TypedDict):
+class Timed(TypedDict):
+    at: NotRequired[float]  # seconds since the epoch; left out of a move at a live table
+
+
+class SitterFields(TypedDict):
+    """What the log says of someone who takes a seat."""
+
     name: str
     token: bytes | None  # hashed; None for a bot
     bot: BotLevel | None
     randomness: str | None
     program: NotRequired[bool]
-    address: NotRequired[str]  # at a public table only, so that it can be barred
+    address: NotRequired[str | None]  # so that it can be barred or banned
+    player: NotRequired[str | None]
 
 
 class Series(TypedDict):
@@ -46,65 +54,117 @@ class Series(TypedDict):
     held: list[tuple[int, str]]  # the people's seats and names
     host: str
     wins: dict[str, int]  # by `name_key`
+    players: NotRequired[list[str | None]]  # by seat
+    tokens: NotRequired[list[bytes | None]]  # by seat: those of the last game, hashed
+    hears_from: NotRequired[list[float]]  # by seat
+    first: NotRequired[int]  # the seat whose turn it is to move first
 
 
-class Made(TypedDict):
+class Made(Timed):
     kind: Literal["made"]
     rules: int
     cards: bytes  # the catalogue, in msgpack
+    deck: NotRequired[str]
+    house_rules: NotRequired[HouseRules]
     secret: str
     seeded: bool
     seats: int
     public: bool
     clock_seconds: int | None
-    members: list[tuple[int, Newcomer]]  # each with their seat
+    members: list[tuple[int, SitterFields]]  # each with their seat
     stand_ins: NotRequired[bool]
+    tutorial: NotRequired[bool]
     series: NotRequired[Series]
 
 
-class Seated(Newcomer):
-    """Takes their held seat, or the lowest free one. The last begins the game, but no rematch."""
-
+class Sat(SitterFields, Timed):
     kind: Literal["joined"]
+    seat: NotRequired[int]  # in older logs, the one held for that name or the lowest free one
 
 
-class Contributed(TypedDict):
+class Contributed(Timed):
     kind: Literal["contributed"]
-    member: int
+    member: int  # a sitter's id, here and below
     randomness: str
 
 
-class Changed(TypedDict):
-    kind: Literal["left", "freed", "stand_in", "back", "asked"]
+class Went(Timed):
+    kind: Literal["left", "freed"]
     member: int
-    barred: NotRequired[bool]  # with `freed`
+    barred: NotRequired[bool]
 
 
-class Declined(TypedDict):
-    """At a rematch: the person for whom this seat was held has left the last game's table."""
+class Changed(Timed):
+    """`back` ends a stand-in, and may give the seat a player. `agreed` is a vote to end."""
+
+    kind: Literal["stand_in", "back", "asked", "agreed", "disagreed", "resigned"]
+    member: int
+    player: NotRequired[str]
+
+
+class Relinked(Timed):
+    kind: Literal["relinked"]
+    member: int
+    token: bytes
+
+
+class Declined(Timed):
+    """At a rematch: the person for whom this seat was held will not come."""
 
     kind: Literal["declined"]
     seat: int
 
 
-class Started(TypedDict):
+class Forgotten(Timed):
+    kind: Literal["forgotten"]
+    players: list[str]
+
+
+class Started(Timed):
     kind: Literal["started"]
 
 
-class Moved(Move):
+class Warned(Timed):
+    """At a slow table: whoever must decide has been told that the time is nearly up."""
+
+    kind: Literal["warned"]
+
+
+class Extended(Timed):
+    """At a slow table: the decision now due has a later deadline, as after an outage."""
+
+    kind: Literal["extended"]
+    until: float
+
+
+class Moved(Move, Timed):
     kind: Literal["moved"]
 
 
-class Rematched(TypedDict):
+class Rematched(Timed):
     kind: Literal["rematched"]
     seat: int
     table: str
 
 
-Entry = Made | Seated | Contributed | Changed | Declined | Started | Moved | Rematched
+Entry = (
+    Made
+    | Sat
+    | Contributed
+    | Went
+    | Changed
+    | Relinked
+    | Declined
+    | Forgotten
+    | Started
+    | Warned
+    | Extended
+    | Moved
+    | Rematched
+)
 
 _KINDS = {kind for entry in get_args(Entry) for kind in get_args(entry.__annotations__["kind"])}
-_A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]
+_A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]  # how a plain move's four fields begin
 
 
 def pack(entry: Entry, number: int) -> bytes:

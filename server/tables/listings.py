@@ -3,20 +3,25 @@
 import asyncio
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import cast
 
 from protocol.codec import MSGPACK, Codec
+from protocol.house_rules import DRAFT
 from protocol.server_messages import Listing, Tables
 from server.store.base import StoreError
+from server.tables import messages
 from server.tables.client import Client
 from server.tables.registry import Registry
 from server.tables.table import Table
 
-_REST = 4  # times as long as it took, before it is made again
+# Between two lists there is a rest of this many times as long as the last one took to make.
+_REST = 4
 _LONGEST_REST = 0.1
+# What a listing that an earlier release stored may lack.
+_BEFORE_HOUSE_RULES = {"deck": "standard", "house_rules": DRAFT, "stand_ins": True, "bots": []}
 
-_Answer = Callable[[Codec], bytes] | StoreError
+_Answer = Callable[[Codec, str | None], bytes] | StoreError
 
 
 class Listings:
@@ -27,20 +32,19 @@ class Listings:
         self._busy = False
         registry.listeners.append(self._on_change)
 
-    async def send(self, client: Client) -> None:
+    async def send(self, client: Client, language: str | None) -> None:
         """The list is made after this call, so it is never stale."""
         self._waiting.append(future := asyncio.get_running_loop().create_future())
         if not self._busy:
             self._busy = True
             self._node.spawn(self._answer_all())
         if isinstance(answer := await future, StoreError):
-            raise self._node.outage(answer)
-        client.channel.write(answer(client.channel.codec))
+            raise answer
+        client.channel.write(answer(client.channel.codec, language))
 
     def _on_change(self, table: Table) -> None:
-        if not table.id or not table.record.public:
-            return
-        if table.record.phase != "over" and any(each.member for each in table.presence.clients):
+        listed = table.stage == "loaded" and table.record.public and table.record.phase != "over"
+        if listed and any(client.sitter for client in table.presence.clients):
             self._attended.add(table.id)
         else:
             self._attended.discard(table.id)
@@ -60,6 +64,13 @@ class Listings:
             found = await self._node.store.listings(list(self._attended))
         except StoreError as problem:
             return problem
-        listed = [cast(Listing, MSGPACK.decode(listing)) for listing in found]
-        message: Tables = {"type": "tables", "tables": listed}
-        return cache(lambda codec: codec.encode(message))
+        return cache(partial(_encode, found))
+
+
+def _encode(stored: list[bytes], codec: Codec, language: str | None) -> bytes:
+    message: Tables = {"type": "tables", "tables": []}
+    for each in stored:
+        listing = cast(Listing, _BEFORE_HOUSE_RULES | cast(dict[str, object], MSGPACK.decode(each)))
+        messages.explain(listing, language)
+        message["tables"].append(listing)
+    return codec.encode(message)

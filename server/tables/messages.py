@@ -4,35 +4,68 @@ from collections.abc import Container
 from itertools import islice
 from typing import cast
 
-from protocol.codec import MSGPACK
-from protocol.replay import REPLAY_VERSION, Move, Replay
-from protocol.server_messages import Company, Joined, Listing, Position, Roster, Sitter, TableInfo
-from server.game.catalogue import catalogue
-from server.game.turns import outcome
-from server.tables.entries import Moved
-from server.tables.record import Member, Record
-from server.tables.states import in_hindsight
+from protocol.client_messages import GetPosition
+from protocol.replay import Move, Replay
+from protocol.server_messages import (
+    Company,
+    Joined,
+    Listing,
+    Position,
+    Roster,
+    Setting,
+    TableInfo,
+    Variant,
+)
+from server import words
+from server.game.replay import record_of
+from server.tables.record import Record
+from server.tables.states import events_in_hindsight, view_in_hindsight
 
 
-def joined(record: Record, seat: int | None, token: str | None, public_url: str | None) -> Joined:
-    return {
+def narrator(record: Record, language: str) -> words.Narrator:
+    return words.Narrator(language, record.deck, [sitter.name for sitter in record.sitters])
+
+
+def explain(variant: Variant, language: str | None) -> None:
+    """Add the words for its house rules."""
+    if language:
+        variant["differences"] = words.differences(variant["house_rules"], language)
+
+
+def joined(
+    record: Record,
+    seat: int | None,
+    token: str | None,
+    language: str | None,
+    public_url: str | None,
+) -> Joined:
+    message: Joined = {
         "type": "joined",
         "table": record.code,
         "seat": seat,
         "token": token,
-        "cards": catalogue(record.deck),
+        "deck": record.deck.name,
+        "house_rules": record.deck.house_rules,
+        "cards": words.catalogue(record.deck, language),
         "commitment": record.commitment,
         "invite": public_url and f"{public_url}/t/{record.code}",
+        "rulebook": f"rules?table={record.code}" + (f"&language={language}" if language else ""),
     }
+    explain(message, language)
+    if language:
+        message["topics"] = words.topics(record.deck.house_rules, language, record.rules)
+    if record.tutorial:
+        message["tutorial"] = True
+    return message
 
 
 def roster(record: Record, away: Container[int]) -> Roster:
     return {"type": "roster", **_company(record, away)}
 
 
-def table_info(record: Record, away: Container[int]) -> TableInfo:
+def table_info(record: Record, away: Container[int], language: str | None) -> TableInfo:
     fields = {"type": "table_info", **_company(record, away), "commitment": record.commitment}
-    info = cast(TableInfo, fields)
+    explain(info := cast(TableInfo, fields), language)
     if record.game:
         info["round"] = record.game.round
     if record.mover:
@@ -40,84 +73,86 @@ def table_info(record: Record, away: Container[int]) -> TableInfo:
     return info
 
 
-def listing(record: Record) -> bytes | None:
-    """As the store keeps it."""
+def listing(record: Record) -> Listing | None:
     reserved = record.series and record.phase == "lobby"
     if not record.public or record.phase == "over" or not record.people or reserved:
         return None
-    listed: Listing = {
-        "table": record.code,
-        "phase": record.phase,
-        "seats": record.seats,
-        "clock_seconds": record.clock_seconds,
-        "stand_ins": record.stand_ins,
-        "names": [member.name for member in record.members],
-        "bots": [member.name for member in record.members if member.bot or member.program],
+    return {
+        **_setting(record),
+        "names": [sitter.name for sitter in record.sitters],
+        "bots": [sitter.name for sitter in record.sitters if sitter.bot or sitter.program],
     }
-    return MSGPACK.encode(listed)
 
 
 def replay(record: Record) -> Replay:
     """Holds every secret: for a finished game only."""
-    result = record.game and outcome(record.game)
-    assert result
-    return {
-        "format": "ladri-replay",
-        "version": REPLAY_VERSION,
-        "rules": record.rules,
-        "table": record.code,
-        "players": [member.name for member in record.members],
-        "cards": record.deck.cards,
-        "deal": record.deal,
-        "moves": [_move(entry) for entry in record.moves],
-        "result": result,
-    }
+    assert record.game
+    names = [sitter.name for sitter in record.sitters]
+    return record_of(record.game, record.code, names, record.deal, list(map(_move, record.moves)))
 
 
-def position(record: Record, step: int, seat: int | None) -> Position:
+def position(record: Record, request: GetPosition, language: str | None) -> Position:
     """Shows any seat's secrets: for a finished game only."""
     assert record.phase == "over"
-    view, events = in_hindsight(next(islice(record.positions(), step, None)), seat)
-    return {
+    step, seat, events = request["step"], request.get("seat"), []
+    for game in islice(record.positions(), step + 1):
+        if game.step > request.get("after", step - 1):
+            events += events_in_hindsight(game, seat)
+    message: Position = {
         "type": "position",
         "step": step,
         "last_step": len(record.moves),
         "seat": seat,
-        "view": view,
+        "view": view_in_hindsight(game, seat),
         "events": events,
+    }
+    return narrator(record, language).position(message) if language else message
+
+
+def _setting(record: Record) -> Setting:
+    return {
+        "table": record.code,
+        "phase": record.phase,
+        "seats": record.seats,
+        "deck": record.deck.name,
+        "house_rules": record.deck.house_rules,
+        "clock_seconds": record.clock_seconds,
+        "stand_ins": record.stand_ins,
     }
 
 
 def _company(record: Record, away: Container[int]) -> Company:
     host = record.host
     return {
-        "table": record.code,
-        "phase": record.phase,
-        "seats": record.seats,
-        "clock_seconds": record.clock_seconds,
-        "stand_ins": record.stand_ins,
+        **_setting(record),
         "public": record.public,
         "host": host.seat if host else None,
-        "players": [_sitter(record, member, away) for member in record.members],
-        "held": [{"seat": seat, "name": name} for seat, name in record.held.items()],
-        "asked": [member.seat for member in record.people if member.id in record.asked],
+        "players": [
+            {
+                "seat": sitter.seat,
+                "name": sitter.name,
+                "player": sitter.player,
+                "bot": sitter.bot,
+                "connected": sitter.id not in away,
+                "stand_in": sitter.stand_in,
+                "contributed": sitter.randomness is not None,
+                "program": sitter.program,
+                "left": sitter.gone is not None,
+                "resigned": record.has_resigned(sitter),
+                "relinked": sitter.relinked,
+                "wins": record.wins(sitter),
+            }
+            for sitter in record.sitters
+        ],
+        "held": [{"seat": seat, "name": each.name} for seat, each in record.held.items()],
+        "declined": [each.name for each in record.invitations.values() if each.declined],
+        "asked": [sitter.seat for sitter in record.people if sitter.id in record.asked],
+        "ending": [sitter.seat for sitter in record.contenders if sitter.id in record.ending],
         "game": record.game_number,
+        "first": record.first,
     }
 
 
-def _sitter(record: Record, member: Member, away: Container[int]) -> Sitter:
-    return {
-        "seat": member.seat,
-        "name": member.name,
-        "bot": member.bot,
-        "connected": member.id not in away,
-        "stand_in": member.stand_in,
-        "contributed": member.randomness is not None,
-        "program": member.program,
-        "left": member.gone is not None,
-        "wins": record.wins(member),
-    }
-
-
-def _move(entry: Moved) -> Move:
-    return cast(Move, {field: value for field, value in entry.items() if field != "kind"})
+def _move(entry: Move) -> Move:
+    """Without the fields that only the log has."""
+    return cast(Move, {key: value for key, value in entry.items() if key in Move.__annotations__})

@@ -7,7 +7,10 @@ from typing import Any
 from protocol.errors import Refused, refusal
 from server.clock import Clock
 from server.monitoring import Metrics, log, type_and_place
-from server.store.base import Store, StoreError
+from server.notices.sender import Notices
+from server.store.base import Player, StoreError
+from server.store.store import Store
+from server.tables.record import hash_secret
 from server.tables.settings import TableSettings
 from server.work_queue import WorkQueue
 
@@ -25,10 +28,21 @@ class Node:
         self.store, self.settings, self.clock = store, settings, clock
         self.metrics = Metrics()
         self.work = WorkQueue(settings.work_per_address, clock)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.notices = Notices(store, clock)
+        self.banned: set[str] = set()  # addresses and players' ids
+        self.up_since = clock.wall()  # the end of its last outage, which slow clocks allow for
+        self._tasks: set[asyncio.Task[object]] = set()
         self._warned_at = float("-inf")
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    async def player(self, key: str | None) -> Player | None:
+        """None for no key, and for one that the server does not know."""
+        return await self.store.players.find(hash_secret(key)) if key else None
+
+    async def new_player(self, key: str) -> Player:
+        """The key's player, who is made now if there is none."""
+        return await self.store.players.add(hash_secret(key), int(self.clock.wall()))
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         """Run work until it ends or the node closes."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -37,6 +51,7 @@ class Node:
     def outage(self, problem: StoreError) -> Refused:
         """Note that the store failed. Returns what to tell a client."""
         self.metrics.store_failures.inc()
+        self.up_since = self.clock.wall()
         if self.clock.now() - self._warned_at > _BETWEEN_WARNINGS:
             self._warned_at = self.clock.now()
             log.error("the store is failing, so games wait: %s", problem)
@@ -47,9 +62,10 @@ class Node:
             for task in self._tasks:
                 task.cancel()
             await asyncio.wait(self._tasks)
+        await self.notices.close()
         await self.store.close()
 
-    def _reap(self, task: asyncio.Task[None]) -> None:
+    def _reap(self, task: asyncio.Task[object]) -> None:
         self._tasks.remove(task)
         problem = None if task.cancelled() else task.exception()
         if problem and not isinstance(problem, Refused | Interrupted):

@@ -1,40 +1,44 @@
-"""A table as its log describes it. Nothing here knows of sockets or time."""
+"""A table as its log describes it. Nothing here knows of sockets, or reads a clock."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
 from hmac import compare_digest
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
 from protocol.actions import Offer
 from protocol.cards import Catalogue
-from protocol.client_messages import BotLevel
+from protocol.client_messages import SLOW_CLOCK, BotLevel
 from protocol.codec import MSGPACK
 from protocol.events import Event
+from protocol.house_rules import DRAFT, HouseRules
+from protocol.replay import Move
 from protocol.server_messages import Rematch
 from protocol.shuffle import commit
 from protocol.text import name_key
 from protocol.views import Deal
 from server.game import rules
 from server.game.deck import Deck
+from server.game.deck_file import name_of
 from server.game.offers import offers
 from server.game.state import RULES_VERSION, Game
 from server.game.turns import new_game, outcome
 from server.game.views import events
-from server.tables.entries import Changed, Entry, Made, Moved, Newcomer, TooNew
+from server.tables.entries import Changed, Entry, Made, Moved, Sat, SitterFields, TooNew, Went
 
 
-def hash_token(token: str) -> bytes:
-    return sha256(token.encode()).digest()
+def hash_secret(secret: str) -> bytes:
+    """What the server keeps of a token or a key."""
+    return sha256(secret.encode()).digest()
 
 
 @dataclass(slots=True, eq=False)
-class Member:
+class Sitter:
     """A person, a program or one of the server's bots, with a seat."""
 
-    id: int  # never reused at this table, while a seat may be
+    id: int  # never given to another at this table, while a seat may be
     seat: int
     name: str
     token: bytes | None  # hashed; None for the server's bots, and once the seat is lost
@@ -42,40 +46,65 @@ class Member:
     randomness: str | None
     program: bool
     address: str | None
+    player: str | None
+    seated_at: float
+    last_seat: int | None = None  # at a rematch, their seat in the game before
+    earlier_wins: int = 0
+    hears_from: float = 0  # they are not shown the chat of a private table from before this time
     stand_in: bool = False
-    gone: Literal["left", "freed"] | None = None
+    timeouts: int = 0  # in a row, at a slow table
+    relinked: int = 0
+    gone: Literal["left", "freed", "relinked"] | None = None
+    left_early: bool = False  # they left while the game was under way
+
+
+class Invitation(NamedTuple):
+    """A seat at a rematch, and the person from the last game whom it is held for."""
+
+    name: str
+    player: str | None  # with None, whoever gives the name may take the seat
+    token: bytes | None
+    hears_from: float
+    declined: bool = False
 
 
 class Record:
-    """Its tuples are replaced and never edited, so that a preview can share them."""
-
     def __init__(self, code: str, made: Made) -> None:
         if made["rules"] > RULES_VERSION:
             raise TooNew
         self.code = code
         self.head = 1
-        self.changes = 1  # the entries that are neither moves nor votes
+        self.changes = 1  # the entries that clients could repeat without end, were there no cap
+        self.made_at = made.get("at", 0)
         self.rules = made["rules"]
-        self.deck = _deck(made["cards"])
+        house_rules = MSGPACK.encode(made.get("house_rules", DRAFT))
+        self.deck = _deck(made["cards"], house_rules, made.get("deck"))
         self.seats = made["seats"]
         self.public = made["public"]
         self.clock_seconds = made["clock_seconds"]
-        self.stand_ins = made.get("stand_ins", True)
+        self.slow = (self.clock_seconds or 0) >= SLOW_CLOCK
+        self.stand_ins = made.get("stand_ins", True) and not self.slow
+        self.tutorial = made.get("tutorial", False)
         self.series = made.get("series")
+        self.first = self.series.get("first") if self.series else None
         self.commitment = None if made["seeded"] else commit(made["secret"])
-        self.members: list[Member] = []  # in the order of their seats
-        self.former: tuple[Member, ...] = ()  # as they were before they lost their seats
-        self.barred: tuple[Member, ...] = ()
-        self.asked: tuple[int, ...] = ()  # by id: to start, or for a bot to make this decision
+        self.sitters: list[Sitter] = []  # in the order of their seats
+        self.former: tuple[Sitter, ...] = ()  # with the tokens that they have lost
+        self.barred: tuple[Sitter, ...] = ()
+        self.invitations = _invitations(made)
+        self.asked: tuple[int, ...] = ()  # who wants to start, or a bot to make this decision
+        self.ending: tuple[int, ...] = ()  # who has agreed to end the game
         self.game: Game | None = None
-        self.moves: list[Moved] = []
+        self.moves: list[Move] = []
+        self.deadline: float | None = None  # at a slow table, for the decision now due
+        self.warned = False
         self.rematch: Rematch | None = None
-        self._declined: tuple[int, ...] = ()
+        self._forgotten = 0
         self._offers: list[Offer] | None = None
         self._secret = made["secret"]
         self._arrivals = 0
-        for seat, newcomer in made["members"]:
-            self._seat(seat, newcomer)
+        for seat, fields in made["members"]:
+            self._seat(seat, fields, self.made_at, returning=bool(self.series))
 
     @property
     def phase(self) -> Literal["lobby", "playing", "over"]:
@@ -84,34 +113,38 @@ class Record:
         return "over" if self.game.phase == "over" else "playing"
 
     @property
-    def people(self) -> list[Member]:
+    def people(self) -> list[Sitter]:
         """Those who have a client of their own, which may be a program."""
-        return [member for member in self.members if member.token]
+        return [sitter for sitter in self.sitters if sitter.token]
 
     @property
-    def held(self) -> dict[int, str]:
+    def contenders(self) -> list[Sitter]:
+        """The people who have not resigned."""
+        return [sitter for sitter in self.people if not self.has_resigned(sitter)]
+
+    @property
+    def held(self) -> dict[int, Invitation]:
         """By seat, whom a rematch's lobby waits for."""
-        if self.game or not self.series:
-            return {}
-        taken = {*self._declined, *(member.seat for member in self.members)}
-        return {seat: name for seat, name in self.series["held"] if seat not in taken}
+        taken = {sitter.seat for sitter in self.sitters}
+        waiting = self.invitations.items()
+        return {seat: each for seat, each in waiting if not each.declined and seat not in taken}
 
     @property
-    def host(self) -> Member | None:
-        """The person seated longest; at a rematch, the last game's host."""
+    def host(self) -> Sitter | None:
+        """The person seated longest; at a rematch, the last game's host, unless they decline."""
         if self.series:
-            name = self.series["host"]
-            if (host := self.named(name)) and host.token:
-                return host
-            if name in self.held.values():
+            seats = [seat for seat, name in self.series["held"] if name == self.series["host"]]
+            if hosts := [sitter for sitter in self.people if sitter.last_seat in seats]:
+                return hosts[0]
+            if self.held.keys() & seats:
                 return None
-        return min(self.people, key=lambda member: member.id, default=None)
+        return min(self.people, key=lambda sitter: sitter.id, default=None)
 
     @property
-    def mover(self) -> Member | None:
+    def mover(self) -> Sitter | None:
         """Who must decide now."""
         seat = self.game.to_act if self.game else None
-        return None if seat is None else self.members[seat]
+        return None if seat is None else self.sitters[seat]
 
     @property
     def offers(self) -> list[Offer]:
@@ -123,30 +156,49 @@ class Record:
     @property
     def deal(self) -> Deal:
         """Secret until the game is over."""
-        shares = [member.randomness for member in self.members]
-        return {"commitment": self.commitment, "secret": self._secret, "randomness": shares}
+        shares = [sitter.randomness for sitter in self.sitters]
+        deal: Deal = {"commitment": self.commitment, "secret": self._secret, "randomness": shares}
+        if self.first is not None:
+            deal["first"] = self.first
+        return deal
 
     @property
     def game_number(self) -> int:
         return self.series["game"] if self.series else 1
 
-    def wins(self, member: Member) -> int:
+    @property
+    def forgotten_name(self) -> str:
+        """The name for the next who asks to be forgotten. No two at a table may share one."""
+        return "?" * (self._forgotten + 1)
+
+    def has_resigned(self, sitter: Sitter) -> bool:
+        return self.game is not None and self.game.players[sitter.seat].resigned
+
+    def is_played_by_bot(self, sitter: Sitter) -> bool:
+        return bool(sitter.bot) or sitter.stand_in or self.has_resigned(sitter)
+
+    def wins(self, sitter: Sitter) -> int:
         result = self.game and outcome(self.game)
-        earlier = self.series["wins"].get(name_key(member.name), 0) if self.series else 0
-        return earlier + bool(result and member.seat in result["winners"])
+        won = result and sitter.seat in result["winners"] and not sitter.left_early
+        return sitter.earlier_wins + bool(won)
 
-    def holder(self, token: bytes) -> Member | None:
-        return next((m for m in self.members if compare_digest(m.token or b"", token)), None)
+    def holder(self, token: bytes) -> Sitter | None:
+        return next((s for s in self.people if compare_digest(s.token or b"", token)), None)
 
-    def named(self, name: str) -> Member | None:
-        return next((m for m in self.members if name_key(m.name) == name_key(name)), None)
+    def sitter_of(self, players: Collection[str]) -> Sitter | None:
+        return next((sitter for sitter in self.people if sitter.player in players), None)
 
-    def seat_for(self, name: str) -> int | None:
-        """The seat that is held for this name, or else the lowest free one."""
+    def held_for(self, players: Collection[str], name: str = "", token: bytes = b"") -> int | None:
+        """The seat that waits for this player or old token, or else for a keyless one by name."""
         held = self.held
-        own = [seat for seat in held if name_key(held[seat]) == name_key(name)]
-        taken = {member.seat for member in self.members} | held.keys()
-        return min(own or set(range(self.seats)) - taken, default=None)
+        keyless = [seat for seat in held if not held[seat].player]
+        own = [seat for seat in held if held[seat].player in players or held[seat].token == token]
+        own += [seat for seat in keyless if name_key(held[seat].name) == name_key(name)]
+        return own[0] if own else None
+
+    def free_seat(self) -> int | None:
+        taken = {sitter.seat for sitter in self.sitters} | self.held.keys()
+        return min(set(range(self.seats)) - taken, default=None)
 
     def positions(self) -> Iterator[Game]:
         """The game after the deal and after each move: one object, which changes."""
@@ -160,78 +212,189 @@ class Record:
         """The events of the steps above `after`, as a seat may know them."""
         if self.game is None or after >= self.game.step:
             return []
-        games = [self.game] if after == self.game.step - 1 else self.positions()
-        return [event for game in games if game.step > after for event in events(game.news, seat)]
+        if after == self.game.step - 1:
+            return events(self.game.news, seat)
+        later = (game for game in self.positions() if game.step > after)
+        return [event for game in later for event in events(game.news, seat)]
 
     def preview(self, entry: Entry) -> "Record":
-        """A copy with the entry applied, which must not be a move."""
+        """A copy with the entry applied."""
         ahead = copy(self)
-        ahead.members = [replace(member) for member in self.members]
+        ahead.sitters = [replace(sitter) for sitter in self.sitters]
+        ahead.invitations, ahead.moves = self.invitations.copy(), self.moves.copy()
+        ahead.game = self.game and self.game.copy()
         ahead.apply(entry)
         return ahead
 
-    def apply(self, entry: Entry) -> None:
+    def game_after(self, move: Move) -> Game:
+        """A copy of the game with the move made, which `apply` can take in place of making it."""
+        assert self.game
+        rules.replay_move(game := self.game.copy(), move)
+        return game
+
+    def apply(self, entry: Entry, game_after: Game | None = None) -> None:
         self.head += 1
-        self._offers = None
         if entry["kind"] == "moved":
-            assert self.game
-            rules.replay_move(self.game, entry)
-            self.moves.append(entry)
-            self.asked = ()
+            self._move(entry, game_after)
             return
-        self.changes += entry["kind"] != "asked"
+        self.changes += entry["kind"] not in ("asked", "warned", "extended")
+        at = entry.get("at", 0)
         if entry["kind"] == "joined":
-            seat = self.seat_for(entry["name"])
-            assert seat is not None
-            self._seat(seat, entry)
-            if len(self.members) == self.seats and not self.series:
-                self._start()
+            self._join(entry, at)
         elif entry["kind"] == "started":
-            self._start()
+            self._start(at)
         elif entry["kind"] == "contributed":
-            self._member(entry["member"]).randomness = entry["randomness"]
+            self._sitter(entry["member"]).randomness = entry["randomness"]
+        elif entry["kind"] == "left" or entry["kind"] == "freed":
+            self._unseat(self._sitter(entry["member"]), entry)
+        elif entry["kind"] == "relinked":
+            self._relink(self._sitter(entry["member"]), entry["token"])
         elif entry["kind"] == "declined":
-            self._declined += (entry["seat"],)
+            self._decline(entry["seat"])
+        elif entry["kind"] == "forgotten":
+            self._forget(entry["players"])
+        elif entry["kind"] == "warned":
+            self.warned = True
+        elif entry["kind"] == "extended":
+            self.deadline = entry["until"]
         elif entry["kind"] == "rematched":
             self.rematch = {"type": "rematch", "table": entry["table"], "seat": entry["seat"]}
         else:
-            assert entry["kind"] != "made"
-            self._change(self._member(entry["member"]), entry)
+            change = cast(Changed, entry)
+            self._change(self._sitter(change["member"]), change)
+        self._end_if_agreed()
 
-    def _member(self, id_: int) -> Member:
-        (member,) = (member for member in self.members if member.id == id_)
-        return member
+    def _sitter(self, id_: int) -> Sitter:
+        (sitter,) = (sitter for sitter in self.sitters if sitter.id == id_)
+        return sitter
 
-    def _seat(self, seat: int, new: Newcomer) -> None:
-        who = new["name"], new["token"], new["bot"], new["randomness"]
-        member = Member(self._arrivals, seat, *who, new.get("program", False), new.get("address"))
-        self.members.append(member)
-        self.members.sort(key=lambda member: member.seat)
+    def _join(self, entry: Sat, at: float) -> None:
+        seat = entry.get("seat", self.held_for((), entry["name"]))
+        seat = self.free_seat() if seat is None else seat
+        assert seat is not None
+        self._seat(seat, entry, at, returning=seat in self.held and not entry["bot"])
+        # A live rematch is dealt by its timer, once everyone is connected too.
+        if len(self.sitters) == self.seats and (not self.series or (self.slow and at)):
+            self._start(at)
+
+    def _seat(self, seat: int, new: SitterFields, at: float, returning: bool) -> None:
+        who = new["name"], new["token"], new["bot"], new["randomness"], new.get("program", False)
+        sitter = Sitter(self._arrivals, seat, *who, new.get("address"), new.get("player"), at)
+        if self.series and returning:
+            last = self.invitations.get(seat) or Invitation(sitter.name, None, None, 0)
+            sitter.last_seat, sitter.hears_from = seat, last.hears_from
+            sitter.earlier_wins = self.series["wins"].get(name_key(last.name), 0)
+        elif self.series:
+            sitter.hears_from = at
+        self.sitters.append(sitter)
+        self.sitters.sort(key=lambda sitter: sitter.seat)
         self._arrivals += 1
 
-    def _change(self, member: Member, entry: Changed) -> None:
-        if entry["kind"] == "asked":
-            self.asked += (member.id,)
-        elif entry["kind"] == "stand_in" or entry["kind"] == "back":
-            member.stand_in = entry["kind"] == "stand_in"
-        else:
-            if member.token:
-                self.former += (replace(member),)
-            if entry.get("barred"):
-                self.barred += (replace(member),)
-            member.gone, member.token = entry["kind"], None
-            if self.game:  # a bot has the seat for good
-                member.bot, member.program, member.stand_in = "normal", False, False
-            else:
-                self.members.remove(member)
+    def _unseat(self, sitter: Sitter, entry: Went) -> None:
+        sitter.gone = entry["kind"]
+        if sitter.token:
+            self.former += (replace(sitter),)
+        if entry.get("barred"):
+            self.barred += (replace(sitter),)
+        sitter.token, sitter.left_early = None, self.phase == "playing"
+        if self.game:  # a bot has the seat for good
+            sitter.bot, sitter.program, sitter.stand_in = "normal", False, False
+            return
+        self.sitters.remove(sitter)
+        # Without a key it may have been someone else under their name, so the seat is held again.
+        if sitter.last_seat in self.invitations and self.invitations[sitter.seat].player:
+            self._decline(sitter.seat)
 
-    def _start(self) -> None:
-        self.seats, self.asked = len(self.members), ()
-        for seat, member in enumerate(self.members):
-            member.seat = seat
-        self.game = new_game(self.deck, self.deal, self.rules)
+    def _relink(self, old: Sitter, token: bytes) -> None:
+        """The seat gets a new object, so that any client of the old one is sent away."""
+        self.sitters[self.sitters.index(old)] = replace(
+            old, token=token, player=None, relinked=old.relinked + 1
+        )
+        old.gone = "relinked"
+        self.former += (old,)
+
+    def _decline(self, seat: int) -> None:
+        self.invitations[seat] = self.invitations[seat]._replace(declined=True)
+
+    def _forget(self, players: list[str]) -> None:
+        name = self.forgotten_name
+        self._forgotten += 1
+        for sitter in [sitter for sitter in self.sitters if sitter.player in players]:
+            if sitter.token:
+                self._unseat(sitter, {"kind": "left", "member": sitter.id})
+            sitter.name, sitter.player, sitter.address = name, None, None
+        for seat, invitation in self.invitations.items():
+            if invitation.player in players:
+                self.invitations[seat] = Invitation(name, None, None, 0, declined=True)
+
+    def _change(self, sitter: Sitter, entry: Changed) -> None:
+        match entry["kind"]:
+            case "stand_in" | "back":
+                sitter.stand_in = entry["kind"] == "stand_in"
+                sitter.player = entry.get("player", sitter.player)
+            case "asked":
+                self.asked += (sitter.id,)
+            case "agreed":
+                self.ending += (sitter.id,)
+            case "disagreed":
+                self.ending = tuple(id_ for id_ in self.ending if id_ != sitter.id)
+            case "resigned":
+                self._step({"seat": sitter.seat, "action": {"kind": "resign"}, "timed_out": False})
+
+    def _end_if_agreed(self) -> None:
+        """Programs have no say, unless no other people are left."""
+        if self.phase != "playing" or not self.ending:
+            return
+        voters = [sitter for sitter in self.contenders if not sitter.program] or self.contenders
+        if voters and all(sitter.id in self.ending for sitter in voters):
+            self._step({"seat": voters[0].seat, "action": {"kind": "end_game"}, "timed_out": False})
+
+    def _start(self, at: float) -> None:
+        if self.first is not None:  # if that seat stayed empty, it is the next one's turn
+            self.first = sum(sitter.seat < self.first for sitter in self.sitters) % len(
+                self.sitters
+            )
+        self.seats, self.asked, self.invitations = len(self.sitters), (), {}
+        for seat, sitter in enumerate(self.sitters):
+            sitter.seat = seat
+        self.game, self._offers = new_game(self.deck, self.deal, self.rules), None
+        self._start_clock(at)
+
+    def _move(self, entry: Moved, game_after: Game | None) -> None:
+        self._step(entry, game_after)
+        if "at" in entry:
+            sitter = self.sitters[entry["seat"]]
+            sitter.timeouts = sitter.timeouts + 1 if entry["timed_out"] else 0
+            self._start_clock(entry["at"])
+
+    def _step(self, move: Move, game_after: Game | None = None) -> None:
+        assert self.game
+        if game_after:
+            self.game = game_after
+        else:
+            rules.replay_move(self.game, move)
+        self.moves.append(move)
+        self.asked, self._offers = (), None
+
+    def _start_clock(self, at: float) -> None:
+        if self.slow and self.clock_seconds and at:
+            self.deadline, self.warned = at + self.clock_seconds, False
+
+
+def _invitations(made: Made) -> dict[int, Invitation]:
+    if not (series := made.get("series")):
+        return {}
+    players = series.get("players", [None] * made["seats"])
+    tokens = series.get("tokens", [None] * made["seats"])
+    hears_from = series.get("hears_from", [0.0] * made["seats"])
+    return {
+        seat: Invitation(name, players[seat], tokens[seat], hears_from[seat])
+        for seat, name in series["held"]
+    }
 
 
 @lru_cache(maxsize=16)
-def _deck(cards: bytes) -> Deck:
-    return Deck(cast(Catalogue, MSGPACK.decode(cards)))
+def _deck(cards: bytes, house_rules: bytes, name: str | None) -> Deck:
+    """Tables with the same deck share one object."""
+    parts = cast(Catalogue, MSGPACK.decode(cards)), cast(HouseRules, MSGPACK.decode(house_rules))
+    return Deck(*parts, name or name_of(*parts))

@@ -1,26 +1,30 @@
-"""All the tables: making them, finding them by code, and expiry."""
+"""All the tables: making them, finding them by code, their slow clocks, and expiry."""
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import Literal
 
-from protocol.codec import MSGPACK
-from protocol.errors import refusal
+from protocol.errors import ErrorReason, Refused, refusal
+from protocol.house_rules import HouseRules
 from protocol.shuffle import fixed_secret
 from protocol.text import CODE_ALPHABET, CODE_LENGTH, is_code
-from server.game.deck import Deck
 from server.game.state import RULES_VERSION
 from server.monitoring import log
 from server.rate_limit import BucketsByAddress
-from server.store.base import Full, NewTable, Phase, Quota, StoreError, Unavailable, Uncertain
-from server.tables import messages
-from server.tables.entries import Made, pack
+from server.store.base import Full, NewTable, Quota, StoreError
+from server.tables import slow_clock
+from server.tables.entries import Entry, Made, pack
 from server.tables.node import Interrupted, Node
 from server.tables.record import Record
+from server.tables.summary import summary
 from server.tables.table import Table
 from server.tables.table_log import no_such_table
 
-_BETWEEN_SWEEPS = 60.0
+_BETWEEN_EXPIRIES = 60.0
+_BETWEEN_CLOCK_SWEEPS = 10.0
+_LONG_FREEZE = 60.0  # as when a laptop sleeps
 
 
 class Registry:
@@ -33,6 +37,7 @@ class Registry:
         self._new_tables = BucketsByAddress(hourly / 3600, hourly, node.clock)
         node.metrics.tables.set_function(partial(len, self.by_code))
         node.spawn(self._expire_for_ever())
+        node.spawn(self._run_slow_clocks())
 
     def table(self, code: str) -> Table:
         """Submit to it at once: only then is it known to exist."""
@@ -42,18 +47,26 @@ class Registry:
             self.by_code[code] = Table(code, self.node, self._on_change)
         return self.by_code[code]
 
-    def first_entry(self, deck: Deck, seats: int, public: bool, clock_seconds: int | None) -> Made:
-        """That of an empty table, with a new secret."""
+    async def look_up(self, code: str) -> Table:
+        """The table as it is now, to be read at once. To change it, `submit` to `table(code)`."""
+        await (table := self.table(code)).submit()
+        return table
+
+    def first_entry(self, deck: str, cards: bytes, house_rules: HouseRules, seats: int) -> Made:
+        """That of an empty private table with no clock, and a new secret."""
         seed = self.node.settings.seed
         return {
             "kind": "made",
+            "at": self.node.clock.wall(),
             "rules": RULES_VERSION,
-            "cards": MSGPACK.encode(deck.cards),
+            "deck": deck,
+            "cards": cards,
+            "house_rules": house_rules,
             "secret": secrets.token_hex(32) if seed is None else fixed_secret(seed),
             "seeded": seed is not None,
             "seats": seats,
-            "public": public,
-            "clock_seconds": clock_seconds,
+            "public": False,
+            "clock_seconds": None,
             "members": [],
         }
 
@@ -61,31 +74,42 @@ class Registry:
         self, made: Made, creator: bytes, address: str | None, chat_from: int | None = None
     ) -> str:
         """The code of this creator's table, which is made now unless it exists."""
-        node, settings = self.node, self.node.settings
         if wait := self._new_tables.wait(address):
             raise refusal("rate_limited", "your address has made too many tables lately", wait)
         code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
-        now, listing = int(node.clock.wall()), messages.listing(Record(code, made))
-        table = NewTable(code, creator, address, pack(made, 1), now, listing, chat_from)
-        quota = Quota(settings.max_tables_per_address, settings.max_tables)
+        now, kept = int(self.node.clock.wall()), summary(Record(code, made))
         self._new_tables.spend(address)  # before the wait, in which others may ask
         found = None
         try:
-            found = await node.store.create(table, quota)
-        except Full as problem:
-            raise refusal("limit_reached", str(problem)) from None
-        except Unavailable as problem:
-            raise node.outage(problem) from None
-        except Uncertain as problem:
-            node.outage(problem)
-            raise Interrupted from None
+            found = await self._create(
+                NewTable(code, creator, address, pack(made, 1), now, kept, chat_from)
+            )
         finally:
             if found != code:
                 self._new_tables.refund(address)
         return found
 
+    async def delete(self, id_: int, reason: Literal["expired", "closed"] = "expired") -> None:
+        await self.node.store.delete(id_)
+        if table := self.by_id.get(id_):
+            await table.close(reason)
+
+    async def _create(self, table: NewTable) -> str:
+        """At a quota, a table that nobody is playing at makes room."""
+        store, settings = self.node.store, self.node.settings
+        quota = Quota(settings.max_tables_per_address, settings.max_tables)
+        while True:
+            try:
+                return await store.create(table, quota)
+            except Full as full:
+                spare = await store.spare(full.origin, list(self.by_id))
+                if spare is None:
+                    reason: ErrorReason = "too_many_tables" if full.origin else "server_full"
+                    raise refusal("limit_reached", str(full), reason=reason) from None
+                await self.delete(spare)
+
     def _on_change(self, table: Table) -> None:
-        if table.unloaded:
+        if table.stage == "unloaded":
             del self.by_code[table.code]
             self.by_id.pop(table.id, None)
         else:
@@ -93,21 +117,44 @@ class Registry:
         for listener in self.listeners:
             listener(table)
 
+    async def _run_slow_clocks(self) -> None:
+        node, clock = self.node, self.node.clock
+        while True:
+            wall, running = clock.wall(), clock.now()
+            await clock.sleep(_BETWEEN_CLOCK_SWEEPS)
+            if (clock.wall() - wall) - (clock.now() - running) > _LONG_FREEZE:
+                node.up_since = clock.wall()
+            try:
+                for code in await node.store.due(int(clock.wall())):
+                    with suppress(Refused, Interrupted):
+                        await self._catch_up_with_time(self.table(code))
+            except StoreError as problem:
+                node.outage(problem)
+
+    async def _catch_up_with_time(self, table: Table) -> None:
+        def decide() -> Entry | None:
+            if table.timer.due:  # someone is watching, so its bots move at their usual pace
+                return None
+            return slow_clock.overdue(self.node, table.record, table.bots)
+
+        with table.held():
+            while await self.node.work.run(None, table.submit(decide)):
+                pass
+
     async def _expire_for_ever(self) -> None:
         node, settings = self.node, self.node.settings
-        lifetimes: dict[Phase, float] = {
+        lifetimes = {
             "lobby": settings.expire_unstarted,
             "playing": settings.expire_unfinished,
             "over": settings.expire_finished,
+            "result": settings.expire_results,
         }
         while True:
-            await node.clock.sleep(min(_BETWEEN_SWEEPS, *lifetimes.values()))
-            now = node.clock.wall()
-            before = {phase: int(max(now - seconds, 0)) for phase, seconds in lifetimes.items()}
+            await node.clock.sleep(min(_BETWEEN_EXPIRIES, *lifetimes.values()))
             try:
-                while expired := await node.store.expire(before):
+                while expired := await node.store.expire(int(node.clock.wall()), lifetimes):
                     log.info("tables expired: %d", len(expired))
                     for id_ in self.by_id.keys() & expired:
-                        node.spawn(self.by_id[id_].expire())
+                        node.spawn(self.by_id[id_].close("expired"))
             except StoreError as problem:
                 node.outage(problem)

@@ -2,178 +2,220 @@
 
 While anyone is at a finished table, its rematch is held in memory too. So it follows other nodes
 as any table does, and its news needs no entry in the old log.
-
-    no offer  --ask-->  offered  --link-->  tied: each change at either table is told
-                           ^                  |   (with no new table, if that has expired)
-                           +------------------+   the old table empties, or the new one unloads
 """
 
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import AsyncIterator
 from functools import partial
 
-from protocol.errors import Refused
-from protocol.server_messages import RematchStatus
+from protocol.errors import Refused, refusal
+from protocol.house_rules import DRAFT
+from protocol.server_messages import Rematch, RematchStatus
 from protocol.text import name_key
-from server.tables import decisions
+from server.store.base import StoredGame
+from server.tables import decisions, summary
 from server.tables.client import Client
-from server.tables.entries import Made, Newcomer
+from server.tables.decisions import Proof
+from server.tables.entries import Made, Series
 from server.tables.node import RETRY_AFTER
-from server.tables.record import Member, Record
 from server.tables.registry import Registry
+from server.tables.summary import About, Seat
 from server.tables.table import Table
 
-
-@dataclass(slots=True)
-class _Pair:
-    """A finished table's tie to its rematch."""
-
-    code: str
-    new: Table | None  # None if it has expired
-    told: dict[Client, RematchStatus] = field(default_factory=dict)
-    invited: set[Client] = field(default_factory=set)  # they have been sent `rematch`
+_BEGUN = ("playing", "over")
 
 
 class Rematches:
     def __init__(self, registry: Registry) -> None:
-        self._registry = registry
-        self._pairs: dict[Table, _Pair] = {}  # by the old table
-        self._old: dict[Table, Table] = {}  # by the new
-        self._retrying: set[Table] = set()
+        self._registry, self._node = registry, registry.node
+        self._after: dict[Table, Table] = {}
+        self._before: dict[Table, Table] = {}
         registry.listeners.append(self._on_change)
 
     def after(self, table: Table) -> Table | None:
-        pair = self._pairs.get(table)
-        return pair.new if pair else None
+        return self._after.get(table)
 
     def before(self, table: Table) -> Table | None:
-        return self._old.get(table)
+        return self._before.get(table)
 
-    async def ask(self, old: Table, client: Client, member: Member) -> None:
-        """All who ask get the same table, unless that one has expired."""
-        record = old.record
-        await old.submit(lambda: decisions.check_over(record))
-        if pair := self._pairs.get(old):
-            pair.invited.discard(client)
-        await self.link(old)
-        if not self.after(old):
-            creator, made = b"rematch %d" % old.id, self._first_entry(record)
-            code = await self._registry.make(made, creator, client.channel.address, old.id)
-            await old.submit(lambda: decisions.rematch(record, member.seat, code))
-            await self.link(old)
-        pair = self._pairs.get(old)
-        if record.rematch and client.table == old.code and not (pair and client in pair.invited):
-            client.send({**record.rematch, "seat": member.seat})
-            if pair:
-                pair.invited.add(client)
+    async def ask(self, client: Client, old: Table, seat: int) -> None:
+        """A rematch of the table that this client is at. Its other players are told."""
+        client.told.rematch = None
+        code = await self._offer(client, old, seat)
+        await self.follow(old)
+        if client.table == old.code and client.told.rematch != code:
+            client.told.rematch = code
+            client.send({"type": "rematch", "table": code, "seat": seat})
 
-    async def link(self, old: Table) -> None:
-        """Load the table's rematch, if it has one, and tell its clients what they do not know."""
-        if not (code := self._unlinked(old)):
-            self._tell(old)
+    async def ask_from_afar(self, client: Client, code: str, proof: Proof) -> None:
+        """Play again, from any game in a player's list: even an old one, or one with no log."""
+        series = [game async for game in self._series(code)]
+        own = [(game, seat) for game in series if (seat := _seat_of(proof, game)) is not None]
+        if not own:
+            raise refusal("bad_token", "that key has no seat at that table")
+        game, seat = own[-1]
+        about, seats = summary.read_about(game.about), summary.read_seats(game.seats)
+        if game is not series[-1] and series[series.index(game) + 1].phase in _BEGUN:
+            # The others have gone on without this player, so a new series branches off here.
+            code = await self._make(client, secrets.token_bytes(), None, about, seats, seat)
+        elif game is not series[0] and not about["result"]:
+            code = game.code
+        elif game.has_log:
+            code = await self._offer(client, self._registry.table(game.code), seat)
+        else:
+            code = await self._one_for_all(client, game.id, about, seats, seat)
+        client.send({"type": "rematch", "table": code, "seat": seat})
+
+    async def latest(self, code: str, proof: Proof) -> str | None:
+        """The series' newest game that has begun, or whose lobby has a seat for this player."""
+        open_to_them = [
+            game.code
+            async for game in self._series(code)
+            if game.code != code and (game.phase in _BEGUN or _seat_of(proof, game) is not None)
+        ]
+        return open_to_them[-1] if open_to_them else None
+
+    async def follow(self, old: Table) -> None:
+        """Hold the table's rematch, if it has one, and tell its clients what they do not know."""
+        if not (offer := old.record.rematch) or not old.presence.clients:
             return
-        new = self._registry.table(code)
+        new = self._registry.table(offer["table"])
         try:
-            await new.submit(answer=lambda: self._tie(old, code, new))
+            await new.submit(answer=partial(self._hold, old, new))
         except Refused as refused:
-            if refused.code == "no_such_table":
-                self._tie(old, code, None)
-            elif refused.code == "unavailable" and old not in self._retrying:
-                self._retrying.add(old)
-                self._registry.node.clock.call_later(RETRY_AFTER, partial(self._retry, old))
-
-    def _retry(self, old: Table) -> None:
-        self._retrying.remove(old)
-        self._update(old)
-
-    def _unlinked(self, old: Table) -> str | None:
-        """The code of the rematch that this table should be tied to, and is not."""
-        rematch, pair = old.record.rematch, self._pairs.get(old)
-        if not rematch or not old.presence.clients or (pair and pair.code == rematch["table"]):
-            return None
-        return rematch["table"]
-
-    def _tie(self, old: Table, code: str, new: Table | None) -> None:
-        if self._unlinked(old) == code:
-            self._untie(old)
-            self._pairs[old] = _Pair(code, new)
-            if new:
-                new.hold()
-                self._old[new] = old
-                self._release_seats(old)
+            if refused.code == "unavailable":
+                self._node.clock.call_later(RETRY_AFTER, partial(self._on_change, old))
+                return
         self._tell(old)
 
-    def _untie(self, old: Table) -> None:
-        if (pair := self._pairs.pop(old, None)) and pair.new:
-            del self._old[pair.new]
-            pair.new.release()
+    async def _series(self, code: str | None) -> AsyncIterator[StoredGame]:
+        """This game, its rematch, that one's rematch, and so on."""
+        while code and (game := await self._node.store.players.game(code)):
+            yield game
+            code = await self._node.store.rematch_of(game.id)
+
+    async def _offer(self, client: Client, old: Table, seat: int) -> str:
+        with old.held():
+            await old.submit(lambda: decisions.check_over(old.record))
+            record = old.record
+            there = [sitter.seat for sitter in old.presence.connected]
+            company = summary.about(record), summary.seats(record)
+            code = await self._one_for_all(client, old.id, *company, seat, *there)
+            await old.submit(lambda: decisions.rematch(record, seat, code))
+        return code
+
+    async def _one_for_all(
+        self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *aware: int
+    ) -> str:
+        """All who ask for the rematch of a game get the same table."""
+        if code := await self._node.store.rematch_of(old):
+            new = await self._registry.look_up(code)
+            record = new.record
+            if record.game or asker in record.held or record.people:
+                return code
+            await self._registry.delete(new.id)  # the asker once turned it down, and nobody came
+        return await self._make(client, b"rematch %d" % old, old, about, seats, asker, *aware)
+
+    async def _make(
+        self,
+        client: Client,
+        creator: bytes,
+        chat_from: int | None,
+        about: About,
+        seats: list[Seat],
+        asker: int,
+        *aware: int,
+    ) -> str:
+        """The players who are not `aware` of the new table are sent a notice."""
+        made = self._first_entry(about, seats, asker)
+        code = await self._registry.make(made, creator, client.channel.address, chat_from)
+        for seat in seats:
+            if seat.player and seat.details["returns"] and seat.number not in (asker, *aware):
+                self._node.notices.send(seat.player, "invitation", code, [seats[asker].name])
+        return code
+
+    def _first_entry(self, about: About, seats: list[Seat], asker: int) -> Made:
+        deck = about["deck"], about["cards"], about["house_rules"]
+        made = self._registry.first_entry(*deck, about["seats"])
+        made["public"], made["stand_ins"] = about["public"], about["stand_ins"]
+        made["clock_seconds"] = about["clock_seconds"]
+        people = [seat for seat in seats if seat.details["returns"] or seat.number == asker]
+        names = [seat.name for seat in seats if seat in people or seat.details["bot"]]
+        for seat in seats:
+            if seat not in people:
+                level = seat.details["bot"]
+                name = seat.name if level else decisions.bot_name(names)
+                names.append(name)
+                made["members"].append((seat.number, decisions.bot(level or "normal", name)))
+        series: Series = {
+            "game": about["game"] + 1,
+            "held": [(seat.number, seat.name) for seat in people],
+            "host": next((seat.name for seat in people if seat.details["host"]), ""),
+            "wins": {name_key(s.name): s.details["wins"] for s in seats if s.name in names},
+            "players": [seat.player if seat in people else None for seat in seats],
+            "tokens": [seat.details["token"] for seat in seats],
+            "hears_from": [seat.details["hears_from"] for seat in seats],
+        }
+        if about["house_rules"] != DRAFT:  # the draft's game always draws lots (rule 1.5)
+            series["first"] = (about["first"] + 1) % about["seats"]
+        made["series"] = series
+        return made
+
+    def _hold(self, old: Table, new: Table) -> None:
+        if old.presence.clients and self._after.get(old) is not new:
+            self._release(old)
+            self._after[old], self._before[new] = new, old
+            new.hold()
+
+    def _release(self, old: Table) -> None:
+        if new := self._after.pop(old, None):
+            del self._before[new]
+            new.release()
 
     def _on_change(self, table: Table) -> None:
-        if old := self._old.get(table):
-            if table.unloaded:  # it has expired, or hit a fault
-                self._untie(old)
-            self._update(old)
-        if table.id and table.record.rematch:
-            self._update(table)
-
-    def _update(self, old: Table) -> None:
-        self._release_seats(old)
-        if not old.presence.clients:
-            self._untie(old)
-        elif self._unlinked(old):
-            self._registry.node.spawn(self.link(old))
-        else:
-            self._tell(old)
-
-    def _release_seats(self, old: Table) -> None:
-        """Only here does a token prove who declines: at the new table, anyone can give a name."""
-        if new := self.after(old):
-            for seat in new.record.held:
-                if old.record.members[seat].gone:
-                    decline = partial(decisions.decline, new.record, seat)
-                    self._registry.node.spawn(new.submit(decline))
+        if old := self._before.get(table):
+            if table.stage == "unloaded":  # it has expired, or hit a fault
+                self._release(old)
+            self._on_change(old)
+        if table.stage == "unloaded" or not table.presence.clients:
+            self._release(table)
+        elif offer := table.record.rematch:
+            if (new := self._after.get(table)) and new.code == offer["table"]:
+                self._tell(table)
+            else:
+                self._node.spawn(self.follow(table))
 
     def _tell(self, old: Table) -> None:
-        if not (pair := self._pairs.get(old)):
-            return
-        status, clients = _status(old, pair.new), old.presence.clients
-        before, pair.told = pair.told, {}
-        pair.invited.intersection_update(clients)
-        for client in clients:
-            started = status["status"] == "started"
-            welcome = client.seat in status["agreed"] if started else status["status"] == "open"
-            if client.member and welcome and client not in pair.invited and old.record.rematch:
-                pair.invited.add(client)
-                offer = old.record.rematch
-                asker = offer["seat"] if offer["seat"] in status["agreed"] else status["agreed"][0]
-                client.send({**offer, "seat": asker})
-            # With its code, a spectator could take a held seat by giving that player's name.
-            pair.told[client] = status if client.member or started else {**status, "table": None}
-            if pair.told[client] != before.get(client):
-                client.send(pair.told[client])
+        assert old.record.rematch
+        status = _status(old, self._after.get(old))
+        agreed, started = status["agreed"], status["status"] == "started"
+        for client in old.presence.clients:
+            welcome = client.sitter and (client.seat in agreed if started else agreed)
+            if welcome and client.told.rematch != status["table"]:
+                offer: Rematch = old.record.rematch.copy()
+                offer["seat"] = offer["seat"] if offer["seat"] in agreed else agreed[0]
+                client.told.rematch = offer["table"]
+                client.send(offer)
+            # With its code, a spectator could take the seat of someone who has no key.
+            shown: RematchStatus = status if client.sitter or started else {**status, "table": None}
+            if shown != client.told.rematch_status:
+                client.told.rematch_status = shown
+                client.send(shown)
 
-    def _first_entry(self, old: Record) -> Made:
-        made = self._registry.first_entry(old.deck, old.seats, old.public, old.clock_seconds)
-        made["stand_ins"] = old.stand_ins
-        made["members"] = [
-            (bot.seat, Newcomer(name=bot.name, token=None, bot=bot.bot, randomness=None))
-            for bot in old.members
-            if bot.bot
-        ]
-        made["series"] = {
-            "game": old.game_number + 1,
-            "held": [(person.seat, person.name) for person in old.people],
-            "host": old.host.name if old.host else "",
-            "wins": {name_key(member.name): old.wins(member) for member in old.members},
-        }
-        return made
+
+def _seat_of(proof: Proof, game: StoredGame) -> int | None:
+    own = [seat for seat in summary.read_seats(game.seats) if seat.player in proof.players]
+    return own[0].number if own and own[0].details["standing"] != "declined" else None
 
 
 def _status(old: Table, new: Table | None) -> RematchStatus:
     agreed = _agreed(old, new) if new else []
+    invitations = new.record.invitations if new else {}
     return {
         "type": "rematch_status",
         "status": "started" if new and new.record.game else "open" if agreed else "closed",
         "agreed": agreed,
+        "declined": [seat for seat, invitation in invitations.items() if invitation.declined],
         "table": new.code if new else None,
     }
 
@@ -182,6 +224,11 @@ def _agreed(old: Table, new: Table) -> list[int]:
     assert old.record.rematch
     if not (new.record.people or new.record.former):  # whoever asked is on their way
         asker = old.record.rematch["seat"]
-        return [member.seat for member in old.presence.connected if member.seat == asker]
-    there = new.record.people if new.record.game else new.presence.connected
-    return sorted(member.seat for each in there if (member := old.record.named(each.name)))
+        return [sitter.seat for sitter in old.presence.connected if sitter.seat == asker]
+    # A player with a key can be called back by a notice, so their offer stands while they are away.
+    waiting = [
+        sitter
+        for sitter in new.record.people
+        if new.record.game or sitter.player or sitter in new.presence.connected
+    ]
+    return sorted(sitter.last_seat for sitter in waiting if sitter.last_seat is not None)

@@ -1,46 +1,52 @@
-"""A table in memory. Every request goes through `submit`, one at a time."""
+"""A table in memory. Every request goes through `submit`, one at a time.
+
+    new --its first request--> loaded --no client, and nothing holds it--> unloaded
+     |                           |                                            ^
+     +--- no such table ---------+--- it expires, or hits a fault ------------+
+
+An unloaded table is never used again: the next request for its code makes a new object.
+"""
 
 import asyncio
-from collections.abc import Callable
-from typing import NoReturn
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal, NoReturn
 
 from protocol.errors import CloseCode, Refused, refusal
 from server.monitoring import log, type_and_place
 from server.store.base import Damaged, Unavailable, Uncertain
 from server.store.peers import Status
-from server.tables import messages
+from server.tables import messages, slow_clock
 from server.tables.bot_moves import BotMoves
-from server.tables.broadcaster import Broadcaster
-from server.tables.client import Client
+from server.tables.broadcaster import send_roster, send_state
+from server.tables.client import Client, Told
 from server.tables.entries import Entry, TooNew
 from server.tables.node import RETRY_AFTER, Interrupted, Node
 from server.tables.presence import Presence
-from server.tables.record import Member, Record
+from server.tables.record import Record, Sitter
 from server.tables.table_log import Gone, TableLog, no_such_table
 from server.tables.timer import Due, TableTimer
 
-_BOT_COSTS = {"hard": 4.0}  # for the work queue
-_OTHER_COST = 0.8
-
 
 class Table:
-    """It loads at its first request, and unloads once it has no client and nothing holds it."""
-
+    # These are set when it loads.
     record: Record
     presence: Presence
     timer: TableTimer
     bots: BotMoves
+
     _log: TableLog
-    _broadcaster: Broadcaster
 
     def __init__(self, code: str, node: Node, on_change: Callable[["Table"], None]) -> None:
-        """`on_change` is called when it loads and unloads, and when its roster may have changed."""
-        self.id = 0  # until it is loaded
+        """`on_change` is called when it loads, when its roster may change, and when it unloads."""
         self.code, self.node = code, node
-        self.unloaded = False
+        self.id = 0  # the store's, once it has loaded
+        self.stage: Literal["new", "loaded", "unloaded"] = "new"
         self._on_change = on_change
         self._lock = asyncio.Lock()
         self._holds = 0
+        self._step = -1  # the last that was announced
+        self._votes_shown = False
 
     async def submit(
         self,
@@ -49,7 +55,7 @@ class Table:
         *,
         refresh: bool = True,
         status: Status | None = None,
-    ) -> None:
+    ) -> Entry | None:
         """Save and apply the entry that `decide` returns, call `answer`, and tell everyone.
 
         `decide` may raise Refused, and is asked again if another node gets in first. The table is
@@ -59,17 +65,20 @@ class Table:
         self.hold()
         try:
             async with self._lock:
-                if self.unloaded:
+                if self.stage == "unloaded":
                     raise Interrupted
                 try:
-                    if not self.id:
+                    if self.stage == "new":
                         await self._load()
                     if refresh:
                         await self._refresh(status)
-                    entry = await self._commit(decide)
+                    entry, mover_before = await self._commit(decide)
                     if answer:
                         answer()
                     self._announce(entry, roster=answer is not None)
+                    if entry and self.presence.away_since:
+                        self._send_notices(entry, mover_before)
+                    return entry
                 except (Refused, Interrupted):
                     raise
                 except Exception as problem:
@@ -77,23 +86,29 @@ class Table:
         finally:
             self.release()
 
-    async def expire(self) -> None:
+    async def close(self, reason: Literal["expired", "closed"]) -> None:
         """It is no longer in the store. Its clients are told, after any request under way."""
         async with self._lock:
-            self._tell_expired()
+            self._send_away(reason)
 
-    def admit(self, client: Client, member: Member | None, token: str | None, after: int) -> None:
+    def admit(
+        self,
+        client: Client,
+        sitter: Sitter | None,
+        token: str | None,
+        language: str | None,
+        after: int,
+    ) -> None:
         """In an `answer`: put a client at the table. Its roster and state follow."""
         if client.channel.is_open:  # else it gave up waiting, and may have another socket by now
-            self.presence.add(client, member)
-            client.wants_roster = True
-            client.wants_events_after = after if self.record.game else None
+            self.presence.add(client, sitter)
+            client.language, client.told = language, Told(after if self.record.game else -1)
             url = self.node.settings.public_url
-            client.send(messages.joined(self.record, client.seat, token, url))
+            client.send(messages.joined(self.record, client.seat, token, language, url))
 
     def depart(self, client: Client) -> None:
         """A client goes, and keeps any seat."""
-        seated = client.member is not None
+        seated = client.sitter is not None
         self.presence.remove(client)
         if seated or not self.presence.clients:
             self._announce(None)
@@ -107,6 +122,14 @@ class Table:
         self._holds -= 1
         self._unload_if_idle()
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self.hold()
+        try:
+            yield
+        finally:
+            self.release()
+
     def lags(self, status: Status) -> bool:
         return status.head > self.record.head or status.claims != self.presence.claims
 
@@ -116,7 +139,7 @@ class Table:
         self.presence = Presence(self.id, self.record, node.clock, node.store.peers)
         self.timer = TableTimer(node, self.record, self.presence, self._on_due)
         self.bots = BotMoves(self.record)
-        self._broadcaster = Broadcaster(self.record, self.presence)
+        self.stage = "loaded"
         self._on_change(self)
 
     async def _refresh(self, status: Status | None) -> None:
@@ -132,16 +155,19 @@ class Table:
             self.presence.set_claims(status.claims)
             self._announce(None)
 
-    async def _commit(self, decide: Callable[[], Entry | None]) -> Entry | None:
+    async def _commit(
+        self, decide: Callable[[], Entry | None]
+    ) -> tuple[Entry | None, Sitter | None]:
+        """The entry that was saved, and who had to decide just before it."""
         while True:
             try:
-                entry = decide()
+                entry, mover = decide(), self.record.mover
             except Refused:
                 if self.node.store.peers and await self._catch_up():
                     continue
                 raise
             if entry is None or await self._log.append(entry):
-                return entry
+                return entry, mover
             await self._catch_up()
 
     async def _catch_up(self) -> bool:
@@ -152,17 +178,45 @@ class Table:
         return self.record.head > head
 
     def _announce(self, entry: Entry | None, roster: bool = False) -> None:
+        record = self.record
+        if record.game and record.game.step != self._step:
+            self._step = record.game.step
+            self.bots.note_step()
         if entry and entry["kind"] == "moved":
-            self.bots.note_move()
             self.timer.update()
-            self._broadcaster.send_state(self.timer.clock_ms)
-            if not (roster or self._broadcaster.shows_votes or self.record.phase == "over"):
-                return  # the roster is as it was
+            self._send_state()
+            # A move changes the roster only if it clears a vote or ends the game.
+            if not (roster or self._votes_shown or record.phase == "over"):
+                return
         self.presence.update()
         self.timer.update()
-        self._broadcaster.send_roster()
-        self._broadcaster.send_state(self.timer.clock_ms)
+        self._votes_shown = bool(record.asked)
+        send_roster(record, self.presence)
+        self._send_state()
         self._on_change(self)
+
+    def _send_state(self) -> None:
+        record = self.record
+        clock_ms = self.timer.clock_ms
+        if record.deadline and record.mover and not record.is_played_by_bot(record.mover):
+            clock_ms = slow_clock.clock_ms(self.node, record.deadline)
+        send_state(record, self.presence.clients, clock_ms)
+
+    def _send_notices(self, entry: Entry, mover_before: Sitter | None) -> None:
+        """Only the node that saved an entry sends its notices, so each is sent once."""
+        record, mover = self.record, self.record.mover
+        kind: Literal["turn", "clock", "over"]
+        if mover is None:
+            kind, readers = "over", record.people if mover_before else []
+        elif entry["kind"] == "warned":
+            kind, readers = "clock", [mover]
+        else:
+            is_new = mover is not mover_before and not record.is_played_by_bot(mover)
+            kind, readers = "turn", [mover] if is_new else []
+        for reader in readers:
+            if reader.player and reader.id in self.presence.away_since:
+                rivals = [sitter.name for sitter in record.sitters if sitter is not reader]
+                self.node.notices.send(reader.player, kind, self.code, rivals)
 
     def _on_due(self, due: Due) -> None:
         def decide() -> Entry | None:
@@ -170,36 +224,33 @@ class Table:
                 return None
             if due.what == "deal":
                 return {"kind": "started"}
-            if due.what == "freed" or due.what == "back":
-                return {"kind": due.what, "member": due.key}
+            if due.what == "freed":
+                return {"kind": "freed", "member": due.key}
+            if due.what == "back":
+                return {"kind": "back", "member": due.key}
             return self.bots.move(timed_out=due.what == "clock")
-
-        async def act(address: str | None, cost: float) -> None:
-            await self.node.work.turn(address, cost)
-            await self.submit(decide, refresh=False)
 
         # It counts against someone for whom the table runs, and waits only if none can afford it.
         addresses = [client.channel.address for client in self.presence.clients]
         address = min(addresses, key=self.node.work.is_over_budget)
-        level = self.record.mover and self.record.mover.bot
-        self.node.spawn(act(address, _BOT_COSTS.get(level or "", _OTHER_COST)))
+        self.node.spawn(self.node.work.run(address, self.submit(decide, refresh=False)))
 
     def _fail(self, problem: Exception) -> NoReturn:
         """Only this table suffers, and an `error` still means that nothing was saved."""
-        node = self.node
+        node, loaded = self.node, self.stage == "loaded"
         if isinstance(problem, Gone):
-            if self.id:
-                self._tell_expired()
+            self._send_away("expired")
             raise no_such_table() from None
         if isinstance(problem, Unavailable | Uncertain):
             unavailable = node.outage(problem)
-            if self.id and node.store.peers:
+            if loaded and node.store.peers:
                 node.store.peers.report_stall(self.id)
             if isinstance(problem, Unavailable):
-                if self.id:
+                if loaded:
                     self.timer.restart(RETRY_AFTER)
                 raise unavailable from None
-        name = self.id or f"{self.code[:4]}****"  # a whole code would let the log's reader in
+        # A whole code in the operator's log would let its reader watch the table.
+        name = self.id if loaded else f"{self.code[:4]}****"
         code, reason = CloseCode.RESUME, "resume, and send again"
         if isinstance(problem, TooNew):
             log.error("table %s was written by a newer ladri: upgrade this one", name)
@@ -207,30 +258,30 @@ class Table:
             node.metrics.tables_broken.inc()
             cause = problem if isinstance(problem, Damaged) else type_and_place(problem)
             log.error("table %s is broken: %s", name, cause)
-            if not self.id:
+            if not loaded:
                 raise refusal("table_broken", "this table's log cannot be read") from None
             code, reason = CloseCode.BROKEN, "this table hit a fault: try to resume"
         for client in self._unload():
             client.channel.close(code, reason)
         raise Interrupted from None
 
-    def _tell_expired(self) -> None:
-        for client in self._unload():
-            client.send({"type": "left", "reason": "expired"})
+    def _send_away(self, reason: str) -> None:
+        if self.stage == "loaded":
+            for client in self._unload():
+                client.send({"type": "left", "reason": reason})
 
     def _unload_if_idle(self) -> None:
-        if not self._holds and not (self.id and self.presence.clients):
+        if not self._holds and not (self.stage == "loaded" and self.presence.clients):
             self._unload()
 
     def _unload(self) -> list[Client]:
         """Returns whoever was still here."""
-        if self.unloaded:
-            return []
-        self.unloaded = True
-        clients = self.presence.clients.copy() if self.id else []
+        before, self.stage = self.stage, "unloaded"
+        clients = self.presence.clients.copy() if before == "loaded" else []
         for client in clients:
             self.presence.remove(client)
-        if self.id:
-            self.timer.close()
-        self._on_change(self)
+        if before == "loaded":
+            self.timer.stop()
+        if before != "unloaded":
+            self._on_change(self)
         return clients

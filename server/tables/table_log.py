@@ -1,16 +1,17 @@
 """One table's log in the store, and the record that is kept level with it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Self
 
 from protocol.errors import Refused, refusal
+from server.game.state import Game
 from server.monitoring import log
-from server.store.base import Phase, Row, StoreError
-from server.tables import messages
+from server.store.base import Row
 from server.tables.entries import Entry, pack, unpack
 from server.tables.node import Node
 from server.tables.record import Record
+from server.tables.slow_clock import due_at
+from server.tables.summary import summary
 
 
 class Gone(Exception):
@@ -33,21 +34,31 @@ class TableLog:
             raise Gone
         made, *rest = (unpack(body, number) for number, body in enumerate(bodies, 1))
         assert made["kind"] == "made"
-        self = cls(node, id_, Record(code, made))
+        record = Record(code, made)
         for entry in rest:
-            self.record.apply(entry)
-        self._finish_if_over()
-        return self
+            record.apply(entry)
+        return cls(node, id_, record)
 
     async def append(self, entry: Entry) -> bool:
         """Save the entry, and then apply it. False if another node's got there first."""
-        number = self.record.head + 1
+        record, now = self.record, self._node.clock.wall()
+        number, phase = record.head + 1, record.phase
+        if entry["kind"] != "moved" or record.slow:
+            entry["at"] = now
         body = pack(entry, number)
-        if not await self._node.store.append(self._row(number, body, entry)):
+        entry = unpack(body, number)  # so that a live table and a replayed one cannot differ
+        # The table's summary is saved together with the entry, so this has to look ahead.
+        game: Game | None = record.game_after(entry) if entry["kind"] == "moved" else None
+        if game and game.phase != "over" and not record.slow:
+            row = Row(self.id, number, body, int(now), game.to_act, None, None)
+        else:
+            ahead = record.preview(entry)
+            to_act = ahead.game.to_act if ahead.game else None
+            row = Row(self.id, number, body, int(now), to_act, due_at(ahead), summary(ahead))
+        if not await self._node.store.append(row):
             return False
-        # From the saved bytes, so that a live table and a replayed one cannot differ.
-        self.record.apply(unpack(body, number))
-        self._report(entry)
+        record.apply(entry, game)
+        self._report(entry, phase)
         return True
 
     async def read_new(self) -> Iterator[Entry]:
@@ -62,39 +73,14 @@ class TableLog:
         self.record.apply(entry)
         return entry
 
-    def _row(self, number: int, body: bytes, entry: Entry) -> Row:
-        """A table's summary is saved with the entry that changes it, so this looks ahead."""
-        at = int(self._node.clock.wall())
-        if entry["kind"] == "moved":
-            return Row(self.id, number, body, at)
-        ahead = self.record.preview(entry)
-        phase: Phase = ahead.phase
-        if not ahead.people:  # then it counts against nobody's quota
-            phase = "over" if ahead.game else "deserted"
-        return Row(self.id, number, body, at, phase, messages.listing(ahead))
-
-    def _report(self, entry: Entry) -> None:
+    def _report(self, entry: Entry, phase_before: str) -> None:
         node, game = self._node, self.record.game
         if node.store.peers:
             node.store.peers.hint(self.id)
         if entry["kind"] == "moved":
             node.metrics.moves.inc()
-            if game and game.reason:
-                node.metrics.games.inc()
-                log.info("table %d ended (%s) in round %d", self.id, game.reason, game.round)
-                self._finish_if_over()
-        elif game and entry["kind"] in ("joined", "started"):
+        if game and phase_before == "lobby":
             log.info("table %d began with %d players", self.id, self.record.seats)
-
-    def _finish_if_over(self) -> None:
-        """Only a move that has been made shows that it was the last, so the summary follows it.
-
-        If that write is lost, the table's next load makes up for it.
-        """
-
-        async def finish() -> None:
-            with suppress(StoreError):
-                await self._node.store.finish(self.id)
-
-        if self.record.phase == "over":
-            self._node.spawn(finish())
+        elif game and game.reason and phase_before == "playing":
+            node.metrics.games.inc()
+            log.info("table %d ended (%s) in round %d", self.id, game.reason, game.round)

@@ -1,6 +1,9 @@
-"""A table's one timer: what it will do by itself, if nobody does anything first."""
+"""A table's one timer: what it will do by itself, if nobody does anything first.
 
-from collections.abc import Callable
+It runs only while someone is at the table. A slow table's clock is in slow_clock.py instead.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from server.clock import Timer
@@ -14,7 +17,8 @@ _TIME_TO_REPORT = 6.0  # in which another node finds that it cannot save a move,
 
 class Due(NamedTuple):
     what: Literal["bot", "clock", "deal", "freed", "back"]
-    key: int  # the step; for the last two, the member
+    key: int  # the step; for the last two, the sitter
+    after_wait: bool = False  # for a vote: it has holdouts, so it must first stand for a time
 
 
 class TableTimer:
@@ -26,6 +30,7 @@ class TableTimer:
         self._timer: Timer | None = None
         self._deadline = 0.0
         self._step, self._step_since = -1, 0.0
+        self._asked_since: float | None = None
         self._paused, self._deferred = True, False
 
     @property
@@ -36,25 +41,29 @@ class TableTimer:
 
     @property
     def deciding_for(self) -> float:
-        """How long the decision that is now due has been."""
+        """How long the mover has had to decide."""
         return self._node.clock.now() - self._step_since
 
     def update(self, at_least: float = 0) -> None:
         """Call after any change. A timer for what is still due keeps running."""
-        record, presence = self._record, self._presence
-        # Paused while all its people are away. With only bots left, it plays for spectators.
-        if not presence.clients or (presence.away_since and not presence.connected):
+        record, presence, now = self._record, self._presence, self._node.clock.now()
+        if presence.is_deserted:
             self._paused = True
-            self._stop()
+            self.stop()
             return
         if self._paused:
-            self._paused, self._step = False, -1
+            self._paused, self._step, self._asked_since = False, -1, None
             presence.forgive_absence()
         if record.game and record.game.step != self._step:
-            self._step, self._step_since = record.game.step, self._node.clock.now()
-        due, seconds = self._next_in_game() if record.game else self._next_in_lobby()
+            self._step, self._step_since = record.game.step, now
+        if not record.asked:
+            self._asked_since = None
+        elif self._asked_since is None:
+            self._asked_since = now
+        coming = self._in_game() if record.game else self._in_lobby()
+        seconds, due = min(coming, default=(0, None))
         if due != self.due:
-            self._stop()
+            self.stop()
             if due:
                 self.due, self._deferred = due, False
                 self._wait(max(seconds, at_least))
@@ -62,40 +71,50 @@ class TableTimer:
     def restart(self, at_least: float = 0) -> None:
         """After downtime, which is charged to nobody."""
         self._paused = True
-        self._stop()
+        self.stop()
         self.update(at_least)
 
-    def close(self) -> None:
-        self._stop()
-        del self._on_due  # a cycle, which would keep the table in memory
-
-    def _next_in_lobby(self) -> tuple[Due | None, float]:
-        record, away = self._record, self._presence.away_since.copy()
-        if len(record.members) == record.seats and not away:  # a rematch: others deal as they fill
-            return Due("deal", 0), 0
-        if (host := record.host) and not record.public and not record.series:
-            away.pop(host.id, None)  # they may be sending the invite, from this very phone
-        if not away:
-            return None, 0
-        first = min(away, key=away.__getitem__)
-        grace = self._node.settings.lobby_grace
-        return Due("freed", first), away[first] + grace - self._node.clock.now()
-
-    def _next_in_game(self) -> tuple[Due | None, float]:
-        if (mover := self._record.mover) is None:
-            return None, 0
-        if mover.stand_in and mover.id not in self._presence.away_since:
-            return Due("back", mover.id), 0  # their node was cut off, and is back
-        if mover.bot or mover.stand_in:
-            return Due("bot", self._step), self._node.settings.bot_delay
-        if self._record.clock_seconds:
-            return Due("clock", self._step), self._record.clock_seconds
-        return None, 0
-
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._timer:
             self._timer.cancel()
         self.due = self._timer = None
+
+    def _in_lobby(self) -> Iterator[tuple[float, Due]]:
+        record, away = self._record, self._presence.away_since
+        grace, now = self._node.settings.lobby_grace, self._node.clock.now()
+        if len(record.sitters) == record.seats and not away:  # a rematch: others deal as they fill
+            yield 0, Due("deal", 0)
+        if len(record.sitters) > 1 and any(s.id in record.asked for s in record.sitters):
+            yield self._vote("deal", grace)
+        for sitter in record.people:
+            # A private table's host may be sending the invite from this very phone, and a player's
+            # seat at a rematch would only be held for them again.
+            keeps_seat = (
+                sitter.player if record.series else sitter is record.host and not record.public
+            )
+            if sitter.id in away and not (record.slow or keeps_seat):
+                yield away[sitter.id] + grace - now, Due("freed", sitter.id)
+
+    def _in_game(self) -> Iterator[tuple[float, Due]]:
+        record, settings = self._record, self._node.settings
+        if (mover := record.mover) is None:
+            return
+        if mover.stand_in and mover.id not in self._presence.away_since:
+            yield 0, Due("back", mover.id)  # their node was cut off, and is back
+        elif record.is_played_by_bot(mover):
+            yield settings.bot_delay, Due("bot", self._step)
+        elif record.asked:
+            yield self._vote("bot", settings.stand_in_after)
+        elif record.clock_seconds and not record.slow:
+            yield record.clock_seconds, Due("clock", self._step)
+
+    def _vote(self, what: Literal["bot", "deal"], patience: float) -> tuple[float, Due]:
+        """A vote is carried once no holdout is left, or it has waited long enough for them."""
+        if not self._presence.holdouts():
+            return 0, Due(what, self._step)
+        assert self._asked_since is not None
+        left = self._asked_since + patience - self._node.clock.now()
+        return left, Due(what, self._step, after_wait=True)
 
     def _wait(self, seconds: float) -> None:
         self._deadline = self._node.clock.now() + seconds
@@ -108,8 +127,9 @@ class TableTimer:
         if left > _ROUNDING:
             self._wait(left)
         elif remote and not self._deferred:
-            # The mover's own node keeps their time, and knows of any downtime that they have had.
-            # This one steps in after a second helping, so that hopping between nodes buys no more.
+            # The mover's own node keeps their time, since it knows of any downtime that they have
+            # had. This node waits the whole time once more and then steps in, so that a player
+            # cannot stall for ever by moving from node to node.
             self._deferred = True
             self._wait(max(self._record.clock_seconds or 0, _TIME_TO_REPORT))
         else:

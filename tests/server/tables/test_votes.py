@@ -170,3 +170,36 @@ async def test_a_host_who_fills_the_log_cannot_freeze_the_game(
     clock.advance(60)
     await other.ask("stand_in", "roster", seat=mover.state["seat"])
     assert other.state["events"][0]["kind"] == "stood_in"
+
+
+async def test_a_vote_is_carried_as_soon_as_its_last_holdout_goes(start_timed, clients, clock):
+    mover, asker, holdout = in_turn(await clients.game(await start_timed(), seats=3))
+    clock.advance(60)
+    await asker.ask("stand_in", "roster", seat=mover.state["seat"])
+    await holdout.close()
+    await asker.see(holdout.state["seat"], connected=False)
+    clock.advance(0)
+    assert (await asker.reach(1))["events"][0]["kind"] == "stood_in"
+
+
+async def test_two_idlers_cannot_hold_up_a_third_player(start_timed, clients, clock):
+    mover, asker, _ = in_turn(await clients.game(await start_timed(), seats=3))
+    clock.advance(60)
+    await asker.ask("stand_in", "roster", seat=mover.state["seat"])
+    clock.advance(59)
+    assert await nothing_happens(asker)
+    clock.advance(1)
+    assert (await asker.reach(1))["events"][0]["kind"] == "stood_in"
+
+
+async def test_nor_can_they_keep_a_game_from_starting(start_timed, clients, clock):
+    server = await start_timed()
+    host = await clients.create(server, 4)
+    asker, _ = await clients.join(server, host), await clients.join(server, host, "Carla")
+    clock.advance(120)
+    await asker.drain()
+    await asker.ask("start", "roster")
+    clock.advance(119)
+    assert await nothing_happens(asker)
+    clock.advance(1)
+    await asker.reach(0)
