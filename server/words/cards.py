@@ -22,8 +22,8 @@ def card_name(book: Phrasebook, card: Card) -> str:
         return name
     if card["kind"] == "coin" and card["name"] == f"Coin {card['value']}":
         return book.text("coin.name", value=card["value"])
-    ours = (ours for ours in _built_in_cards().values() if ours["name"] == card["name"])
-    return next(ours, card).get("names", {}).get(book.language, card["name"])
+    ours = _built_in_names().get(card["name"], {})
+    return ours.get(book.language, card["name"])
 
 
 def card_label(book: Phrasebook, card: Card) -> str:
@@ -60,6 +60,11 @@ def _with_value(name: str, card: Card) -> str:
 @cache
 def _built_in_cards() -> Catalogue:
     return {id_: card for name in BUILT_IN for id_, card in built_in(name).cards.items()}
+
+
+@cache
+def _built_in_names() -> dict[str, dict[str, str]]:
+    return {card["name"]: card.get("names", {}) for card in _built_in_cards().values()}
 
 
 @cache

@@ -1,17 +1,21 @@
 """Labels for offers, from which a client can ask for any move without knowing its kind."""
 
+from functools import lru_cache
 from typing import Any
 
 from protocol.actions import Offer
 from protocol.cards import Colour
 from protocol.views import View
 from protocol.wording import Question
+from server.game.deck import Deck
 from server.game.deduction import fitting, matching
 from server.game.effects import EQUIPMENT
 from server.words.cards import card_label
 from server.words.naming import Naming
+from server.words.phrasebook import Phrasebook
 
 _ORDER = ("card", "seat", "safe", "position", "colour", "cubes", "pay", "coins")
+_LISTS = ("cubes", "pay", "coins")
 # By a card's target, the fields of its `use` that have one value and mean nothing.
 _UNASKED = {"rival": ("safe",), "own_safe": ("seat",), "self": ("seat", "safe")}
 
@@ -33,36 +37,43 @@ def labelled(naming: Naming, view: View, offer: Offer) -> Offer:
 
 
 def _question(naming: Naming, view: View, offer: Offer, field: str) -> Question:
-    phrases, options = naming.book.phrases, offer["options"]
+    book, options = naming.book, offer["options"]
+    label = (
+        book.phrases.get(f"question.{offer['kind']}_{field}") or book.phrases[f"question.{field}"]
+    )
+    if field == "seat":
+        return {"field": field, "label": label, "values": [naming.names[s] for s in options[field]]}
+    values = tuple(map(tuple, options[field]) if field in _LISTS else options[field])
     question: Question = {
         "field": field,
-        "label": phrases.get(f"question.{offer['kind']}_{field}") or phrases[f"question.{field}"],
-        "values": [_answer(naming, field, value) for value in options[field]],
+        "label": label,
+        "values": _answers(book, naming.deck, field, values),
     }
     if field == "cubes" and (owner := options.get("seat", [naming.reader])[0]) != naming.reader:
-        question["label"] = phrases["question.guess"]
+        question["label"] = book.phrases["question.guess"]
         question["chances"] = [
-            _chances(options["cubes"], fitting(view, owner, safe)) for safe in options["safe"]
+            _chances(values, fitting(view, owner, safe)) for safe in options["safe"]
         ]
     return question
 
 
-def _answer(naming: Naming, field: str, value: Any) -> str:
+@lru_cache(maxsize=2048)
+def _answers(book: Phrasebook, deck: Deck, field: str, values: tuple[Any, ...]) -> list[str]:
+    naming = Naming(book, deck)
     match field:
         case "cubes":
-            return naming.cubes(value)["text"]
+            return [naming.cubes(cubes)["text"] for cubes in values]
         case "colour":
-            return naming.colour(value)["text"]
+            return [naming.colour(colour)["text"] for colour in values]
         case "card":
-            return card_label(naming.book, naming.deck.cards[value])
-        case "seat":
-            return naming.names[int(value)]
+            return [card_label(book, deck.cards[card]) for card in values]
         case "pay" | "coins":
-            return naming.book.text(f"answer.{field}", coins=naming.coins(value))
-    return naming.book.text(f"answer.{field}", n=value + 1)
+            return [book.text(f"answer.{field}", coins=naming.coins(ids)["text"]) for ids in values]
+    return [book.text(f"answer.{field}", n=index + 1) for index in values]
 
 
-def _chances(guesses: list[list[Colour | None]], left: int) -> list[int]:
+@lru_cache(maxsize=1024)
+def _chances(guesses: tuple[tuple[Colour | None, ...], ...], left: int) -> list[int]:
     """In percent. At most 27 combinations are left, so no chance is rounded to 0 or to 100."""
     each = 100 / left.bit_count()
     return [round(each * (left & matching(len(guess), *guess)).bit_count()) for guess in guesses]

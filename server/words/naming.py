@@ -18,8 +18,8 @@ _COINS_AT_A_GLANCE = 4
 class Naming:
     book: Phrasebook
     deck: Deck
-    names: Sequence[str]
-    reader: int | None
+    names: Sequence[str] = ()
+    reader: int | None = None
 
     def player(self, seat: int) -> Part:
         return {"text": self.names[seat], "seat": seat}
@@ -31,7 +31,7 @@ class Naming:
 
     def safe(self, owner: int, safe: int) -> Sentence:
         key = "word.your_safe" if owner == self.reader else "word.their_safe"
-        return self.book.say(key, name=self.player(owner), safe=safe + 1)
+        return self.book.say(key, name=self.player(owner), safe=str(safe + 1))
 
     def card(self, id_: str) -> Part:
         return {"text": card_in_sentence(self.book, self.deck.cards[id_]), "card": id_}

@@ -9,7 +9,7 @@ from protocol.wording import Part
 from protocol.words import LANGUAGES, phrases, read_phrases
 
 Sentence = list[str | Part]
-Value = str | int | Part | Sentence
+Value = str | Part | Sentence
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -20,14 +20,15 @@ class Phrasebook:
         own = read_phrases(files(__package__).joinpath(language).iterdir())
         self.phrases = phrases(language, None) | own
 
-    def say(self, key: str, /, **values: Value) -> Sentence:
+    def text(self, key: str, /, **values: str | int) -> str:
         """A phrase, filled in. With `n=1` it is the one under KEY_one, if there is one."""
         if values.get("n") == 1 and f"{key}_one" in self.phrases:
             key += "_one"
-        return fill(self.phrases[key], values)
+        return self.phrases[key].format_map(values)
 
-    def text(self, key: str, /, **values: Value) -> str:
-        return plain(self.say(key, **values))
+    def say(self, key: str, /, **values: Value) -> Sentence:
+        """A phrase, filled in with parts that a client can style."""
+        return fill(self.phrases[key], values)
 
     def series(self, items: Sequence[str | Part]) -> Sentence:
         """The items as in "a, b and c"."""
@@ -51,13 +52,11 @@ def fill(phrase: str, values: Mapping[str, Value]) -> Sentence:
     sentence: Sentence = []
     for index, stretch in enumerate(_stretches(phrase)):
         value = values[stretch] if index % 2 else stretch
-        for piece in value if isinstance(value, list) else [value]:
-            if isinstance(piece, dict):
+        for piece in value if isinstance(value, list) else (value,):
+            if isinstance(piece, str) and sentence and isinstance(sentence[-1], str):
+                sentence[-1] += piece
+            elif piece:
                 sentence.append(piece)
-            elif sentence and isinstance(last := sentence[-1], str):
-                sentence[-1] = f"{last}{piece}"
-            elif piece != "":
-                sentence.append(str(piece))
     return sentence
 
 

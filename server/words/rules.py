@@ -6,7 +6,7 @@ from protocol.house_rules import DRAFT, HouseRules
 from protocol.parsing import ACTION_KINDS
 from protocol.wording import Topic
 from server.game.state import MAX_LEVEL, RULES_VERSION
-from server.words.phrasebook import Phrasebook, Value, fill, phrasebook
+from server.words.phrasebook import Phrasebook, Value, fill, phrasebook, plain
 
 _TOPICS = ("outline", "moves", "theft", "end")
 
@@ -16,8 +16,8 @@ def topics(rules: HouseRules, language: str, version: int = RULES_VERSION) -> li
     values: dict[str, Value] = {
         kind: {"text": book.text(f"verb.{kind}"), "move": kind} for kind in ACTION_KINDS
     }
-    values["count"] = book.say("count.cards", n=rules["cards_to_end"])
-    values["stir"] = book.say("word.stir_v1" if version == 1 else "word.stir")
+    values["count"] = book.text("count.cards", n=rules["cards_to_end"])
+    values["stir"] = book.text("word.stir_v1" if version == 1 else "word.stir")
     changed = {
         "usual": min(rules["safe_levels"]) == MAX_LEVEL,
         "stealing": rules["abilities"] > 0,
@@ -54,7 +54,9 @@ def differences_by_key(rules: HouseRules, language: str) -> dict[str, str]:
 
 def _difference(book: Phrasebook, key: str, value: Any) -> str:
     if key != "safe_levels":
-        return book.text(f"difference.{key}", n=value, count=book.say("count.cards", n=value))
+        return book.text(f"difference.{key}", n=value, count=book.text("count.cards", n=value))
     if len(set(value)) == 1:
         return book.text("difference.safe_levels_alike", n=value[0])
-    return book.text("difference.safe_levels", levels=book.series([str(each) for each in value]))
+    return book.text(
+        "difference.safe_levels", levels=plain(book.series([str(each) for each in value]))
+    )

@@ -11,6 +11,7 @@ from server.words.phrasebook import Sentence, Value, fields, fill, plain
 
 _BOT_STEPS_IN = ("timed_out", "stood_in")
 _MINOR = ("turned_up", "ended")
+_NOBODY = -1  # None would be taken for a spectator
 
 
 def tell(naming: Naming, events: list[Event]) -> list[Event]:
@@ -18,7 +19,7 @@ def tell(naming: Naming, events: list[Event]) -> list[Event]:
     told, stand_in = [], None
     for event in events:
         place = event["step"], event.get("seat")
-        # A bot that moves for a person does the rest of that step, but the person loses the turn.
+        # What that seat does in the rest of the step is the bot's doing. A lost turn is not a move.
         sentence = _sentence(naming, event, place == stand_in and event["kind"] != "turn_lost")
         if event["kind"] in _BOT_STEPS_IN:
             stand_in = place
@@ -30,54 +31,54 @@ def tell(naming: Naming, events: list[Event]) -> list[Event]:
 
 
 def _sentence(naming: Naming, event: Mapping[str, Any], by_bot: bool) -> Sentence:
-    phrases, key = naming.book.phrases, f"story.{_variant(naming, cast(Event, event))}"
-    if (seat := event.get("seat", event.get("first"))) is not None:
-        if seat == naming.reader and not by_bot and f"{key}_you" in phrases:
-            key += "_you"
-        elif seat != naming.reader == event.get("owner", seat) and f"{key}_yours" in phrases:
-            key += "_yours"
-    values = {field: _value(naming, event, field, by_bot) for field in fields(phrases[key])}
-    return _with_capital(fill(phrases[key], values))
+    phrases, key = naming.book.phrases, f"story.{_variant(naming, event)}"
+    seat = event.get("seat", event.get("first", _NOBODY))
+    if seat == naming.reader:
+        side = "" if by_bot else "_you"
+    else:
+        side = "_yours" if event.get("owner", _NOBODY) == naming.reader else ""
+    phrase = phrases.get(key + side) or phrases[key]
+    values: dict[str, Value] = {}
+    for field in fields(phrase):
+        if field == "name":
+            values[field] = naming.bot(seat) if by_bot else naming.player(seat)
+        else:
+            values[field] = _value(naming, event, field)
+    return _with_capital(fill(phrase, values))
 
 
-def _variant(naming: Naming, event: Event) -> str:
-    match event:
-        case {"kind": "turned_up", "to": place}:
-            return f"turned_up_{place}"
-        case {"kind": "used", "card": str(card)}:
-            return f"used_{EQUIPMENT[naming.deck.effect[card]].target}"
-        case {"kind": "examined", "right": right}:
-            return "examined_right" if right else "examined_wrong"
-        case {"kind": "rob_failed", "right": _}:
+def _variant(naming: Naming, event: Mapping[str, Any]) -> str:
+    deck = naming.deck
+    match kind := event["kind"]:
+        case "turned_up":
+            return f"turned_up_{event['to']}"
+        case "used":
+            return f"used_{EQUIPMENT[deck.effect[event['card']]].target}"
+        case "examined":
+            return "examined_right" if event["right"] else "examined_wrong"
+        case "rob_failed" if "right" in event:
             return "rob_hinted"
-        case {"kind": "trap_sprung", "card": str(card)}:
-            return f"sprung_{naming.deck.effect[card]}"
-        case {"kind": "theft_ended", "taken": 0}:
+        case "trap_sprung":
+            return f"sprung_{deck.effect[event['card']]}"
+        case "theft_ended" if not event["taken"]:
             return "theft_foiled"
-        case {"kind": "last_turns"} if (
-            naming.deck.house_rules["cards_to_end"] < DRAFT["cards_to_end"]
-        ):
+        case "last_turns" if deck.house_rules["cards_to_end"] < DRAFT["cards_to_end"]:
             return "last_turns_early"
-        case {"kind": "ended", "reason": reason}:
-            return f"ended_{reason}"
-        case {"card": None} | {"cards": []}:
-            return f"{event['kind']}_none"
-    return event["kind"]
+        case "ended":
+            return f"ended_{event['reason']}"
+    is_empty = event.get("card", "") is None or event.get("cards") == []
+    return f"{kind}_none" if is_empty else str(kind)
 
 
-def _value(naming: Naming, event: Mapping[str, Any], field: str, by_bot: bool) -> Value:
+def _value(naming: Naming, event: Mapping[str, Any], field: str) -> Value:
     book, value = naming.book, event.get(field, 0)
     match field:
-        case "name" if by_bot:
-            return naming.bot(event["seat"])
-        case "name":
-            return naming.player(event.get("first") or event.get("seat", 0))
         case "rival":
             return naming.player(event["owner"])
         case "target":
             return naming.safe(event.get("owner", event["seat"]), event["safe"])
         case "safe" | "position":
-            return int(value) + 1
+            return str(value + 1)
         case "card":
             return naming.card(value)
         case "cards":
@@ -90,12 +91,12 @@ def _value(naming: Naming, event: Mapping[str, Any], field: str, by_bot: bool) -
             return naming.cubes(value)
         case "abilities":
             return naming.abilities(value)
+        case "hint" if event["right"]:
+            return book.text("count.right", n=event["right"])
         case "hint":
-            return book.say(
-                "count.right" if event["right"] else "count.none_right", n=event["right"]
-            )
+            return book.text("count.none_right")
         case "count":
-            return book.say("count.cards", n=naming.deck.house_rules["cards_to_end"])
+            return book.text("count.cards", n=naming.deck.house_rules["cards_to_end"])
     return str(event[field])
 
 
