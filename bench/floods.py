@@ -6,6 +6,7 @@ bench/isolation.py starts it, against a server on loopback that it has started i
 import asyncio
 import os
 import re
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,16 +15,16 @@ from itertools import cycle
 from multiprocessing.synchronize import Event
 from typing import Any
 
-import msgpack
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from bench.games import SEATS, Script
 from bench.load import run
-from bench.players import MSGPACK, Table, ask, get, open_socket
+from bench.players import Table, ask, get, open_socket, send
+from protocol.codec import MSGPACK
 from protocol.parsing import CLIENT_TYPES, MAX_FRAME, MAX_VALUES
 from protocol.specification import documents
-from server.web import assets
+from server.game import deck_file
 
 SOCKETS, PER_SECOND = 250, 48
 
@@ -71,7 +72,7 @@ async def _repeat(socket: ClientConnection, *messages: Message, rate: float = PE
     async with asyncio.TaskGroup() as group:
         group.create_task(_drain(socket))
         with suppress(WebSocketException):
-            for sent, frame in enumerate(cycle(map(msgpack.packb, messages))):
+            for sent, frame in enumerate(cycle(map(MSGPACK.encode, messages))):
                 await socket.send(frame)
                 if sent > rate * 3:
                     await asyncio.sleep(1 / rate)
@@ -83,7 +84,7 @@ def _saying(*messages: Message, first: Message | None = None) -> Flood:
     async def say(target: Target, number: int) -> None:
         socket = await open_socket(target.url, MSGPACK, target.address)
         if first:
-            await socket.send(msgpack.packb(first))
+            await send(socket, first)
         code = {"table": target.finished["table"]}
         await _repeat(socket, *(each | code if "table" in each else each for each in messages))
 
@@ -111,6 +112,22 @@ async def _play(target: Target, number: int) -> None:
         await table.move()
 
 
+async def _both(target: Target, number: int) -> None:
+    """It spends both of an address's budgets: that for moves, and that for all else."""
+    if number < SOCKETS // SEATS // 2:
+        await _play(target, number)
+    elif number >= SOCKETS // 2:
+        await FLOODS["get_position"](target, number)
+    else:
+        await asyncio.Future()
+
+
+async def _link_keys(target: Target, number: int) -> None:
+    socket = await open_socket(target.url, MSGPACK, target.address)
+    links = ({"type": "link_keys", "key": secrets.token_hex(), "to": _KEY} for _ in range(100))
+    await _repeat(socket, *links)
+
+
 async def _watched(target: Target, number: int, chat: bool) -> None:
     """One table with all the other sockets as its spectators."""
     if number:
@@ -133,8 +150,8 @@ async def _hard_bots(target: Target, number: int) -> None:
     socket = await open_socket(target.url, MSGPACK, target.address)
     code = (await ask(socket, "joined", **_CREATE))["table"]
     for message in [{"type": "add_bot", "level": "hard"}] * 3 + [_LEAVE]:
-        await socket.send(msgpack.packb(message))
-    await socket.send(msgpack.packb({"type": "watch", "table": code}))
+        await send(socket, message)
+    await send(socket, {"type": "watch", "table": code})
     await _drain(socket)
 
 
@@ -148,6 +165,13 @@ async def _get(path: str, target: Target, number: int) -> None:
     await get(target.url, path, target.address)
 
 
+async def _get_script(target: Target, number: int) -> None:
+    """The largest of the page's files, uncompressed."""
+    (path,) = re.findall(r'src="([^"]+)"', (await get(target.url, "/", target.address)).decode())
+    while True:
+        await get(target.url, f"/{path}", target.address)
+
+
 async def _reconnect(target: Target, number: int) -> None:
     (await open_socket(target.url, MSGPACK, target.address)).transport.abort()
 
@@ -156,21 +180,18 @@ def _wrong_cubes(count: int) -> Message:
     return {"type": "act", "step": 0, "action": {"kind": "rekey", "cubes": [0] * count}}
 
 
-def _path_of_stylesheet() -> str:
-    """The largest of the page's files."""
-    page = assets.find("/", "bench")
-    assert page
-    return "/" + str(re.findall(r'"([^"]+\.css)"', page.body.decode())[0])
-
-
 _CREATE = {"type": "create", "name": "P", "seats": SEATS, "public": True}
 _LEAVE = {"type": "leave"}
 _SHARE = {"commitment": "0" * 64, "value": "1" * 64}
+_DECK = deck_file.as_text(deck_file.built_in("classic"))
+_KEY = "k" * 32
+_BROWSER = {"key": _KEY, "endpoint": "https://127.0.0.1/"}  # no push service, so it is refused
 _PATHS = (
     "/",
     "/healthz",
     "/metrics",
     "/nothing",
+    "/rules",
     f"/schema/{max(documents(), key=lambda name: len(documents()[name]))}",
 )
 
@@ -181,10 +202,20 @@ FLOODS: dict[str, Flood] = {
     "get_replay": _saying({"type": "get_replay", "table": ""}),
     "get_position": _saying({"type": "get_position", "table": "", "step": 300}),
     "watch": _saying({"type": "watch", "table": ""}, _LEAVE),
+    "watch, with words": _saying({"type": "watch", "table": "", "language": "it"}, _LEAVE),
     "resume": _resume,
     "rematch": partial(_resume, then={"type": "rematch"}),
     "create": _saying(_CREATE, _LEAVE),
+    "create, with a deck": _saying(_CREATE | {"deck_text": _DECK}, _LEAVE),
     "join": _join,
+    "list_games": _saying({"type": "list_games", "key": _KEY}, first=_CREATE | {"key": _KEY}),
+    "decline": _saying({"type": "decline", "table": "", "key": _KEY}),
+    "link_keys": _link_keys,
+    "forget_me": _saying(_CREATE | {"key": _KEY}, _LEAVE, {"type": "forget_me", "key": _KEY}),
+    "subscribe": _saying({"type": "subscribe", "p256dh": "", "auth": ""} | _BROWSER),
+    "unsubscribe": _saying({"type": "unsubscribe"} | _BROWSER, first=_CREATE | {"key": _KEY}),
+    "resign": _saying(_CREATE | {"seats": 2}, {"type": "add_bot"}, {"type": "resign"}, _LEAVE),
+    "end_game": _saying(_CREATE | {"seats": 2}, {"type": "add_bot"}, {"type": "end_game"}, _LEAVE),
     "leave": _saying(_LEAVE),
     "add_bot": _saying({"type": "add_bot"}, first=_CREATE),
     "free_seat": _saying({"type": "add_bot"}, {"type": "free_seat", "seat": 1}, first=_CREATE),
@@ -193,6 +224,7 @@ FLOODS: dict[str, Flood] = {
     "stand_in": _saying({"type": "add_bot"}, {"type": "stand_in", "seat": 1}, first=_CREATE),
     "chat": partial(_watched, chat=True),
     "act": _play,
+    "act and get_position": _both,
     "act, with spectators": partial(_watched, chat=False),
     "act, refused": _saying({"type": "act", "step": 0, "action": {"kind": "pass"}}, first=_CREATE),
     "hard bots": _hard_bots,
@@ -201,6 +233,6 @@ FLOODS: dict[str, Flood] = {
     "empty fragments": _tiny_frames,
     "reconnect": _reconnect,
     **{f"GET {path}": partial(_get, path) for path in _PATHS},
-    "GET the stylesheet": partial(_get, _path_of_stylesheet()),
+    "GET the script": _get_script,
 }
 assert FLOODS.keys() >= set(CLIENT_TYPES), "every message needs a flood"

@@ -6,15 +6,15 @@ python -m bench.isolation
 import asyncio
 import multiprocessing
 from functools import partial
-from statistics import quantiles
+from pathlib import Path
 
 import click
 
 from bench import subjects
 from bench.floods import FLOODS, Target, flood
 from bench.games import SEATS, scripts
-from bench.load import open_many, paced, play_to, run
-from bench.players import MSGPACK, Table, ask, get, open_socket
+from bench.load import open_many, paced, percentile, play_to, run
+from bench.players import Table, ask, get, open_socket
 
 
 @click.command()
@@ -23,16 +23,23 @@ from bench.players import MSGPACK, Table, ask, get, open_socket
 @click.option("--stored", default=0, help="Further lobbies, that nobody is at.")
 @click.option("--seconds", default=20.0, help="For each flood.")
 @click.option("--exempt", is_flag=True, help="Flood from loopback, which has no budget.")
+@subjects.release_option
 @click.argument("names", nargs=-1, type=click.Choice(list(FLOODS)))
 def main(
-    players: int, lobbies: int, stored: int, seconds: float, exempt: bool, names: tuple[str, ...]
+    players: int,
+    lobbies: int,
+    stored: int,
+    seconds: float,
+    exempt: bool,
+    release: Path | None,
+    names: tuple[str, ...],
 ) -> None:
     """Run the floods NAMES, or all, one after another, beside many players."""
     games, longest = scripts("normal"), max(scripts("random"), key=len)
     spawn = multiprocessing.get_context("spawn")
 
     async def measure() -> None:
-        with subjects.ladri("--trusted-proxy=loopback") as ladri:
+        with subjects.ladri(release=release) as ladri:
             await open_many(partial(_lobby, public=False), ladri, stored)
             hosts = await open_many(partial(_lobby, public=True), ladri, lobbies)
             over = await Table.open([longest], ladri.url)
@@ -50,13 +57,12 @@ def main(
                     await asyncio.to_thread(pest.start)
                     await asyncio.to_thread(begun.wait, 60)
                 used = ladri.cpu_seconds()
-                waits = [wait * 1000 for wait in await paced(tables, 4.0, seconds)]
+                waits = await paced(tables, 4.0, seconds)
                 share = (ladri.cpu_seconds() - used) / seconds
-                cuts = quantiles(waits, n=100)
-                results[name] = cuts[98]
+                results[name] = percentile(waits, 99)
                 print(
-                    f"{name:<28} p50 {cuts[49]:5.1f}  p99 {cuts[98]:5.1f}  max {max(waits):5.1f} ms"
-                    f"  {share:4.0%} of a core",
+                    f"{name:<28} p50 {percentile(waits, 50):5.1f}  p99 {results[name]:5.1f}"
+                    f"  max {max(waits) * 1000:5.1f} ms  {share:4.0%} of a core",
                     flush=True,
                 )
                 if number:
@@ -78,7 +84,7 @@ async def _settle(url: str, connections: int) -> None:
 
 
 async def _lobby(url: str, public: bool) -> object:
-    socket = await open_socket(url, MSGPACK)
+    socket = await open_socket(url)
     await ask(socket, "roster", type="create", name="Host", seats=SEATS, public=public)
     return socket if public else await socket.close()
 

@@ -6,6 +6,7 @@ import random
 import resource
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from statistics import quantiles
 from typing import Any, TypeVar
 
 import uvloop
@@ -21,8 +22,13 @@ def run(work: Coroutine[Any, Any, None]) -> None:
     random.seed(0)
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 65_536), hard))
-    gc.disable()  # the players' own pauses would count as the server's latency
+    gc.disable()  # The players' own pauses would count as the server's latency.
     uvloop.run(work)
+
+
+def percentile(seconds: Sequence[float], percent: int) -> float:
+    """In milliseconds."""
+    return quantiles(seconds, n=100, method="inclusive")[percent - 1] * 1000
 
 
 async def open_many(opener: Callable[[str], Awaitable[T]], subject: Subject, count: int) -> list[T]:

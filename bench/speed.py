@@ -10,6 +10,7 @@ import time
 from collections.abc import Awaitable, Sequence
 from contextlib import nullcontext
 from functools import partial
+from pathlib import Path
 from statistics import median, quantiles
 
 import click
@@ -17,10 +18,11 @@ import trustme
 
 from bench import subjects
 from bench.games import SEATS, scripts
-from bench.load import open_many, paced, play_to, run
+from bench.load import open_many, paced, percentile, play_to, run
 from bench.players import TLS, FloorTable, Table
 from bench.subjects import Subject
 from protocol.client_messages import BotLevel
+from protocol.codec import JSON
 
 Tables = Sequence[Table] | Sequence[FloorTable]
 
@@ -63,30 +65,35 @@ def cpu(
 
 
 @main.command()
-@click.argument("program")
-@click.option("--runs", default=60)
-@click.option("--seconds", default=0.5)
+@click.argument("release", type=subjects.CHECKOUT)
+@click.option("--runs", default=40)
+@click.option("--seconds", default=0.25)
 @click.option("--tables", default=50)
-def against(program: str, runs: int, seconds: float, tables: int) -> None:
-    """As `cpu`, beside the `ladri` PROGRAM of another release, in the same games of `classic`."""
-    both = zip(scripts("normal", "classic"), scripts("normal", "classic", rules=1), strict=True)
-    opener = partial(Table.open, [new for new, old in both if new == old])
-    deck = "--deck", "tests/releases/1.0.0/deck.toml"
+def against(release: Path, runs: int, seconds: float, tables: int) -> None:
+    """As `cpu`, beside the checkout RELEASE of another release, in the same games."""
+    opener = partial(Table.open, scripts("normal"))
+    ways = {
+        "msgpack": opener,
+        "JSON": partial(opener, codec=JSON),
+        "msgpack with words": partial(opener, language="en"),
+        "JSON with words": partial(opener, codec=JSON, language="en"),
+    }
 
     async def measure() -> None:
-        with (
-            subjects.floor() as floor,
-            subjects.ladri(*deck) as ours,
-            subjects.ladri(*deck, program=program) as other,
-        ):
-            bare = await open_many(FloorTable.open, floor, tables)
-            here, there = [await open_many(opener, each, tables) for each in (ours, other)]
-            await _stagger([*here, *there])
-            loads = (floor, bare), (ours, here), (other, there)
-            costs = [[await _cost(*load, seconds) for load in loads] for _ in range(runs)]
-        _report("this, against the floor", [ours / low for low, ours, _ in costs])
-        _report("the other, against the floor", [other / low for low, _, other in costs])
-        _report("this, against the other", [ours / other for _, ours, other in costs])
+        with subjects.ladri() as ours, subjects.ladri(release=release) as other:
+            loads = {way: (ours, await open_many(ways[way], ours, tables)) for way in ways}
+            for way in ("msgpack", "JSON"):
+                loads[f"the other, {way}"] = other, await open_many(ways[way], other, tables)
+            await _stagger([table for _, each in loads.values() for table in each])
+            turns = [
+                {way: await _cost(*load, seconds) for way, load in loads.items()}
+                for _ in range(runs)
+            ]
+        for way in loads:
+            _report(f"{way}, µs a move", [turn[way] for turn in turns])
+        for way in ways:
+            beside = f"the other, {way.split()[0]}"
+            _report(f"{way}, against the other", [turn[way] / turn[beside] for turn in turns])
 
     with subjects.one_core():
         run(measure())
@@ -148,9 +155,11 @@ def scaling(runs: int, seconds: float, tables: int) -> None:
 @click.option("--players", default=10_000)
 @click.option("--seconds", default=60.0)
 @click.option("--round", "round_", default=22, help="The round that counts as mid-game.")
-def crowd(players: int, seconds: float, round_: int) -> None:
+@click.option("--keys/--no-keys", default=True, help="Whether each player has a key.")
+@subjects.release_option
+def crowd(players: int, seconds: float, round_: int, keys: bool, release: Path | None) -> None:
     """Memory and latency with many players mid-game; as they reconnect; and after a kill."""
-    games = scripts("normal")
+    opener = partial(Table.open, scripts("normal"), keys=keys)
 
     async def measure() -> None:
         with subjects.floor() as floor:
@@ -158,9 +167,9 @@ def crowd(players: int, seconds: float, round_: int) -> None:
             bare = await open_many(FloorTable.open, floor, players // SEATS)
             print(f"floor, KiB a player: {(floor.resident_kib() - before) / players:.1f}")
         await asyncio.gather(*(s.wait_closed() for table in bare for s in table.sockets))
-        with subjects.ladri() as ladri:
+        with subjects.ladri(release=release) as ladri:
             before = ladri.resident_kib()
-            tables = await open_many(partial(Table.open, games), ladri, players // SEATS)
+            tables = await open_many(opener, ladri, players // SEATS)
             await play_to(tables, round_)
             gc.collect()
             cpu_before = ladri.cpu_seconds()
@@ -256,14 +265,14 @@ async def _per_move(subject: Subject, tables: Tables, work: Awaitable[object]) -
 
 def _report(name: str, values: list[float]) -> None:
     low, _, high = quantiles(values, method="inclusive") if len(values) > 1 else values * 3
-    print(f"{name}: {median(values):.3g} (middle half {low:.3g} to {high:.3g})")
+    print(f"{name}: {median(values):.4g} (middle half {low:.4g} to {high:.4g})")
 
 
 def _report_latency(waits: list[float]) -> None:
-    cuts = [seconds * 1000 for seconds in quantiles(waits, n=100)]
     print(
         f"act to last view over {len(waits)} moves, ms: "
-        f"p50 {cuts[49]:.1f}, p99 {cuts[98]:.1f}, max {max(waits) * 1000:.1f}"
+        f"p50 {percentile(waits, 50):.1f}, p99 {percentile(waits, 99):.1f}, "
+        f"max {max(waits) * 1000:.1f}"
     )
 
 

@@ -8,19 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import click
+
 from bench.games import SEED
 
 HERE = Path(__file__).parent
+CHECKOUT = click.Path(exists=True, file_okay=False, path_type=Path)
+release_option = click.option("--release", type=CHECKOUT, help="Measure this checkout instead.")
 
 
 class Subject:
-    def __init__(self, command: list[str]) -> None:
-        self._command = command
+    def __init__(self, command: list[str], folder: Path) -> None:
+        self._command, self._folder = command, folder
         self._start([])
 
     def _start(self, flags: list[str]) -> None:
         self.process = subprocess.Popen(
-            self._command + flags, stdout=subprocess.PIPE, text=True, cwd=HERE.parent
+            self._command + flags, stdout=subprocess.PIPE, text=True, cwd=self._folder
         )
         assert self.process.stdout
         self.url = self.process.stdout.readline().split()[-1]
@@ -44,8 +48,8 @@ class Subject:
 
 
 @contextmanager
-def _running(command: list[str]) -> Iterator[Subject]:
-    subject = Subject(command)
+def _running(command: list[str], folder: Path = HERE.parent) -> Iterator[Subject]:
+    subject = Subject(command, folder)
     try:
         yield subject
     finally:
@@ -59,13 +63,18 @@ def floor() -> Iterator[Subject]:
 
 
 @contextmanager
-def ladri(*flags: str, db: str | None = None, program: str | None = None) -> Iterator[Subject]:
-    """With its default settings. Unless `db` is given, on a new SQLite file in TMPDIR."""
+def ladri(
+    *flags: str, db: str | None = None, release: Path | None = None, seeded: bool = True
+) -> Iterator[Subject]:
+    """With its default settings. Unless `db` is given, on a new SQLite file in TMPDIR.
+
+    `release` is a checkout of another release, to run in place of this one.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        command = [program] if program else [sys.executable, "-m", "ladri"]
-        command += ["serve", "--log-level", "warning", "--seed", str(SEED), *flags]
+        command = [sys.executable, "-m", "ladri", "serve", "--log-level", "warning", *flags]
         command += ["--host", "127.0.0.1", "--port", "0", "--db", db or f"{folder}/bench.sqlite"]
-        with _running(command) as subject:
+        command += ["--trusted-proxy=loopback", *([f"--seed={SEED}"] if seeded else [])]
+        with _running(command, release or HERE.parent) as subject:
             yield subject
 
 
