@@ -1,6 +1,6 @@
 """The policy and its critic in numpy, with their gradients.
 
-server/bots/hard/inference.py is the policy's forward pass again, in plain Python.
+server/bots/hard/policy.py is the policy's forward pass again, in plain Python.
 """
 
 from dataclasses import dataclass, fields
@@ -108,7 +108,7 @@ class Policy:
         return [*of_trunk, of_inputs, of_outputs]
 
     def exported(self) -> dict[str, object]:
-        """As server/bots/hard/inference.py reads it: a row for each unit, its bias first."""
+        """As server/bots/hard/policy.py reads it: a row for each unit, its bias first."""
         trunk = zip(self.trunk.weights, self.trunk.biases, strict=True)
         return {
             "trunk": [_rounded(np.vstack([bias, weights]).T) for weights, bias in trunk],

@@ -10,14 +10,16 @@ import numpy as np
 from bench.bots.networks import Array, Decisions, Layers, Policy
 from protocol.actions import Action
 from protocol.cards import Catalogue
+from protocol.house_rules import HouseRules
 from protocol.shuffle import fixed_secret
 from server.bots.candidates import candidates
 from server.bots.hard.features import GROUPS, MOST_ACTION_FEATURES, POSITION_FEATURES, Situation
+from server.bots.hard.policy import nearest_game
 from server.bots.hard.wealth import Appraiser
 from server.bots.memory import Memory
 from server.bots.sight import Sight
 from server.game.deck import Deck
-from server.game.deck_file import built_in_deck
+from server.game.deck_file import BUILT_IN, built_in
 from server.game.offers import offers
 from server.game.rules import apply
 from server.game.state import Game
@@ -28,6 +30,12 @@ MARGIN = 0.15  # the most that the margin adds to a win, which is worth 1
 DECISION_COST = 0.004
 STALLED_ROUNDS = 120  # what a game that does not end with full safes is charged as
 LAMBDA = 0.88
+# For each network, the percentage of its games at each size of table, and with each deck.
+SEATS = {"draft": {2: 45, 3: 30, 4: 25}, "quick": {2: 64, 3: 22, 4: 14}}
+DECKS = {
+    "draft": {"standard": 72, "classic": 16, "varied": 12},
+    "quick": {"quick": 90, "varied": 10},
+}
 
 _GROUP_NUMBERS = {group: number for number, group in enumerate(GROUPS)}
 _POSITION = Struct(f"{POSITION_FEATURES}f")
@@ -110,12 +118,13 @@ class Episode:
         return reward
 
 
-def new_episode(rng: Random) -> Episode:
-    (seats,) = rng.choices([2, 3, 4], [45, 30, 25])
-    (name,) = rng.choices(["standard", "classic", "varied"], [72, 16, 12])
-    if name != "varied":
-        return Episode(built_in_deck(name), built_in_deck(name), seats, rng)
-    deck = _varied_deck(rng)
+def new_episode(game: str, rng: Random) -> Episode:
+    (seats,) = rng.choices(list(SEATS[game]), list(SEATS[game].values()))
+    (name,) = rng.choices(list(DECKS[game]), list(DECKS[game].values()))
+    if name in BUILT_IN:
+        return Episode(built_in(name), built_in(name), seats, rng)
+    cards = _varied_cards(rng) if rng.random() < 0.5 else built_in("standard").cards
+    deck = Deck(cards, _varied_rules(game, rng))
     known: Catalogue = {
         id_: {**card, "effect": "unknown"} if card["effect"] and rng.random() < 0.25 else card
         for id_, card in deck.cards.items()
@@ -123,8 +132,8 @@ def new_episode(rng: Random) -> Episode:
     return Episode(deck, Deck(known), seats, rng)
 
 
-def gather(policy: Policy, critic: Layers, games: int, rng: Random) -> Experience:
-    episodes = [new_episode(rng) for _ in range(games)]
+def gather(policy: Policy, critic: Layers, game: str, games: int, rng: Random) -> Experience:
+    episodes = [new_episode(game, rng) for _ in range(games)]
     noise = np.random.default_rng(rng.getrandbits(64))
     batches, chosen, log_chances, made = [], [], [], 0
     playing, due = episodes, Batch()
@@ -169,10 +178,10 @@ def _advantages(episodes: list[Episode], values: list[float]) -> Array:
     return advantages
 
 
-def _varied_deck(rng: Random) -> Deck:
+def _varied_cards(rng: Random) -> Catalogue:
     """Any mix of the effects, with Objects of other values."""
     cards, scale = Catalogue(), rng.uniform(0.5, 2)
-    for id_, card in (built_in_deck("classic").cards | built_in_deck("standard").cards).items():
+    for id_, card in (built_in("classic").cards | built_in("standard").cards).items():
         if card["kind"] == "object":
             value = round((card["value"] * scale) ** rng.uniform(0.8, 1))
             cards[id_] = {**card, "value": value, "copies": rng.randint(3, 7)}
@@ -180,4 +189,20 @@ def _varied_deck(rng: Random) -> Deck:
             cards[id_] = {**card, "copies": card["copies"] + rng.randint(0, 2)}
         elif copies := rng.randint(0, 3):
             cards[id_] = {**card, "copies": copies}
-    return Deck(cards)
+    return cards
+
+
+def _varied_rules(game: str, rng: Random) -> HouseRules:
+    """Any rules under which `hard` would play by this game's network."""
+    while True:
+        rules = HouseRules(
+            safe_levels=rng.choices(range(4), k=3)
+            if rng.random() < 0.7
+            else [rng.randrange(4)] * 3,
+            abilities=rng.randrange(4),
+            extra_cards=rng.randrange(6),
+            cards_to_end=rng.randint(2, 9),
+            guess_hint=rng.random() < 0.5,
+        )
+        if nearest_game(rules) == game:
+            return rules

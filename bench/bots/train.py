@@ -1,4 +1,4 @@
-"""Train `hard` from nothing, by self-play with PPO: `python -m bench.bots.train`."""
+"""Train `hard` from nothing, by self-play with PPO: `python -m bench.bots.train quick`."""
 
 import gc
 import json
@@ -10,33 +10,34 @@ import click
 import numpy as np
 
 from bench.bots.networks import Adam, Layers, Policy
-from bench.bots.self_play import Experience, gather
+from bench.bots.self_play import DECKS, Experience, gather
 from server.bots.hard.features import POSITION_FEATURES
 
-GAMES_AT_ONCE = 100
+GAMES_AT_ONCE = 200
 EPOCHS = 3
 BATCH = 512
 CLIP = 0.2
 # Each keeps its first value, then falls in a straight line to the second over the last games.
 LEARNING_RATE = (1e-3, 0.3e-4)
 ENTROPY_BONUS = (0.04, 0.005)
-LAST_GAMES = 20_000
+LAST_SHARE = 0.5
 
 
 @click.command()
-@click.option("--games", default=64_000, show_default=True)
+@click.argument("game", type=click.Choice(list(DECKS)))
+@click.option("--games", default=100_000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
-@click.option("--out", type=Path, default="server/bots/hard/weights.json", show_default=True)
-def train(games: int, seed: int, out: Path) -> None:
-    """Train the policy, and write its weights to OUT as it goes."""
+@click.option("--out", type=Path, default="server/bots/hard/weights", show_default=True)
+def train(game: str, games: int, seed: int, out: Path) -> None:
+    """Train the network for GAME, and write its weights into the folder OUT as it goes."""
     gc.set_threshold(100_000)  # games side by side keep many objects alive, and make no cycles
     rng, numbers = Random(seed), np.random.default_rng(seed)
     policy, critic = Policy(numbers), Layers(numbers, POSITION_FEATURES, 128, 64, 1)
     policy_optimiser, critic_optimiser = Adam(policy.parameters), Adam(critic.parameters)
     for update, played in enumerate(range(0, games, GAMES_AT_ONCE), 1):
-        fallen = max(1 - (games - played) / LAST_GAMES, 0)
+        fallen = max(1 - (games - played) / (LAST_SHARE * games), 0)
         rate, bonus = (a + (b - a) * fallen for a, b in (LEARNING_RATE, ENTROPY_BONUS))
-        experience = gather(policy, critic, GAMES_AT_ONCE, rng)
+        experience = gather(policy, critic, game, GAMES_AT_ONCE, rng)
         size = len(experience.chosen)
         for _ in range(EPOCHS):
             for rows in np.array_split(numbers.permutation(size), size // BATCH):
@@ -45,7 +46,8 @@ def train(games: int, seed: int, out: Path) -> None:
                 error -= experience.returns[rows, None]
                 critic_optimiser.descend(critic.backward(error / len(rows)), rate)
         if update % 20 == 0 or played + GAMES_AT_ONCE >= games:
-            out.write_text(json.dumps(policy.exported(), separators=(",", ":")) + "\n")
+            weights = json.dumps(policy.exported(), separators=(",", ":"))
+            (out / f"{game}.json").write_text(weights + "\n")
             click.echo(f"{played + GAMES_AT_ONCE} games: {_summary(experience)}")
 
 

@@ -7,10 +7,10 @@ from random import Random
 from protocol.cards import Colour
 from protocol.views import Heard, OpenPlayer
 from server.bots.estimates import mean_object_value, stash_odds
-from server.bots.locks import possible, spelled
 from server.bots.memory import Holdings, Memory, Owned, could_be_stashed
 from server.bots.sight import Sight
 from server.game.deck import Deck
+from server.game.deduction import possible
 from server.game.state import QUIET_ROUNDS, Game, Player, Safe, TheftState
 
 Cards = tuple[list[str], list[list[str]]]  # a player's hand, and the cards in each safe
@@ -167,8 +167,8 @@ class Worlds:
             locks = [safe["combination"] for safe in known["safes"]]
         else:
             hand, stacks = cards[seat]
-            for index, safe in enumerate(public["safes"]):
-                locks.append(rng.choice(spelled(safe["level"], possible(self.view, seat, index))))
+            for index in range(len(stacks)):
+                locks.append(list(rng.choice(possible(self.view, seat, index))))
         safes = [
             Safe(
                 stack,

@@ -9,7 +9,7 @@ from typing import Any
 
 from protocol.actions import Action, Offer, Use, make_action
 from protocol.cards import Colour
-from server.bots.locks import approach, chance, next_cube
+from server.bots.locks import approach, chance, new_combination, next_cube, risk
 from server.bots.sight import Sight
 from server.game.state import MAX_LEVEL
 from server.game.targets import OfferOptions
@@ -96,7 +96,8 @@ def _robberies(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Act
     for seat in options["seat"]:
         for safe in options["safe"]:
             if guesses := approach(sight.view, sight.seat, seat, safe).guesses:
-                yield {"kind": "rob", "seat": seat, "safe": safe, "cubes": rng.choice(guesses)}
+                cubes = list(rng.choice(guesses))
+                yield {"kind": "rob", "seat": seat, "safe": safe, "cubes": cubes}
 
 
 def _rekeys(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
@@ -117,15 +118,17 @@ _SENSIBLE: dict[str, Callable[[Sight, OfferOptions, Random], Iterator[Action]]] 
 
 
 def _unlike(sight: Sight, safes: list[int]) -> list[int]:
-    """Of our safes that have the same level and cards, one will do."""
-    own = sight.you["safes"]
-    return [*{(len(own[i]["combination"]), *own[i]["cards"]): i for i in safes[::-1]}.values()]
+    """Of our safes that have the same level, cards and risk, one will do."""
+    own, view, seat = sight.you["safes"], sight.view, sight.seat
+    kinds = {
+        (len(own[index]["combination"]), risk(view, seat, index), *own[index]["cards"]): index
+        for index in safes[::-1]
+    }
+    return list(kinds.values())
 
 
 def _new_combination(sight: Sight, options: OfferOptions, rng: Random) -> list[Any]:
-    cubes: list[Colour] = []
-    for _ in options["cubes"][0]:
-        cubes.append(next_cube(sight.view, sight.seat, cubes, rng))
+    cubes = new_combination(sight.view, sight.seat, len(options["cubes"][0]), rng)
     return cubes if cubes in options["cubes"] else rng.choice(options["cubes"])
 
 

@@ -1,13 +1,29 @@
 """Rules of thumb that the bots share: what a card is worth, and how far a player has to go."""
 
+from functools import cache
+from typing import NamedTuple
+
 from protocol.cards import Card
 from protocol.views import PublicPlayer
 from server.game.deck import Deck
-from server.game.state import MAX_LEVEL, SAFES
+from server.game.state import MAX_LEVEL
 
-PLACES = SAFES * MAX_LEVEL
-# By level: the Coins that a safe still needs to reach the top.
-_TO_TOP = [sum(range(level + 1, MAX_LEVEL + 1)) for level in range(MAX_LEVEL + 1)]
+
+class Progress(NamedTuple):
+    """How near a player is to stashing the cards that end the game."""
+
+    levels: int  # of their safes, in all
+    stashed: int
+    room: int  # the cards that their safes could take now
+    empty: int  # the cards still to stash
+    unbuilt: int  # the levels that are missing for those
+    owed: int  # the Coins that those levels cost
+
+
+def progress(player: PublicPlayer, cards_to_end: int) -> Progress:
+    safes = player["safes"]
+    stashed = sum([safe["cards"] for safe in safes])
+    return _progress(cards_to_end, stashed, *[safe["level"] for safe in safes])
 
 
 def mean_object_value(deck: Deck) -> float:
@@ -24,9 +40,10 @@ def stash_odds(card: Card, unit: float) -> float:
     return 0.8 if card["kind"] == "trap" else 0.05 + card["value"] / unit / 2
 
 
-def progress(player: PublicPlayer) -> tuple[int, int, int]:
-    """The levels of a player's safes, the cards in them, and the Coins still to pay for them."""
-    one, two, three = player["safes"]
-    a, b, c = one["level"], two["level"], three["level"]
-    stashed = one["cards"] + two["cards"] + three["cards"]
-    return a + b + c, stashed, _TO_TOP[a] + _TO_TOP[b] + _TO_TOP[c]
+@cache
+def _progress(cards_to_end: int, stashed: int, *levels: int) -> Progress:
+    built = sum(levels)
+    unbuilt = max(cards_to_end - built, 0)
+    costs = sorted(cost for level in levels for cost in range(level + 1, MAX_LEVEL + 1))
+    empty = max(cards_to_end - stashed, 0)
+    return Progress(built, stashed, built - stashed, empty, unbuilt, sum(costs[:unbuilt]))

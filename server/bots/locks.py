@@ -1,7 +1,4 @@
-"""Deducing a rival's combination, and choosing one's own.
-
-The combinations of one length are numbered, so a set of them is the bits of an integer.
-"""
+"""Cracking a rival's safe, and choosing a combination for one's own."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -11,6 +8,7 @@ from typing import NamedTuple
 
 from protocol.cards import COLOURS, Colour
 from protocol.views import PublicPlayer, View
+from server.game.deduction import Combination, fitting, hinting, matching, spelled, with_cube
 from server.game.targets import combinations
 
 Cubes = tuple[int, int, int]  # a player's abilities, in the order of COLOURS
@@ -23,9 +21,10 @@ class Approach(NamedTuple):
     """How a player with certain cubes stands to a lock."""
 
     suspects: int  # how many combinations it could have
+    within_reach: int  # how many of those their cubes can make
     turns: float  # the examines, guesses and ability levels that opening it should take
-    guesses: list[list[Colour]]  # the possible combinations that their cubes can make
-    probes: list[tuple[int, Colour]]  # the examines that tell most, if any tells anything
+    guesses: list[Combination]  # the most telling of those within reach
+    probes: list[tuple[int, Colour]]  # the examines that tell most, if any is worth a turn
     gains: dict[Colour, float]  # how much nearer one more cube would bring them, from 0 to 1
 
 
@@ -34,57 +33,39 @@ def cubes_of(player: PublicPlayer) -> Cubes:
     return abilities["red"], abilities["green"], abilities["yellow"]
 
 
-def possible(view: View, owner: int, index: int) -> int:
-    """The combinations that fit what is public of a safe, and what our stethoscope showed."""
-    safe = view["players"][owner]["safes"][index]
-    level = safe["level"]
-    fitting = matching(level, *safe["revealed"])
-    if any(safe["ruled_out"]):
-        for position, colours in enumerate(safe["ruled_out"]):
-            for colour in colours:
-                fitting &= ~_with_cube(level, position, colour)
-    for guess in safe["failed"]:
-        fitting &= ~matching(level, *guess)
-    for heard in view["you"]["heard"] if view["you"] else ():
-        if heard["owner"] == owner and heard["safe"] == index:
-            fitting &= matching(level, *heard["cubes"])
-    return fitting or matching(level)  # a card that bots do not know may have changed the lock
-
-
-@cache
-def matching(level: int, *pattern: Colour | None) -> int:
-    """The combinations that begin with this pattern, in which None is any colour."""
-    return sum(
-        1 << number
-        for number, cubes in enumerate(combinations(level))
-        if all(wanted in (None, cube) for wanted, cube in zip(pattern, cubes, strict=False))
-    )
-
-
-def spelled(level: int, fitting: int) -> list[list[Colour]]:
-    return [cubes for number, cubes in enumerate(combinations(level)) if fitting >> number & 1]
-
-
 def chance(view: View, owner: int, index: int, guess: Sequence[Colour | None]) -> float:
-    """That a guess opens a safe."""
-    fitting = possible(view, owner, index)
-    opened = fitting & matching(view["players"][owner]["safes"][index]["level"], *guess)
-    return opened.bit_count() / fitting.bit_count()
+    """The chance that a guess opens a safe."""
+    suspects = fitting(view, owner, index)
+    opened = suspects & matching(view["players"][owner]["safes"][index]["level"], *guess)
+    return opened.bit_count() / suspects.bit_count()
 
 
 def approach(view: View, thief: int, owner: int, index: int) -> Approach:
     """As far as we know. The result is shared: do not edit it."""
-    players = view["players"]
+    players, hinted = view["players"], view["house_rules"]["guess_hint"]
     level = players[owner]["safes"][index]["level"]
-    return _approach(level, possible(view, owner, index), cubes_of(players[thief]))
+    return _approach(level, fitting(view, owner, index), cubes_of(players[thief]), hinted)
 
 
-def risk(view: View, owner: int, index: int) -> float:
+def risk(view: View, seat: int, index: int) -> float:
     """One over the turns in which the best-placed rival could open one of our safes."""
-    players, fitting = view["players"], possible(view, owner, index)
-    level = players[owner]["safes"][index]["level"]
-    rivals = players[:owner] + players[owner + 1 :]
-    return 1 / min([_approach(level, fitting, cubes_of(rival)).turns for rival in rivals])
+    level, hinted = (
+        view["players"][seat]["safes"][index]["level"],
+        view["house_rules"]["guess_hint"],
+    )
+    thieves = _thieves(view, seat, index)
+    return 1 / min([_approach(level, *thief, hinted).turns for thief in thieves])
+
+
+def danger(view: View, seat: int, index: int) -> float:
+    """The chance that the best-placed rival would open one of our safes with their next guess."""
+    combination = _own_combination(view, index)
+    return max(
+        [
+            (not any(_shortfall(cubes, *combination))) / suspects.bit_count()
+            for suspects, cubes in _thieves(view, seat, index)
+        ]
+    )
 
 
 def next_cube(view: View, seat: int, cubes: list[Colour], rng: Random) -> Colour:
@@ -96,18 +77,55 @@ def next_cube(view: View, seat: int, cubes: list[Colour], rng: Random) -> Colour
     return rng.choice(bag)
 
 
+def new_combination(view: View, seat: int, level: int, rng: Random) -> list[Colour]:
+    """Half of the time, one that no rival has the cubes for, if there is such a one."""
+    rivals = [cubes_of(player) for other, player in enumerate(view["players"]) if other != seat]
+    beyond_reach = [
+        combination
+        for combination in combinations(level)
+        if all(any(_shortfall(cubes, *combination)) for cubes in rivals)
+    ]
+    if beyond_reach and rng.random() < 0.5:
+        return rng.choice(beyond_reach).copy()
+    cubes: list[Colour] = []
+    for _ in range(level):
+        cubes.append(next_cube(view, seat, cubes, rng))
+    return cubes
+
+
+def _own_combination(view: View, index: int) -> list[Colour]:
+    assert view["you"] is not None
+    return view["you"]["safes"][index]["combination"]
+
+
+def _thieves(view: View, seat: int, index: int) -> list[tuple[int, Cubes]]:
+    """For each rival, the combinations that they suspect one of our safes of, and their cubes."""
+    safe, public = view["players"][seat]["safes"][index], fitting(view, seat, index)
+    heard = safe["heard_by"] and matching(safe["level"], *_own_combination(view, index))
+    return [
+        (heard if heard and other in safe["heard_by"] else public, cubes_of(player))
+        for other, player in enumerate(view["players"])
+        if other != seat
+    ]
+
+
 @lru_cache(maxsize=16384)
-def _approach(level: int, fitting: int, cubes: Cubes) -> Approach:
-    suspects = spelled(level, fitting)
-    count = len(suspects)
-    missing = [_shortfall(cubes, *combination) for combination in suspects]
-    # Close to the best that examines and guesses can do, given every cube.
-    tries = (count + 1) / 2 if count <= FEW else log2(count) + 0.5
+def _approach(level: int, suspects: int, cubes: Cubes, hinted: bool) -> Approach:
+    each, count = spelled(level, suspects), suspects.bit_count()
+    missing = [_shortfall(cubes, *combination) for combination in each]
+    guesses = [guess for guess, lack in zip(each, missing, strict=True) if not any(lack)]
+    # These are close to the best that examines and guesses can do, given every cube.
+    if hinted:
+        tries = 1 + 0.6 * log2(count)
+    else:
+        tries = (count + 1) / 2 if count <= FEW else log2(count) + 0.5
     return Approach(
         suspects=count,
+        within_reach=len(guesses),
         turns=tries + sum(map(sum, missing)) / count,
-        guesses=[guess for guess, lack in zip(suspects, missing, strict=True) if not any(lack)],
-        probes=_best_probes(level, fitting, cubes),
+        guesses=_best_guesses(level, suspects, guesses) if hinted else guesses,
+        # A guess that brings a hint tells more than an examine.
+        probes=[] if hinted and 2 * len(guesses) >= count else _best_probes(level, suspects, cubes),
         gains={
             colour: sum([1 / sum(lack) for lack in missing if lack[index]]) / count
             for index, colour in enumerate(COLOURS)
@@ -121,20 +139,25 @@ def _shortfall(cubes: Cubes, *combination: Colour) -> list[int]:
     return [max(combination.count(c) - held, 0) for c, held in zip(COLOURS, cubes, strict=True)]
 
 
-@cache
-def _with_cube(level: int, position: int, colour: Colour) -> int:
-    return matching(level, *[None] * position, colour)
+def _best_guesses(level: int, suspects: int, guesses: list[Combination]) -> list[Combination]:
+    """The guesses whose hint leaves the fewest suspects, on average."""
+    left = [
+        sum([(suspects & hinting(level, right, *guess)).bit_count() ** 2 for right in range(level)])
+        for guess in guesses
+    ]
+    fewest = min(left, default=0)
+    return [guess for guess, count in zip(guesses, left, strict=True) if count == fewest]
 
 
-def _best_probes(level: int, fitting: int, cubes: Cubes) -> list[tuple[int, Colour]]:
-    """The examines that split the possibilities most evenly."""
-    count = fitting.bit_count()
+def _best_probes(level: int, suspects: int, cubes: Cubes) -> list[tuple[int, Colour]]:
+    """The examines that split the suspects most evenly."""
+    count = suspects.bit_count()
     splits = {
         (position, colour): min(hits, count - hits)
         for position in range(level)
         for colour, held in zip(COLOURS, cubes, strict=True)
         if held
-        for hits in [(fitting & _with_cube(level, position, colour)).bit_count()]
+        for hits in [(suspects & with_cube(level, position, colour)).bit_count()]
     }
     best = max(splits.values(), default=0)
     return [probe for probe, split in splits.items() if split == best > 0]

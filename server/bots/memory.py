@@ -113,6 +113,10 @@ class Memory:
                     self.unturned[event["card"]] -= 1
                 elif self.bottom:
                     self.bottom.popleft()
+            case "was_dealt":
+                self.unturned.subtract(event["cards"])
+                for card in event["cards"]:
+                    holdings[event["seat"]].gain(card)
             case "took":
                 holdings[event["seat"]].gain(event["card"])
             case "stashed" | "you_stashed":

@@ -9,15 +9,17 @@ from random import Random
 from protocol.actions import Action, Use
 from protocol.cards import Colour
 from server.bots.candidates import candidates
-from server.bots.estimates import PLACES, mean_object_value, progress, stash_odds
+from server.bots.estimates import mean_object_value, progress, stash_odds
 from server.bots.locks import FEW, approach, chance, cubes_of, risk
 from server.bots.sight import Sight
 from server.game.deck import Deck
-from server.game.state import MAX_LEVEL
+from server.game.state import MAX_LEVEL, PLACES
 
 DECISIVE = 9.0  # beyond any other merit
 _NOISE = 0.15  # the most that chance adds to a merit, so that games differ
-_PATIENCE = 45  # the round after which it minds less and less whether ending the game wins it
+# After this many rounds for each level and card that the game asks of a player, it minds less and
+# less whether ending the game wins it. In the draft's game that is round 45.
+_PATIENCE = 2.5
 _EQUIPMENT = {"locksmith": 1.6, "dynamite": 1.6, "pickpocket": 1.4, "toolkit": 1.2}  # to take
 
 
@@ -54,10 +56,13 @@ class Merits:
         hand, players = self.you["hand"], self.view["players"]
         self.purse = deck.worth([card for card in hand if card in deck.coins])
         self.objects = sorted([self._worth(card) for card in hand if card in deck.objects])
-        levels, stashed, self.owed = progress(players[self.seat])
-        self.room, self.empty = levels - stashed, PLACES - stashed
+        house_rules = self.view["house_rules"]
+        self.hinted = house_rules["guess_hint"]
+        self.race = [progress(player, house_rules["cards_to_end"]) for player in players]
+        own = self.race[self.seat]
+        self.room, self.empty, self.owed = own.room, own.empty, own.owed
         self.short = max(self.owed - self.purse, 0)
-        self.to_go = [2 * PLACES - sum(progress(player)[:2]) for player in players]
+        self.to_go = [each.unbuilt + each.empty for each in self.race]
         # The turns that we can count on, this one included.
         soonest = min(self.to_go[: self.seat] + self.to_go[self.seat + 1 :])
         last_turn = self.view["endings"]["full"] is not None
@@ -99,6 +104,8 @@ class Merits:
         return _EQUIPMENT.get(effect or "", 0.9)
 
     def _upgrade(self, index: int, pay: list[str]) -> float:
+        if not self.owed:
+            return 0.1
         safe = self.you["safes"][index]
         waste = self.deck.worth(pay) - len(safe["combination"]) - 1
         cramped = bool(self.objects) and not self.room
@@ -135,9 +142,12 @@ class Merits:
         """If we fill our last place, and each rival stashes once more."""
         odds = self._stashed_odds()
         each = sum(self._worth(id_) * share for id_, share in odds.items())
-        rivals = [progress(p) for seat, p in enumerate(self.view["players"]) if seat != self.seat]
-        to_beat = each * max(min(stashed + 1, levels) for levels, stashed, _ in rivals)
-        impatience = max(self.view["round"] - _PATIENCE, 0) / 5
+        rivals = self.race[: self.seat] + self.race[self.seat + 1 :]
+        to_beat = each * max(min(rival.stashed + 1, rival.levels) for rival in rivals)
+        rules = self.view["house_rules"]
+        unbuilt = max(rules["cards_to_end"] - sum(rules["safe_levels"]), 0)
+        patience = _PATIENCE * (unbuilt + rules["cards_to_end"])
+        impatience = max(self.view["round"] - patience, 0) / 5
         return self.you["score"] / self.unit + self._worth(card) + impatience >= to_beat
 
     def _use(self, use: Use) -> float:
@@ -147,7 +157,9 @@ class Merits:
             safe = self.you["safes"][index]
             exposure = risk(self.view, owner, index) if safe["cards"] else 0
             gained = MAX_LEVEL - len(safe["combination"])
-            return 0.6 * gained + 2 * exposure * sum(map(self._worth, safe["cards"]))
+            return 0.6 * gained * bool(self.owed) + 2 * exposure * sum(
+                map(self._worth, safe["cards"])
+            )
         if effect == "pickpocket":
             return min(0.25 * player["hand"], 1.5) + self._threat(owner) / 2
         if effect == "dynamite":
@@ -163,9 +175,9 @@ class Merits:
         way = approach(self.view, self.seat, owner, index)
         if guessing and (way.suspects <= FEW or self.horizon == 1):
             return self._haul(owner, index) * 2 / (way.suspects + 1)
-        if guessing or way.turns > self.horizon:
+        if (guessing and not self.hinted) or way.turns > self.horizon:
             return 0.0
-        return self._haul(owner, index) / (way.turns + 0.3)
+        return self._haul(owner, index) / (way.turns - 0.7 if guessing else way.turns + 0.3)
 
     def _train(self, colour: Colour) -> float:
         merits = [0.0]

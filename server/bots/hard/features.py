@@ -1,7 +1,8 @@
 """A position, and each candidate in it, as numbers for the network.
 
 They speak of kinds, values and effects, so any deck has them, and most lie between 0 and 1.
-The weights are fitted to exactly these: after any change here, train again (docs/bots.md).
+The weights are fitted to exactly these: after a change, train again (docs/bots.md). A network
+ignores features that were added at the end of a list after it was trained.
 """
 
 from math import log2, tanh
@@ -9,11 +10,11 @@ from math import log2, tanh
 from protocol.actions import Action, Use
 from protocol.cards import Colour
 from protocol.views import PublicPlayer, View
-from server.bots.estimates import PLACES, progress
+from server.bots.estimates import progress
 from server.bots.hard.wealth import Appraiser, Wealth
-from server.bots.locks import approach, chance, cubes_of, risk
+from server.bots.locks import approach, chance, cubes_of, danger, risk
 from server.bots.memory import Memory
-from server.game.state import MAX_LEVEL, QUIET_ROUNDS
+from server.game.state import MAX_LEVEL, PLACES, QUIET_ROUNDS
 
 # The effects that the network was trained with. It takes any other for an average one of its kind.
 _EQUIPMENT = ("stethoscope", "pickpocket", "toolkit", "locksmith", "skeleton-key", "dynamite")
@@ -26,21 +27,22 @@ GROUPS = (
     *(f"use {what}" for what in ("on a rival", "at home", *_EQUIPMENT)),
     *("upgrade", "train", "sell", "examine", "rob", "draw", "other"),
 )
-POSITION_FEATURES = 114
-MOST_ACTION_FEATURES = 16
+POSITION_FEATURES = 182
+MOST_ACTION_FEATURES = 22
 
 
 class Standing:
-    """How near one player is to filling their safes, and with what."""
+    """How near one player is to ending the game, and with what."""
 
-    def __init__(self, player: PublicPlayer, wealth: Wealth, unit: float) -> None:
+    def __init__(self, player: PublicPlayer, wealth: Wealth, unit: float, goal: int) -> None:
         self.player, self.wealth = player, wealth
-        self.levels, self.stashed, self.owed = progress(player)
-        self.empty, self.room = PLACES - self.stashed, self.levels - self.stashed
+        self.levels, self.stashed, self.room, self.empty, self.unbuilt, self.owed = progress(
+            player, goal
+        )
         self.short = max(self.owed - wealth.purse, 0)
         sales = self.short / min(unit, 8)
         takes = max(self.empty + sales - wealth.objects, 0)
-        self.to_go = PLACES - self.levels + self.empty + sales + takes  # turns, if not robbed
+        self.to_go = self.unbuilt + self.empty + sales + takes  # turns, if not robbed
         self.potential = wealth.score + wealth.best(self.empty)
         self.last_score = wealth.score + wealth.best(min(self.room, 1))  # with one more turn
 
@@ -63,13 +65,25 @@ class Standing:
             max(self.empty - self.player["hand"], 0) / PLACES,
             self.to_go / 25,
             2 / (2 + self.to_go),
-            2 / (2 + PLACES - self.levels + self.empty),
+            2 / (2 + self.unbuilt + self.empty),
             sum(cubes) / 6,
             min(cubes) / 2,
             (3 - cubes.count(0)) / 3,
             self.player["gassed"],
             *[min(effects.get(effect, 0), 2) for effect in _EQUIPMENT],
             min(effects.get("cage", 0), 2),
+        ]
+
+    def endgame(self) -> list[float]:
+        """What counts when a game is decided within a few turns."""
+        best = self.wealth.best
+        return [
+            *[self.empty == cards for cards in (0, 2, 3)],
+            best(1) / 2,
+            best(2) - best(1),
+            best(3) - best(2),
+            min(self.player["hand"], 12) / 6,
+            min(cubes_of(self.player)) == MAX_LEVEL,
         ]
 
 
@@ -81,15 +95,16 @@ class Situation:
         self.view, self.seat, self.you, self.memory = view, seat, view["you"], memory
         self.deck, self.worth = appraiser.deck, appraiser.worth
         self.unit = appraiser.unit
-        self.standings = []
+        self.standings, goal = [], view["house_rules"]["cards_to_end"]
         for other, player in enumerate(view["players"]):
             holdings = memory.holdings[other]
             wealth = appraiser.own(self.you) if other == seat else appraiser.rival(holdings)
-            self.standings.append(Standing(player, wealth, self.unit))
+            self.standings.append(Standing(player, wealth, self.unit, goal))
         self.own = self.standings[seat]
         self.rivals = self.standings[:seat] + self.standings[seat + 1 :]
         self.loot = sorted([self.worth[card] for card in view["loot"]], reverse=True)
-        self.to_beat = max([rival.last_score for rival in self.rivals])
+        running = [rival.last_score for rival in self.rivals if not rival.player["resigned"]]
+        self.to_beat = max(running)
         # What the card that would fill our last place is worth.
         best, empty = self.own.wealth.best, self.own.empty
         self.last_kept = best(empty) - best(max(empty - 1, 0))
@@ -97,6 +112,7 @@ class Situation:
             risk(view, seat, index) if safe["combination"] else 1.0
             for index, safe in enumerate(self.you["safes"])
         ]
+        self.dangers = [danger(view, seat, index) for index in range(len(self.risks))]
         self.targets = [
             (self.standings[owner].wealth.stacks[index].worth, approach(view, seat, owner, index))
             for owner, player in enumerate(view["players"])
@@ -116,6 +132,10 @@ class Situation:
             *self.own.features(),
             *of_richest,
             *(of_richest if nearest is richest else nearest.features()),
+            *self._finish(richest, nearest),
+            *self.own.endgame(),
+            *richest.endgame(),
+            *self._locks(),
         ]
 
     def describe(self, action: Action) -> tuple[str, list[float]]:
@@ -137,7 +157,8 @@ class Situation:
             case "sell":
                 return "sell", self._sell(action["card"], action["coins"])
             case "examine" | "rob":
-                return action["kind"], self._rival_safe(action["seat"], action["safe"])
+                target = action["seat"], action["safe"]
+                return action["kind"], self._rival_safe(*target) + self._swing(*target)
             case "draw":
                 return "draw", self._draw()
         return "other", []
@@ -187,6 +208,43 @@ class Situation:
             min(len([card for card in self.you["hand"] if card in self.deck.traps]), 4) / 2,
         ]
 
+    def _finish(self, richest: Standing, nearest: Standing) -> list[float]:
+        """The house rules, and who would win if both sides now did nothing but stash."""
+        own, rules = self.own, self.view["house_rules"]
+
+        def after(one: Standing, turns: int) -> float:
+            return one.wealth.score + one.wealth.best(min(turns, one.room, one.empty))
+
+        turns = min(own.empty, nearest.empty)
+        return [
+            rules["guess_hint"],
+            rules["cards_to_end"] / PLACES,
+            (self.view["endings"]["full"] or 0) / 2,
+            self.standings[(self.seat + 1) % len(self.standings)] is nearest,
+            *[nearest.empty == cards for cards in (2, 3)],
+            tanh((own.empty - nearest.empty) / 2),
+            tanh(4 * (own.last_score - self.to_beat)),
+            tanh(2 * (own.wealth.score - self.to_beat)),
+            tanh(2 * (own.last_score - richest.wealth.score)),
+            tanh(2 * (after(own, turns) - max([after(rival, turns) for rival in self.rivals]))),
+            tanh(after(own, turns + 1) - max([after(rival, turns) for rival in self.rivals])),
+            sum(self.loot[2:3]),
+        ]
+
+    def _locks(self) -> list[float]:
+        """Our safes, the most exposed first, and the three rivals' safes most worth a try."""
+        ours, theirs = list[list[float]](), list[list[float]]()
+        for index, stack in enumerate(self.own.wealth.stacks):
+            safe, worth = self.you["safes"][index], stack.worth
+            soon, now, traps = self.risks[index], self.dangers[index], stack.cages + stack.traps
+            room = (len(safe["combination"]) - len(safe["cards"])) / MAX_LEVEL
+            ours.append([worth * soon, worth * now, worth / 2, soon, now, traps, room])
+        for worth, way in self.targets:
+            soon, now = 1 / way.turns, 1 / way.suspects
+            theirs.append([worth * soon, worth * now, worth / 2, soon, now, way.within_reach * now])
+        theirs = (sorted(theirs, reverse=True) + [[0.0] * 6] * 3)[:3]
+        return [number for safe in sorted(ours, reverse=True) + theirs for number in safe]
+
     def _group(self, verb: str, card: str) -> str:
         named = f"{verb} {self.deck.effect.get(card)}"
         return named if named in GROUPS else f"{verb} {self.deck.cards[card]['kind']}"
@@ -199,6 +257,8 @@ class Situation:
             min(self.you["hand"].count(card), 3),
             self.view["loot"].count(card) > 1,
             worth >= self.loot[0],
+            max(worth - own.wealth.best(1), 0),
+            tanh(2 * (own.wealth.score + worth - self.to_beat)),
         ]
 
     def _stash(self, card: str, index: int) -> list[float]:
@@ -211,7 +271,19 @@ class Situation:
             worth >= own.wealth.best(1),
             ends,
             ends * tanh(2 * (own.wealth.score + worth - self.to_beat)),
+            self.dangers[index],
+            worth * self.dangers[index],
+            own.wealth.stacks[index].top_cage + own.wealth.stacks[index].top_trap,
+            ends * tanh(8 * (own.wealth.score + worth - self.to_beat)),
+            ends
+            * tanh(2 * (own.wealth.score + worth - self._exposed(index, worth) - self.to_beat)),
         ]
+
+    def _exposed(self, index: int, added: float) -> float:
+        """The most that one guess could expect to take, once a safe has gained that much."""
+        worths = [stack.worth for stack in self.own.wealth.stacks]
+        worths[index] += added
+        return max([worth * danger for worth, danger in zip(worths, self.dangers, strict=True)])
 
     def _own_safe(self, index: int) -> list[float]:
         safe, stack = self.you["safes"][index], self.own.wealth.stacks[index]
@@ -270,7 +342,7 @@ class Situation:
             safe["level"] / MAX_LEVEL,
             1 / way.suspects,
             log2(way.suspects) / 3,
-            len(way.guesses) / way.suspects,
+            way.within_reach / way.suspects,
             stack.worth / way.turns,
             stack.worth / way.suspects,
             tanh((rival.potential - self.own.potential) / 2),
@@ -278,14 +350,32 @@ class Situation:
             2 / (2 + rival.to_go),
         ]
 
+    def _swing(self, owner: int, index: int) -> list[float]:
+        """What emptying a rival's safe would do to the race."""
+        rival, way = self.standings[owner], approach(self.view, self.seat, owner, index)
+        stack, score = rival.wealth.stacks[index], self.own.wealth.score
+        return [
+            tanh(2 * (score - rival.wealth.score + stack.worth)),
+            tanh(2 * (score - rival.wealth.score + stack.top_worth)),
+            way.suspects == 1,
+            way.turns <= rival.empty + 1,
+            rival.empty <= 1,
+            bool(rival.player["safes"][index]["heard_by"]),
+        ]
+
     def _use(self, use: Use) -> tuple[str, list[float]]:
         effect, owner, index = self.deck.effect[use["card"]], use["seat"], use["safe"]
         if owner == self.seat:
             group, numbers = "use at home", self._own_safe(index)
+            numbers += (
+                self.dangers[index],
+                self.dangers[index] * self.own.wealth.stacks[index].worth,
+            )
         else:
             opens = chance(self.view, owner, index, use.get("cubes", ()))
             group, numbers = "use on a rival", self._rival_safe(owner, index)
             numbers += self.standings[owner].wealth.best_object, opens
+            numbers += self._swing(owner, index)
         return f"use {effect}" if effect in _EQUIPMENT else group, numbers
 
     def _draw(self) -> list[float]:
@@ -305,4 +395,6 @@ class Situation:
             theft["taken"] / 2,
             safe["cards"] == 1,
             tanh((rival.potential - self.own.potential) / 2),
+            tanh(2 * (self.own.wealth.score - rival.wealth.score)),
+            tanh(2 * (self.own.wealth.score - rival.wealth.score + stack.top_worth)),
         ]
