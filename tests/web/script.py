@@ -6,6 +6,8 @@ from random import Random
 
 from ladri import LocalGame
 from protocol.shuffle import commit, fixed_secret
+from server.game.deck import Deck
+from server.words import Narrator, catalogue, topics
 from tests.web.people import Person
 
 CODE = "ABCD2345"
@@ -13,17 +15,22 @@ PATH = f"/games/ladri/t/{CODE}"
 TOKEN = "t" * 32
 COMMITMENT = commit(fixed_secret(1))
 NAMES = ["Ada", "Bea", "Ciro", "Dino"]
-HELLO = {"type": "hello", "limits": {"stand_in_ms": 60_000, "chat_length": 400}}
+LIMITS = {"stand_in_ms": 60_000, "chat_length": 400}
+HELLO = {"type": "hello", "features": ["list_games"], "limits": LIMITS}
 
 
 def roster(seats=2, phase="playing", changes=(), **fields):
     """`changes` maps a seat to what is special about its player."""
     sitter = {"bot": None, "connected": True, "stand_in": False, "contributed": False}
+    sitter |= {"program": False, "left": False, "resigned": False, "relinked": 0, "wins": 0}
     players = [
-        {**sitter, "seat": seat, "name": NAMES[seat], **dict(changes).get(seat, {})}
+        {**sitter, "seat": seat, "name": NAMES[seat], "player": f"player-{seat}"}
+        | dict(changes).get(seat, {})
         for seat in range(seats)
     ]
     table = {"table": CODE, "seats": seats, "clock_seconds": None, "public": False, "host": 0}
+    table |= {"held": [], "asked": [], "declined": [], "ending": [], "first": None, "game": 1}
+    table |= {"stand_ins": True, "deck": "standard"}
     return {"type": "roster", **table, "phase": phase, "players": players, **fields}
 
 
@@ -56,6 +63,7 @@ class Script(Person):
         self.page.clock.pause_at(60)
         self.page.route_web_socket(re.compile(""), self._accept)
         self.page.goto(site + path)
+        self.language = "it" if self.page.evaluate("navigator.language")[:2] == "it" else "en"
 
     def _accept(self, socket):
         self.sockets.append(socket)
@@ -67,8 +75,17 @@ class Script(Person):
 
     def send(self, *messages):
         for message in messages:
-            self.sockets[-1].send(json.dumps(message))
+            self.sockets[-1].send(json.dumps(self.worded(message)))
         self._settle()
+
+    def worded(self, message):
+        """A state or a position gets the real server's words, unless it has them already."""
+        if message["type"] == "roster":
+            self._names = [player["name"] for player in message["players"]]
+        if message["type"] not in ("state", "position") or "deductions" in message:
+            return message
+        narrator = Narrator(self.language, self._deck, self._names)
+        return getattr(narrator, message["type"])(message)
 
     def hear(self):
         for _ in range(2000):
@@ -98,6 +115,11 @@ class Script(Person):
         company = company or roster(game.seats, "over" if game.result else "playing")
         token = None if seat is None else TOKEN
         joined = {"type": "joined", "table": CODE, "seat": seat, "token": token, "invite": None}
-        self.send({**joined, "commitment": None, "cards": state.pop("cards", game.cards)}, company)
+        house_rules = game.state(None)["view"]["house_rules"]
+        self._deck = Deck(game.cards, house_rules)
+        joined |= {"deck": "standard", "house_rules": house_rules, "commitment": None}
+        joined |= {"cards": catalogue(self._deck, self.language), "differences": []}
+        joined |= {"topics": topics(house_rules, self.language), **state.pop("joined", {})}
+        self.send(joined, company)
         if company["phase"] != "lobby":
             self.send({**game.state(seat, after), **state})
