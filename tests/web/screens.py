@@ -15,7 +15,7 @@ MEASURE = """() => {
   const found = [];
   const shown = (part) => part.checkVisibility({ visibilityProperty: true })
     && !part.closest(".unseen");
-  const name = (part) => `${part.localName}.${part.className} ${part.textContent.trim().slice(0, 30)}`;
+  const name = (part) => `.${part.className} ${part.textContent.trim().slice(0, 30)}`;
   for (const part of [...document.querySelectorAll("html, body *")].filter(shown)) {
     const { fontSize, overflowY } = getComputedStyle(part);
     const { width, height } = part.getBoundingClientRect();
@@ -32,7 +32,7 @@ MEASURE = """() => {
 
 
 def faults(page):
-    """Text under 11 px, targets under 24 px, sideways scrolling, and axe's findings if it is there."""
+    """Text under 11 px, targets under 24 px, sideways scrolling, and what axe finds, if added."""
     audit = page.evaluate(AUDIT) if page.evaluate("'axe' in window") else []
     return page.evaluate(MEASURE) + audit
 
