@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from client_cli import Connection, ConnectionFailed, Invite, LinkChange
     from ladri import aec as aec
+    from ladri import gym as gym
     from ladri.local.local_game import LocalGame
     from ladri.local.sampling import sample_games
     from ladri.local.strategy import BuiltInBot, Strategy
@@ -78,8 +79,8 @@ if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
         # Imported on first use, so that `ladri --help` loads neither pydantic nor websockets.
         from ladri.installed_names import check_installed
 
-        if name == "aec":
-            return import_module("ladri.aec")
+        if name in ("aec", "gym"):
+            return import_module(f"ladri.{name}")
         for home in _HOMES if name in __all__ else ():
             check_installed("server" if home.startswith("ladri") else home)
             if found := getattr(import_module(home), name, None):
@@ -88,4 +89,4 @@ if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
         raise AttributeError(f"module 'ladri' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return [*__all__, "aec"]
+        return [*__all__, "aec", "gym"]

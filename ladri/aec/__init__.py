@@ -10,6 +10,8 @@ if not find_spec("pettingzoo"):
         "ladri.aec needs ladri's extra `rl`: pip install pettingzoo", name="pettingzoo"
     )
 
-from ladri.aec.environment import LadriEnv, env  # noqa: E402
+from ladri.aec.environment import LadriEnv  # noqa: E402
+
+env = LadriEnv  # PettingZoo's name for what makes an environment
 
 __all__ = ["LadriEnv", "env"]

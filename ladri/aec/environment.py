@@ -10,7 +10,8 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from ladri.aec.action_space import ActionNumbers
 from ladri.aec.observation import HIGHEST, Observer
-from ladri.local.local_game import DeckSource, LocalGame, copied, load_deck
+from ladri.local.local_game import DeckSource, LocalGame, RuleChanges, copied, load_deck
+from ladri.local.plain_data import plain
 from ladri.local.position_text import position_lines
 from ladri.local.recorded_game import RecordedGame, seeded_deal
 from protocol.actions import Action
@@ -20,20 +21,17 @@ from server.game.turns import outcome
 from server.game.views import events, view
 
 
-def env(
-    seats: int = 2, deck: DeckSource = "standard", render_mode: str | None = None
-) -> "LadriEnv":
-    """A new environment. Call `reset` before anything else."""
-    return LadriEnv(seats, deck, render_mode)
-
-
 class LadriEnv(AECEnv):  # type: ignore[misc]
     """The agent `player_N` has seat N."""
 
     metadata: ClassVar = {"name": "ladri_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
     def __init__(
-        self, seats: int = 2, deck: DeckSource = "standard", render_mode: str | None = None
+        self,
+        seats: int = 2,
+        deck: DeckSource = "standard",
+        render_mode: str | None = None,
+        house_rules: RuleChanges | None = None,
     ) -> None:
         super().__init__()
         if render_mode not in (None, "ansi"):
@@ -41,7 +39,7 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         if seats not in (2, 3, 4):
             raise ValueError(f"a game has 2 to 4 seats, not {seats!r}")
         self.render_mode = render_mode
-        self._deck, self._seeds = load_deck(deck), Random()
+        self._deck, self._seeds = load_deck(deck, house_rules), Random()
         self._numbers = [ActionNumbers(self._deck, seat, seats) for seat in range(seats)]
         self._observers = [Observer(self._deck.cards, seat, seats) for seat in range(seats)]
         self._size = len(self._numbers[0])
@@ -95,7 +93,9 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
 
     def step(self, action: int | np.integer[Any] | None) -> None:
         """Raises ValueError, and changes nothing, if the action is masked out."""
-        if self.terminations[self.agent_selection]:
+        if self.truncations[self.agent_selection]:  # by a wrapper, or by the caller
+            self.truncations.update(dict.fromkeys(self.agents, True))  # nobody can play on
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         if action is None:
@@ -105,22 +105,19 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         chosen = self._action(int(action))
         self._recorded.record({"seat": self._seat, "action": chosen, "timed_out": False})
         self._take_in_step()
-        if result := outcome(self._recorded.game):
-            seats, winners = len(self.agents), result["winners"]
-            for seat, agent in enumerate(self.agents):
-                share = (seat in winners) / len(winners)
-                self.rewards[agent] = (share * seats - 1) / (seats - 1)
-                self.terminations[agent] = True
-                self.infos[agent] = {"score": result["scores"][seat], "reason": result["reason"]}
-            self._accumulate_rewards()
+
+    def act(self, action: Action) -> None:
+        """Step with an action as a strategy gives it, with its own Coins. Raises Refused."""
+        self._recorded.act(self._seat, self._recorded.game.step, action)
+        self._take_in_step()
 
     def decode(self, number: int) -> Action:
         """The action that a number stands for now. Raises ValueError if it is masked out."""
-        return copied(self._action(number))
+        return copied(self._action(int(number)))
 
     def encode(self, action: Action) -> int:
         """The number of an action that is on offer now. Raises ValueError for any other."""
-        number = self._numbers[self._seat].number(action)
+        number = self._numbers[self._seat].number(plain(action))
         if number is None or number not in self._legal:
             raise ValueError(f"{action} is not on offer to {self.agent_selection}")
         return number
@@ -146,3 +143,11 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         self._legal = self._numbers[self._seat].legal(self._offers)
         self._memory.follow(events(game.news, None))
         self.agent_selection = self.possible_agents[self._seat]
+        if result := outcome(game):
+            seats, winners = len(self.agents), result["winners"]
+            for seat, agent in enumerate(self.agents):
+                share = (seat in winners) / len(winners)
+                self.rewards[agent] = (share * seats - 1) / (seats - 1)
+                self.terminations[agent] = True
+                self.infos[agent] = {"score": result["scores"][seat], "reason": result["reason"]}
+            self._accumulate_rewards()

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from protocol.cards import COLOURS
 from protocol.views import OpenSafe, View
-from server.bots.locks import possible
 from server.bots.memory import Memory
+from server.game.deduction import fitting
 from server.game.state import MAX_LEVEL, SAFES
 
 HIGHEST = 255  # every number fits in a byte, since a deck has at most 200 cards
@@ -80,7 +80,7 @@ class Observer:
 def _locks(view: View, owner: int) -> bytes:
     return b"".join(
         bytes((safe["level"], safe["cards"]))
-        + _flags(possible(view, owner, index) if safe["level"] else 0, _COMBINATIONS)
+        + _flags(fitting(view, owner, index) if safe["level"] else 0, _COMBINATIONS)
         for index, safe in enumerate(view["players"][owner]["safes"])
     )
 

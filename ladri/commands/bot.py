@@ -58,7 +58,7 @@ def bot(
     from ladri.online.playing import BotFailed, OnlineBot, play_once
     from ladri.online.staying import stay_on_server
     from ladri.processes.signals import run_until_signalled
-    from ladri.strategies.names import entrant_named, strategy_named
+    from ladri.strategies.names import python_strategy_named, strategy_named
     from protocol.errors import Refused
 
     if strategy and _given("level"):
@@ -74,7 +74,8 @@ def bot(
     except ValueError as problem:
         raise click.BadParameter(str(problem), param_hint="INVITE") from None
     try:
-        start = strategy_named(strategy, patience) if strategy else entrant_named(level, patience)
+        named = python_strategy_named if strategy else strategy_named
+        start = named(strategy or level, patience)
     except ValueError as problem:
         raise click.BadParameter(str(problem), param_hint="--strategy") from None
     try:

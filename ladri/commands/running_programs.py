@@ -1,7 +1,6 @@
 """What the commands share that run other people's programs, and print what those say."""
 
 import io
-import signal
 import sys
 from collections.abc import Callable
 
@@ -22,10 +21,8 @@ def patience_option(default: float, text: str) -> Callable[[Command], Command]:
 
 
 def prepare_to_run_programs() -> None:
+    from ladri.processes.signals import interrupt_on_any_signal
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    # A program has a process group of its own, so only our clean-up ends it. Ctrl-C runs that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    for name in ("SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+    interrupt_on_any_signal()

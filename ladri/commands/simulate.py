@@ -3,29 +3,31 @@
 import json
 import os
 import re
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ladri.commands.deck_option import deck_option
+from ladri.commands.deck_option import DeckChoice
 from ladri.commands.running_programs import patience_option, prepare_to_run_programs
 
 if TYPE_CHECKING:
     from server.game.deck import Deck
 
 _GAMES = click.IntRange(1, 1_000_000)
+_INTERRUPTED = 130  # a shell's status for a command that Ctrl-C ended
 
 
-def _entrants(ctx: click.Context, param: click.Parameter, text: str) -> list[str]:
-    from ladri.strategies.names import entrant_named
+def _strategies(ctx: click.Context, param: click.Parameter, text: str) -> list[str]:
+    from ladri.strategies.names import strategy_named
 
     names: list[str] = []
     for part in text.split(","):
         names += [part.strip()] if re.search("[:.]", part) else part.lower().split()
     try:
         for name in names:
-            entrant_named(name, patience=0)
+            strategy_named(name, patience=0)
     except ValueError as problem:
         raise click.BadParameter(str(problem)) from None
     if not 2 <= len(names) <= 4:
@@ -39,12 +41,20 @@ def _entrants(ctx: click.Context, param: click.Parameter, text: str) -> list[str
     "--bots",
     metavar="BOT,BOT[,...]",
     default="normal,normal,normal",
-    callback=_entrants,
+    callback=_strategies,
     help="One for each seat: a level, as for `ladri play`; honest, which never steals; "
-    "FILE.py:NAME, a strategy of yours; or cmd:COMMAND, a client in any language.",
+    "FILE.py:NAME or MODULE:NAME, a strategy of yours; or cmd:COMMAND, a client in any language.",
 )
 @click.option("--seed", metavar="N", default=1, help="The same seed gives the same result.")
-@deck_option()
+@click.option(
+    "--deck",
+    "decks",
+    metavar="DECK",
+    type=DeckChoice(),
+    multiple=True,
+    default=["standard"],
+    help="A built-in deck, such as quick, or a deck file. Repeat it to compare decks.",
+)
 @click.option(
     "--deny",
     metavar="NAME[,...]",
@@ -67,7 +77,7 @@ def simulate(
     games: int,
     bots: list[str],
     seed: int,
-    deck: "Deck | None",
+    decks: "tuple[Deck, ...]",
     deny: tuple[str, ...],
     only: int | None,
     replays: Path | None,
@@ -82,52 +92,54 @@ def simulate(
     \b
     ladri simulate --bots mine.py:choose,hard
     ladri simulate --bots "cmd:node bot.js,normal" --games 100
-    ladri simulate --bots hard,hard --deck mine.toml --deny examine
+    ladri simulate --bots hard,hard --deck quick --deck mine.toml
     """
     from rich.console import Console
 
-    from ladri.simulator import runner
-    from ladri.simulator.charts import charts, progress_bar
+    from ladri.simulator import charts, runner
+    from ladri.simulator.comparison import Findings
     from ladri.simulator.games import SimulationFailed
     from ladri.simulator.plan import Plan
-    from server.game.deck_file import standard_deck
 
-    deck = deck or standard_deck()
     numbers = range(only - 1, only) if only else range(games)
-    plan = Plan(deck, bots, numbers, seed, _denied(deny, deck), patience, replays)
-    if replays:
-        _make_folder(replays)
+    plan = Plan(list(decks), bots, numbers, seed, _denied(deny, decks), patience, replays)
     prepare_to_run_programs()
     os.environ.setdefault("PYTHONHASHSEED", "0")  # or a strategy that walks a set would not repeat
+    findings, interrupted = Findings(plan), False
     try:
-        with progress_bar(len(numbers)) as on_progress:
-            report = runner.simulate(plan, jobs, on_progress)
+        with charts.progress_bar(len(numbers)) as show, closing(runner.play(plan, jobs)) as deals:
+            for deal in deals:
+                findings.add(deal)
+                show(findings.games)
+    except KeyboardInterrupt:
+        interrupted = True
     except SimulationFailed as failure:
         text, number = failure.args
         if number is not None:
             text += f"\nTo repeat it, run the same command with: --seed {seed} --only {number + 1}"
         raise click.ClickException(text) from None
-    if as_json:
-        click.echo(json.dumps(report))
-        return
+
     console = Console(markup=False, emoji=False, highlight=False)
-    console.print(charts(report, deck.cards, console.encoding))
+    if not findings.games:
+        click.echo("Stopped before the first deal had been played out.", err=True)
+    elif as_json:
+        click.echo(json.dumps(findings.comparison() if decks[1:] else findings.reports()[0]))
+    elif decks[1:]:
+        console.print(charts.side_by_side(findings.comparison()))
+    else:
+        console.print(charts.of_report(findings.reports()[0], decks[0].cards))
+    if interrupted:
+        raise SystemExit(_INTERRUPTED)
 
 
-def _denied(typed: tuple[str, ...], deck: "Deck") -> tuple[str, ...]:
+def _denied(typed: tuple[str, ...], decks: "tuple[Deck, ...]") -> tuple[str, ...]:
     from protocol.parsing import ACTION_KINDS
 
     names = tuple(dict.fromkeys(" ".join(typed).lower().replace(",", " ").split()))
+    ids = dict.fromkeys(id_ for deck in decks for id_ in deck.cards)
     for name in names:
-        if name not in ACTION_KINDS and name not in deck.cards:
-            kinds, cards = ", ".join(ACTION_KINDS), ", ".join(deck.cards)
+        if name not in ACTION_KINDS and name not in ids:
+            kinds, cards = ", ".join(ACTION_KINDS), ", ".join(ids)
             message = f"{name!r} is neither an action ({kinds}) nor a card ({cards})"
             raise click.BadParameter(message, param_hint="--deny")
     return names
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as problem:
-        raise click.ClickException(f"cannot make {folder}: {problem.strerror}") from None

@@ -110,6 +110,8 @@ class Proxy:
             self.seated = sockets
         elif message["type"] == "state":
             self.state = message
+            if any(event["kind"] == "resigned" for event in message["events"]):
+                self._complain("it resigned")
         elif message["type"] == "left":
             self._complain("it gave up its seat", unless=bool(self.state and self.state["result"]))
         self._record("server", message)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ladri.conformance.harness import CLIENT, RIVAL, Harness, SceneFailed
+from ladri.conformance.harness import CLIENT, RIVAL, ClientFailed, Harness
 from ladri.conformance.proxy import Edit, Message, unchanged
 from protocol.actions import Action, Offer, all_actions
 from protocol.errors import CloseCode, refusal
@@ -23,7 +23,7 @@ async def game(harness: Harness) -> None:
         await harness.play(1)
     await harness.until(lambda: harness.status is not None, "exit after the result")
     if harness.status:
-        raise SceneFailed(f"it exited with status {harness.status} after the result")
+        raise ClientFailed(f"it exited with status {harness.status} after the result")
 
 
 async def rekey(harness: Harness) -> None:
@@ -141,7 +141,7 @@ async def retry(harness: Harness) -> None:
     await harness.proxy.tell_client(harness.proxy.seated, {**error, **echo})
     await harness.until(lambda: len(times) > 1, "send its move again")
     if times[1] - times[0] < _RETRY_SECONDS * 0.9:
-        raise SceneFailed("it sent its move again without waiting for retry_after_ms")
+        raise ClientFailed("it sent its move again without waiting for retry_after_ms")
     await harness.play(2)
 
 
@@ -156,7 +156,7 @@ async def replaced(harness: Harness) -> None:
         _STAY_AWAY_SECONDS, lambda: harness.proxy.seated or harness.status is not None
     )
     if harness.proxy.seated:
-        raise SceneFailed("it took its seat back: two such clients would fight over it for ever")
+        raise ClientFailed("it took its seat back: two such clients would fight over it for ever")
 
 
 async def unknown_field(harness: Harness) -> None:

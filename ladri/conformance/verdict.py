@@ -3,13 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from ladri.conformance.harness import Harness, SceneFailed
+from ladri.conformance.harness import ClientFailed, Harness
 from ladri.conformance.proxy import TranscriptLine
 from ladri.conformance.scenes import SCENES
-from ladri.processes.escaping import escaped
+from ladri.processes.client_process import escaped
 
 _LAST_FRAMES, _LAST_OUTPUT, _WIDTH = 10, 12, 400
 _ARROWS = {"client": "client >", "server": "server <", "note": "        "}
@@ -43,18 +41,15 @@ class Verdict:
 
 async def run_scene(scene: str, command: Sequence[str], patience: float) -> Verdict:
     """Raises CannotRun if the command does not start."""
-    with TemporaryDirectory(prefix="ladri-check-", ignore_cleanup_errors=True) as folder:
-        harness = Harness(command, Path(folder), patience)
-        failure = None
-        try:
-            await SCENES[scene](harness)
-        except SceneFailed as problem:
-            failure = str(problem)
-        finally:
-            transcript = harness.proxy.transcript.copy()
-            await harness.end()
-        output = harness.client.output() if harness.client else []
-        return Verdict(scene, failure, transcript, output)
+    harness, failure = Harness(command, patience), None
+    try:
+        await SCENES[scene](harness)
+    except ClientFailed as problem:
+        failure = str(problem)
+    finally:
+        transcript, output = harness.proxy.transcript.copy(), harness.output()
+        await harness.end()
+    return Verdict(scene, failure, transcript, output)
 
 
 def _show(item: TranscriptLine, whole: bool) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Mapping
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -12,38 +13,49 @@ from pydantic import TypeAdapter
 from client_cli.replay_file import read_replay
 from client_cli.stored import Unreadable
 from client_cli.words import Words
+from ladri.local.plain_data import plain
 from ladri.local.recorded_game import RecordedGame, seeded_deal
 from ladri.local.strategy import BuiltInLevel, built_in_bot
 from protocol.actions import Action, Offer
 from protocol.cards import Catalogue
 from protocol.codec import MSGPACK
+from protocol.house_rules import HouseRules
 from protocol.replay import Replay
 from protocol.server_messages import State
 from protocol.views import Outcome
 from server.bots.sight import Sight
-from server.game.catalogue import catalogue
 from server.game.deck import Deck
-from server.game.deck_file import DeckError, built_in_deck, check_cards, parse_deck
+from server.game.deck_file import BUILT_IN, DeckError, built_in, parse_deck, with_rules
+from server.game.deck_limits import check_deck
 from server.game.legality import canonical
 from server.game.offers import offers
 from server.game.replay import Discrepancy, play_back
 from server.game.state import RULES_VERSION
 from server.game.turns import outcome
 from server.game.views import view
+from server.words import catalogue
 
 DeckSource = str | PathLike[str] | Catalogue
+RuleChanges = Mapping[str, object]
 Data = TypeVar("Data")
 
 
 class LocalGame:
     """Played by the server's own rules. All that it returns is a copy, which you may edit."""
 
-    def __init__(self, seats: int = 2, seed: int | None = None, deck: DeckSource = "standard"):
-        """`deck` is `standard`, `classic`, the path of a deck file, or a catalogue."""
-        if seats not in (2, 3, 4):
-            raise ValueError(f"a game has 2 to 4 seats, not {seats!r}")
+    def __init__(
+        self,
+        seats: int = 2,
+        seed: int | None = None,
+        deck: DeckSource = "standard",
+        house_rules: RuleChanges | None = None,
+    ) -> None:
+        """`deck` is a built-in deck's name, a deck file's path, or a catalogue.
+
+        Each key of `house_rules` replaces the deck's own value for it.
+        """
         deal = seeded_deal(random.getrandbits(256) if seed is None else seed, seats)
-        self._recorded = RecordedGame.dealt(load_deck(deck), deal)
+        self._recorded = RecordedGame.dealt(load_deck(deck, house_rules), deal)
 
     @classmethod
     def from_replay(cls, replay: Replay | str | PathLike[str], step: int | None = None) -> Self:
@@ -55,7 +67,7 @@ class LocalGame:
                 why = Words("en")(f"file.{problem.cause}", **problem.values)
                 raise ValueError(why.plain) from None
         replay = TypeAdapter(Replay).validate_python(replay)
-        deck, moves = load_deck(replay["cards"]), replay["moves"]
+        deck, moves = load_deck(replay["cards"], replay.get("house_rules")), replay["moves"]
         if not 1 <= replay["rules"] <= RULES_VERSION:
             raise ValueError(f"this ladri does not know the replay's rules, {replay['rules']}")
         if not 2 <= len(replay["deal"]["randomness"]) <= 4:
@@ -83,6 +95,10 @@ class LocalGame:
     def cards(self) -> Catalogue:
         """The deck, as `joined` gives it."""
         return copied(catalogue(self._recorded.game.deck))
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return copied(self._recorded.game.deck.house_rules)
 
     @property
     def seats(self) -> int:
@@ -118,20 +134,20 @@ class LocalGame:
 
         It has the events of the latest step, or all that came later than the step `after`.
         """
-        if seat is not None:
-            self._check_seat(seat)
-        return copied(self._recorded.state(seat, self.step - 1 if after is None else after))
+        reader = None if seat is None else self._seat(seat)
+        return copied(self._recorded.state(reader, self.step - 1 if after is None else after))
 
-    def decision(self) -> State:
-        """What a strategy gets: the state of the seat to act, with the events since it last did."""
-        return copied(self._recorded.decision(self._mover()))
+    def decision(self, seat: int | None = None) -> State:
+        """What a strategy gets: a seat's state, with the events since it last decided.
+
+        By default the seat is the one to act.
+        """
+        return copied(self._recorded.decision(self._mover() if seat is None else self._seat(seat)))
 
     def act(self, action: Action, *, seat: int | None = None, step: int | None = None) -> None:
         """Make a move, by default as the seat to act. Raises Refused just as a server would."""
-        if seat is None:
-            seat = self.to_act or 0
-        self._check_seat(seat)
-        self._recorded.act(seat, self.step if step is None else step, action)
+        mover = (self.to_act or 0) if seat is None else self._seat(seat)
+        self._recorded.act(mover, self.step if step is None else plain(step), action)
 
     def suggest(self, level: BuiltInLevel = "normal", rng: random.Random | None = None) -> Action:
         """The move that a built-in bot would make, from what the seat to act may know."""
@@ -161,28 +177,31 @@ class LocalGame:
             raise ValueError("the game is over")
         return seat
 
-    def _check_seat(self, seat: int) -> None:
+    def _seat(self, seat: int) -> int:
         if seat not in range(self.seats):
             raise ValueError(f"the seats are 0 to {self.seats - 1}, not {seat!r}")
+        return int(seat)
 
 
-def load_deck(source: DeckSource) -> Deck:
+def load_deck(source: DeckSource, house_rules: RuleChanges | None = None) -> Deck:
     """Raises ValueError if it is not a playable deck, and OSError if its file cannot be read."""
     try:
         if isinstance(source, dict):
-            return _deck_of(json.dumps(source))
-        if source in ("standard", "classic"):
-            return built_in_deck(str(source))
-        return _deck_of(json.dumps(parse_deck(Path(source).read_bytes()).cards))
+            return _deck_of(json.dumps([source, plain(house_rules or {})]))
+        deck = (
+            built_in(str(source)) if source in BUILT_IN else parse_deck(Path(source).read_bytes())
+        )
+        return load_deck(deck.cards, {**deck.house_rules, **(house_rules or {})})
     except DeckError as problem:
         raise ValueError(f"the deck cannot be played: {problem}") from None
 
 
 @lru_cache(maxsize=16)
-def _deck_of(cards: str) -> Deck:
+def _deck_of(cards_and_rules: str) -> Deck:
     """One object for equal decks, since the rules' caches have it as their key."""
-    check_cards(parsed := json.loads(cards))
-    return Deck(parsed)
+    cards, house_rules = json.loads(cards_and_rules)
+    check_deck(cards)
+    return with_rules(Deck(cards), house_rules)
 
 
 def copied(data: Data) -> Data:

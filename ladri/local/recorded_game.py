@@ -1,23 +1,24 @@
-"""A game with all its moves and events. What it returns shares lists with the rules: edit none."""
+"""A game with all its moves and events. The events that it returns are its own: edit none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
+from ladri.local.plain_data import plain
 from protocol.actions import Action
 from protocol.codec import MSGPACK
 from protocol.errors import refusal
 from protocol.events import Event
 from protocol.parsing import parse_client_message
-from protocol.replay import REPLAY_VERSION, Move, Replay
+from protocol.replay import Move, Replay
 from protocol.server_messages import State
 from protocol.shuffle import fixed_secret
 from protocol.views import Deal
-from server.game.catalogue import catalogue
 from server.game.deck import Deck
+from server.game.replay import record_of
 from server.game.rules import replay_move
 from server.game.state import RULES_VERSION, Game, News
-from server.game.turns import new_game, outcome
+from server.game.turns import new_game
 from server.game.views import events
 from server.tables.decisions import check_move
 from server.tables.states import state
@@ -65,30 +66,20 @@ class RecordedGame:
         self.news.append(self.game.news)
 
     def replay(self, players: Iterable[str]) -> Replay:
-        if (result := outcome(self.game)) is None:
-            raise ValueError("only a finished game has a replay")
-        return {
-            "format": "ladri-replay",
-            "version": REPLAY_VERSION,
-            "rules": self.game.rules,
-            "table": "",
-            "players": list(players),
-            "cards": catalogue(self.game.deck),
-            "deal": self.deal,
-            "moves": self.moves,
-            "result": result,
-        }
+        return record_of(self.game, "", players, self.deal, self.moves)
 
 
 def seeded_deal(seed: int, seats: int) -> Deal:
     """The deal of every table at `ladri serve --seed`."""
-    return {"commitment": None, "secret": fixed_secret(seed), "randomness": [None] * seats}
+    if seats not in (2, 3, 4):
+        raise ValueError(f"a game has 2 to 4 seats, not {seats!r}")
+    return {"commitment": None, "secret": fixed_secret(seed), "randomness": [None] * int(seats)}
 
 
 def parse_action(step: int, action: object) -> Action:
     """A copy of the action, as a server would read it. Raises Refused if it is malformed."""
     try:
-        frame = MSGPACK.encode({"type": "act", "step": step, "action": action})
+        frame = MSGPACK.encode({"type": "act", "step": step, "action": plain(action)})
     except (TypeError, ValueError, OverflowError) as problem:
         raise refusal("bad_message", f"an action must be plain data: {problem}") from None
     message = parse_client_message(MSGPACK, frame)

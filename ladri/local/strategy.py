@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Literal, cast
 
+from ladri.local.plain_data import plain
 from protocol.actions import Action
 from protocol.cards import Catalogue
 from protocol.client_messages import BotLevel
@@ -24,7 +25,7 @@ class BuiltInBot:
 
     def __init__(self, level: BuiltInLevel = "normal", seed: int | None = None) -> None:
         self._choose = built_in_bot(level)
-        self._rng = random.Random(random.getrandbits(64) if seed is None else seed)
+        self._rng = random.Random(random.getrandbits(64) if seed is None else plain(seed))
         self._history: list[Event] = []
 
     def __call__(self, state: State, cards: Catalogue) -> Action:
@@ -43,7 +44,7 @@ def built_in_bot(level: str) -> Bot:
 
 
 def add_events(history: list[Event], state: State) -> None:
-    """Add those of the state's events that are new. Every step has one, so a gap shows."""
+    """Add the state's new events. Every step has an event, so a missed state can be noticed."""
     known = history[-1]["step"] if history else -1
     new = [event for event in state["events"] if event["step"] > known]
     if state["step"] < known:

@@ -1,1 +1,1 @@
-"""`ladri bot`: an entrant at the tables of a real server."""
+"""`ladri bot`: a strategy at the tables of a real server."""

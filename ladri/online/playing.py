@@ -1,9 +1,9 @@
-"""An entrant plays one game at a real table."""
+"""A strategy plays one game at a real table."""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
 from ssl import SSLContext
@@ -13,9 +13,8 @@ import click
 from client_cli.connection import Connection
 from client_cli.invite import Invite
 from ladri.local.recorded_game import parse_action
-from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
-from ladri.strategies.failure_report import failure_report, illegal_move
 from ladri.strategies.names import Starter
+from ladri.strategies.running import RunningStrategy, StrategyFailed, illegal_move
 from protocol.errors import Refused
 from protocol.events import Event
 from protocol.server_messages import State
@@ -41,22 +40,25 @@ class OnlineBot:
         return f"{stem.title()[: MAX_NAME - len(' bot 1')]} bot"
 
     @asynccontextmanager
-    async def entrant(self) -> AsyncIterator[Entrant]:
+    async def loaded(self) -> AsyncIterator[RunningStrategy]:
         """Enter this before sitting down, so that a strategy that cannot load holds nobody up."""
-        with closing(self.start()) as entrant:
+        strategy = self.start()
+        try:
             try:
-                await asyncio.to_thread(entrant.load)
-            except EntrantFailed as problem:
-                raise BotFailed(failure_report(self.label, problem, None)) from None
-            yield entrant
+                await asyncio.to_thread(strategy.load)
+            except StrategyFailed as problem:
+                raise BotFailed(problem.report(self.label)) from None
+            yield strategy
+        finally:
+            await asyncio.to_thread(strategy.close)
 
 
 async def play_once(bot: OnlineBot, invite: Invite) -> None:
-    async with bot.entrant() as entrant, await _join(bot, invite) as table:
+    async with bot.loaded() as strategy, await _join(bot, invite) as table:
         click.echo(f"Seated at {invite}")
         try:
             state = await next_state(table)
-            if not state or not await play(bot, entrant, table, state):
+            if not state or not await play(bot, strategy, table, state):
                 raise BotFailed("the bot lost its seat before the game ended")
         except (asyncio.CancelledError, BotFailed):
             # Nobody keeps this token, so the others would wait for a seat that never returns.
@@ -64,34 +66,40 @@ async def play_once(bot: OnlineBot, invite: Invite) -> None:
             raise
 
 
-async def play(bot: OnlineBot, entrant: Entrant, table: Connection, first: State) -> bool:
+async def play(
+    bot: OnlineBot,
+    strategy: RunningStrategy,
+    table: Connection,
+    first: State,
+    on_state: Callable[[State], None] = lambda state: None,
+) -> bool:
     """Play on from the connection's first state. False if the seat is lost before the end."""
     seat, events = first["seat"] or 0, list[Event]()
-    seating = Seating(table.cards, seat, len(first["view"]["players"]), secrets.randbits(63))
     state: State | None = first
     asked, answer = None, None
     try:
-        await asyncio.to_thread(entrant.begin, seating)
+        await asyncio.to_thread(strategy.begin, table.cards, secrets.randbits(63))
         while state and not state["result"]:
+            on_state(state)
             events += state["events"]
             await _ask_for_stand_ins(table, state)
             # A state that is no longer the latest was answered for us, by the clock or a stand-in.
             if state["offers"] and table.state and table.state["step"] == state["step"]:
-                asked = state.copy()
-                asked["events"], events = events, []
-                answer = await asyncio.to_thread(entrant.choose, asked)
+                asked, events = _with_events(state, events), []
+                answer = await asyncio.to_thread(strategy.choose, asked)
                 await table.act(state["step"], parse_action(state["step"], answer))
             state = await next_state(table)
-    except EntrantFailed as problem:
-        raise BotFailed(failure_report(bot.label, problem, asked)) from None
+        if state and (result := state["result"]):
+            outcome = "won" if seat in result["winners"] else "lost"
+            click.echo(f"The bot in seat {seat} {outcome}. The scores: {result['scores']}")
+            asked = _with_events(state, events + state["events"])
+            await asyncio.to_thread(strategy.game_over, asked)
+    except StrategyFailed as problem:
+        raise BotFailed(problem.report(bot.label, asked)) from None
     except Refused as refused:
         if refused.code not in _BAD_MOVE:
             raise
-        illegal = illegal_move(answer, str(refused))
-        raise BotFailed(failure_report(bot.label, illegal, asked)) from None
-    if state and (result := state["result"]):
-        outcome = "won" if seat in result["winners"] else "lost"
-        click.echo(f"The bot in seat {seat} {outcome}. The scores: {result['scores']}")
+        raise BotFailed(illegal_move(answer, str(refused)).report(bot.label, asked)) from None
     return state is not None
 
 
@@ -105,6 +113,10 @@ async def next_state(table: Connection) -> State | None:
         elif message["type"] == "error" and message["code"] in _BAD_MOVE:
             raise Refused(message)
     return None
+
+
+def _with_events(state: State, events: list[Event]) -> State:
+    return {**state, "events": events}
 
 
 async def _ask_for_stand_ins(table: Connection, state: State) -> None:

@@ -14,7 +14,7 @@ from client_cli.link import ConnectionFailed
 from client_cli.words import inert
 from ladri.online.kept_seats import KeptSeats
 from ladri.online.playing import BotFailed, OnlineBot, next_state, play
-from ladri.strategies.entrant import Entrant
+from ladri.strategies.running import RunningStrategy
 from protocol.errors import Refused
 
 Sit = Callable[[], Awaitable[Connection]]
@@ -76,16 +76,16 @@ class _StayingBot:
 
     async def _play_series(self, token: str, sit: Sit, closed: asyncio.Event) -> None:
         """A game and its rematches."""
-        async with self._bot.entrant() as entrant:
+        async with self._bot.loaded() as strategy:
             table = await self._patiently(sit)
             if not table:
                 self._kept.forget(token)
             while table:
                 async with table:
-                    table = await self._play_at(table, entrant, closed)
+                    table = await self._play_at(table, strategy, closed)
 
     async def _play_at(
-        self, table: Connection, entrant: Entrant, closed: asyncio.Event
+        self, table: Connection, strategy: RunningStrategy, closed: asyncio.Event
     ) -> Connection | None:
         """Returns the seat at the rematch, if there is one."""
         token = table.token or ""
@@ -96,7 +96,7 @@ class _StayingBot:
             async with asyncio.timeout(_REMATCH_SECONDS if is_rematch else None):
                 first = await next_state(table)
             closed.set()
-            if first and await play(self._bot, entrant, table, first):
+            if first and await play(self._bot, strategy, table, first):
                 rematch = await self._rematch(table)
         except asyncio.CancelledError:
             if table.roster["phase"] == "lobby":

@@ -21,6 +21,11 @@ _CANNOT_RUN = 126  # a shell's status for the same failure
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+def watched(*command: str) -> list[str]:
+    """The command under the watchdog. Start it in a new session, so that Ctrl-C is left to you."""
+    return [sys.executable, "-P", __file__, *command]
+
+
 def main() -> int:
     if sys.platform == "linux":
         # Orphans then become our children, so that even a daemon can be found at the end.

@@ -1,8 +1,9 @@
-"""Counting what happens in games between bots. Whole numbers only, so order cannot matter."""
+"""Counting what happens in games between bots, in whole numbers, whose sums are exact."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from math import ceil
 from typing import NamedTuple
 
 from ladri.local.recorded_game import RecordedGame
@@ -25,7 +26,7 @@ FATES = {
 
 
 class DealResult(NamedTuple):
-    """How one entrant, or one place in the turn order, did in all the games of one deal."""
+    """How one strategy, or one place in the turn order, did in all the games of one deal."""
 
     who: int
     games: int
@@ -35,14 +36,16 @@ class DealResult(NamedTuple):
 @dataclass(slots=True)
 class Counts:
     rounds: Counter[int] = field(default_factory=Counter)  # games, by their length
+    first_thefts: Counter[int] = field(default_factory=Counter)  # games, by the theft's round
     endings: Counter[str] = field(default_factory=Counter)
-    by_entrant: Counter[DealResult] = field(default_factory=Counter)
+    by_strategy: Counter[DealResult] = field(default_factory=Counter)
     by_order: Counter[DealResult] = field(default_factory=Counter)
     actions: Counter[str] = field(default_factory=Counter)  # by kind
     events: Counter[str] = field(default_factory=Counter)  # by kind
     cards: Counter[tuple[str, str]] = field(default_factory=Counter)  # by id and fate
     thefts: Counter[str] = field(default_factory=Counter)  # by `cubes`, or the Equipment's id
     turns: Counter[bool] = field(default_factory=Counter)  # by whether the Loot had an Object
+    aimed: Counter[bool] = field(default_factory=Counter)  # turns, by whether aimed at a rival
     sales: Counter[bool] = field(default_factory=Counter)  # by whether they brought the value
 
     def count_position(self, deck: Deck, view: View) -> None:
@@ -50,8 +53,8 @@ class Counts:
             self.turns[not deck.objects.isdisjoint(view["loot"])] += 1
 
     def count_deal(self, games: Sequence[tuple[RecordedGame, list[int]]]) -> None:
-        """Each finished game comes with its entrants' numbers, in turn order."""
-        by_entrant, by_order = Counter[int](), Counter[int]()
+        """Each finished game comes with its strategies' numbers, in turn order."""
+        by_strategy, by_order = Counter[int](), Counter[int]()
         for recorded, order in games:
             result = outcome(recorded.game)
             assert result is not None
@@ -61,20 +64,23 @@ class Counts:
             for seat in result["winners"]:
                 place = (seat - recorded.moves[0]["seat"]) % len(order)
                 by_order[place] += WIN // len(result["winners"])
-                by_entrant[order[place]] += WIN // len(result["winners"])
+                by_strategy[order[place]] += WIN // len(result["winners"])
         for who in order:
-            self.by_entrant[DealResult(who, len(games), by_entrant[who])] += 1
+            self.by_strategy[DealResult(who, len(games), by_strategy[who])] += 1
             self.by_order[DealResult(who, len(games), by_order[who])] += 1
 
-    def add(self, other: "Counts") -> None:
-        for counter in fields(self):
-            getattr(self, counter.name).update(getattr(other, counter.name))
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
 
     def _count_moves(self, recorded: RecordedGame) -> None:
         deck, means = recorded.game.deck, "cubes"
+        seats, turns, theft_rounds = len(recorded.game.players), 0, []
         for move, news in zip(recorded.moves, recorded.news[1:], strict=True):
             action = move["action"]
             self.actions[action["kind"]] += 1
+            if action["kind"] not in ("draw", "stop", "rekey"):
+                turns += 1
+                self.aimed[action.get("seat", move["seat"]) != move["seat"]] += 1
             if action["kind"] == "rob" or action["kind"] == "use":
                 means = str(action.get("card", "cubes"))
             for item in news:
@@ -89,3 +95,7 @@ class Counts:
                     self.sales[deck.worth(event["coins"]) == deck.value[event["card"]]] += 1
                 elif event["kind"] == "theft_ended":
                     self.thefts[means] += 1
+                    theft_rounds.append(ceil(turns / seats))
+                elif event["kind"] == "turn_lost":
+                    turns += 1
+        self.first_thefts.update(theft_rounds[:1])

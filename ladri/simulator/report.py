@@ -7,10 +7,14 @@ from typing import TypedDict
 
 from ladri.simulator.counts import FATES, WIN, Counts, DealResult
 from ladri.simulator.plan import Plan
+from protocol.house_rules import HouseRules
 from protocol.parsing import ACTION_KINDS
+from server.game.deck import Deck
+from server.game.deck_file import built_in
 
 _Z = NormalDist().inv_cdf(0.975)
-# A few deals cannot tell how much pairing gains, so this many of independent games are mixed in.
+# A few deals say little about how alike the games of one deal are. So an interval is worked out as
+# if there had been this many more deals, whose games were independent.
 _PRIOR_DEALS = 5
 
 
@@ -24,11 +28,18 @@ class Report(TypedDict):
     """docs/simulator.md describes each field."""
 
     games: int
+    partial: bool
     seed: int
     bots: list[str]
+    deck: str
+    house_rules: HouseRules
+    hard_untrained: bool
     endings: dict[str, int]
     median_rounds: float
     rounds: dict[str, int]
+    median_first_theft: float | None
+    games_with_theft: float
+    turns_at_rivals: float | None
     thefts_per_game: float
     stolen_per_game: float
     traps_per_game: float
@@ -46,13 +57,14 @@ class Report(TypedDict):
     denied: Denied | None
 
 
-def report(counts: Counts, plan: Plan) -> Report:
-    games, seats, actions = counts.rounds.total(), len(plan.entrants), counts.actions
+def report(counts: Counts, plan: Plan, deck: Deck) -> Report:
+    games, seats, actions = counts.rounds.total(), len(plan.strategies), counts.actions
 
     def per_game(count: int) -> float:
         return round(count / games, 4)
 
-    wins, win_intervals = _wins(counts.by_entrant, seats)
+    first_thefts = list(counts.first_thefts.elements())
+    wins, win_intervals = _wins(counts.by_strategy, seats)
     wins_by_order, order_intervals = _wins(counts.by_order, seats)
     denied: Denied = {
         "what": list(plan.denied),
@@ -61,11 +73,18 @@ def report(counts: Counts, plan: Plan) -> Report:
     }
     return {
         "games": games,
+        "partial": games < len(plan.games),
         "seed": plan.seed,
-        "bots": plan.entrants,
+        "bots": plan.strategies,
+        "deck": deck.name,
+        "house_rules": deck.house_rules,
+        "hard_untrained": "hard" in plan.strategies and not _hard_has_learned(deck),
         "endings": {reason: counts.endings[reason] for reason in ("full", "quiet", "dawn")},
         "median_rounds": median(counts.rounds.elements()),
         "rounds": {str(length): count for length, count in sorted(counts.rounds.items())},
+        "median_first_theft": median(first_thefts) if first_thefts else None,
+        "games_with_theft": per_game(len(first_thefts)),
+        "turns_at_rivals": _share(counts.aimed[True], counts.aimed[False]),
         "thefts_per_game": per_game(counts.events["theft_ended"]),
         "stolen_per_game": per_game(counts.events["stole"]),
         "traps_per_game": per_game(counts.events["trap_sprung"]),
@@ -75,7 +94,7 @@ def report(counts: Counts, plan: Plan) -> Report:
         "order_intervals": order_intervals,
         "cards": {
             id_: {fate: per_game(counts.cards[id_, fate]) for fate in FATES.values()}
-            for id_ in plan.deck.cards
+            for id_ in deck.cards
         },
         "loot_with_object": _share(counts.turns[True], counts.turns[False]),
         "sales_at_full_value": _share(counts.sales[True], counts.sales[False]),
@@ -105,6 +124,11 @@ def interval(deals: Counter[DealResult]) -> list[float]:
     middle = share * games + _Z**2 / 2
     reach = _Z * sqrt(variance * games + _Z**2 / 4)
     return [abs(round((middle + side * reach) / (games + _Z**2), 4)) for side in (-1, 1)]
+
+
+def _hard_has_learned(deck: Deck) -> bool:
+    learned = map(built_in, ("standard", "quick"))
+    return any((deck.cards, deck.house_rules) == (d.cards, d.house_rules) for d in learned)
 
 
 def _wins(results: Counter[DealResult], seats: int) -> tuple[list[float], list[list[float]]]:

@@ -1,66 +1,92 @@
-"""A simulation, spread over several cores."""
+"""A simulation, spread over several cores: this process is one job, and starts the others."""
 
+import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import suppress
 from math import ceil
 from multiprocessing.connection import Connection
+from threading import Thread
 
-from ladri.processes.worker import Worker
 from ladri.simulator.counts import Counts
-from ladri.simulator.games import SimulationFailed, play_deals
+from ladri.simulator.games import SimulationFailed, loaded, play_deal
 from ladri.simulator.plan import Plan
-from ladri.simulator.report import Report, report
 
 _DEALS_FOR_A_JOB = 4  # fewer are not worth the start of a process
 
 
-def simulate(
-    plan: Plan, jobs: int | None = None, on_progress: Callable[[int], None] = lambda played: None
-) -> Report:
-    """Each game depends only on the seed and its own number, so `jobs` changes only the time."""
-    deals, total = plan.deals(), Counts()
-    jobs = min(jobs or _cores(), ceil(len(deals) / _DEALS_FOR_A_JOB))
-    with closing(play_deals(plan, deals) if jobs == 1 else _spread(plan, deals, jobs)) as played:
-        for counts in played:
-            total.add(counts)
-            on_progress(total.rounds.total())
-    return report(total, plan)
+def play(plan: Plan, jobs: int | None = None) -> Generator[list[Counts], None, None]:
+    """The counts of each deal, by deck. Close the generator to end every process.
+
+    The deals come in order, so the failure that is reported is the first, whatever `jobs` is.
+    """
+    deals = plan.deals()
+    others: list[_Job] = []
+    with loaded(plan) as strategies:
+        # In several processes, a strategy would learn from only some of its games in each.
+        jobs = jobs or (1 if any(strategy.learns for strategy in strategies) else _cores())
+        jobs = min(jobs, ceil(len(deals) / _DEALS_FOR_A_JOB))
+        try:
+            others.extend(_Job(plan, deals[first::jobs]) for first in range(1, jobs))
+            for index, deal in enumerate(deals):
+                job = index % jobs
+                yield others[job - 1].next_deal() if job else play_deal(plan, strategies, deal)
+        except BaseException:
+            for other in others:
+                other.process.terminate()
+            raise
+        finally:
+            for other in others:
+                other.process.join()
 
 
-def _spread(plan: Plan, deals: list[range], jobs: int) -> Generator[Counts, None, None]:
-    workers: list[Worker] = []
-    try:
-        workers.extend(Worker(_job, plan, deals[first::jobs]) for first in range(jobs))
-        # In the order of the deals, so that the failure reported is always the first.
-        for index in range(len(deals) + jobs):
-            if isinstance(sent := workers[index % jobs].pipe.recv(), SimulationFailed):
-                raise sent
-            if sent:
-                yield sent
-    except EOFError:
-        raise SimulationFailed("a worker process was killed; try fewer --jobs", None) from None
-    finally:
-        for worker in workers:
-            worker.process.terminate()
-        for worker in workers:
-            worker.process.join()
+class _Job:
+    """A process that plays some deals. It leaves Ctrl-C to its parent, and never outlives it."""
+
+    def __init__(self, plan: Plan, deals: list[range]) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs, plan, deals))
+        # The child inherits this, so Ctrl-C gives no traceback even while it is still importing.
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self.process.start()
+        finally:
+            signal.signal(signal.SIGINT, usual)
+        theirs.close()
+
+    def next_deal(self) -> list[Counts]:
+        try:
+            sent: list[Counts] | SimulationFailed = self._pipe.recv()
+        except EOFError:
+            raise SimulationFailed("a worker process was killed; try fewer --jobs", None) from None
+        if isinstance(sent, SimulationFailed):
+            raise sent
+        return sent
 
 
-def _job(pipe: Connection, plan: Plan, deals: list[range]) -> None:
-    """Sends the counts of each deal, then None or a failure."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the entrants are closed
-    failure = None
-    try:
-        with closing(play_deals(plan, deals)) as played:
-            for counts in played:
-                pipe.send(counts)
-    except SimulationFailed as problem:
-        failure = problem
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    pipe.send(failure)
+def _work(pipe: Connection, plan: Plan, deals: list[range]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the strategies are closed
+    Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(ConnectionError):  # the parent has gone
+        try:
+            with loaded(plan) as strategies:
+                for deal in deals:
+                    pipe.send(play_deal(plan, strategies, deal))
+        except SimulationFailed as problem:
+            pipe.send(problem)
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _cores() -> int:

@@ -1,74 +1,88 @@
-"""A client in any language, started for each game with an invite."""
+"""A client in any language, as a strategy in the simulator.
 
-import subprocess
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from pathlib import Path
-from queue import Empty
-from tempfile import TemporaryDirectory
-from time import monotonic
+For each game it is invited to a real server, whose table has the same deal as the simulated game.
+The other seats' moves are made again there, and the client's moves are brought back.
+"""
 
-from ladri.processes.client_process import STARTING_SECONDS, CannotRun, ClientProcess
-from ladri.processes.signals import signals_deferred
-from ladri.strategies.entrant import Entrant, EntrantFailed, Seating
-from ladri.strategies.loopback_table import LoopbackTable
-from protocol.client_messages import ClientMessage
-from protocol.errors import Refused
+import asyncio
+from collections.abc import Coroutine, Sequence
+from functools import cache
+from threading import Thread
+from typing import Any, TypeVar, cast
+
+from ladri.conformance.harness import ClientFailed, Harness
+from ladri.conformance.proxy import Message
+from ladri.local.recorded_game import RecordedGame
+from ladri.processes.client_process import CannotRun
+from ladri.strategies.running import RunningStrategy, StrategyFailed, restricted
+from protocol.actions import Action
 from protocol.server_messages import State
+
+T = TypeVar("T")
 
 _EXIT_SECONDS = 2.0
 _LAST_OUTPUT = 12
 
 
-class CommandEntrant(Entrant):
+class CommandStrategy(RunningStrategy):
     def __init__(self, command: Sequence[str], patience: float) -> None:
         self._command, self._patience = command, patience
-        self._running = ExitStack()
+        self._harness: Harness | None = None
 
-    def begin(self, seating: Seating) -> None:
-        self._table = LoopbackTable(seating)
-        self._running.callback(self._table.close)
-        folder = self._running.enter_context(
-            TemporaryDirectory(prefix="ladri-simulate-", ignore_cleanup_errors=True)
-        )
-        with signals_deferred():  # or one could come before we know to end the process
-            try:
-                self._client = ClientProcess(
-                    self._command, self._table.invite, Path(folder, "output")
-                )
-            except CannotRun as problem:
-                raise EntrantFailed(f"did not start: {problem}") from None
-            self._running.callback(self._client.process.wait)
-            self._running.callback(self._client.end)
-        self._receive("join its table", monotonic(), max(self._patience, STARTING_SECONDS))
+    def sit(self, recorded: RecordedGame, seed: int, seat: int, denied: tuple[str, ...]) -> None:
+        """Start the client, in that seat of the game that was dealt from the seed."""
+
+        def deny(message: Message) -> list[Message]:
+            if message["type"] == "state":
+                message["offers"] = restricted(message["offers"], denied) or message["offers"]
+            return [message]
+
+        self._moves = recorded.moves
+        self._harness = Harness(self._command, self._patience, recorded.game.deck, seed)
+        self._harness.proxy.to_client = deny
+        self._run(self._harness.begin(len(recorded.game.players), seat))
 
     def choose(self, state: State) -> object:
-        self._table.show(state)
-        since = monotonic()
-        while True:
-            message = self._receive("move", since, self._patience)
-            if message["type"] == "act" and message["step"] >= state["step"]:
-                return message["action"]
+        return self._run(self._move(state["step"]))
 
-    def finish(self, state: State) -> None:
-        self._table.show(state)
-        with suppress(subprocess.TimeoutExpired):
-            self._client.process.wait(_EXIT_SECONDS)
+    def game_over(self, state: State) -> None:
+        self._run(self._finish())
         self.close()
 
     def close(self) -> None:
-        self._running.close()
+        if self._harness:
+            self._run(self._harness.end())
+            self._harness = None
 
-    def _receive(self, task: str, since: float, seconds: float) -> ClientMessage:
-        while monotonic() < since + seconds:
-            with suppress(Empty):
-                received = self._table.received.get(timeout=0.05)
-                if isinstance(received, Refused):
-                    raise self._failure(f"sent a bad message: {received}")
-                return received
-            if (status := self._client.process.poll()) is not None:
-                raise self._failure(f"exited with status {status}, when it was to {task}")
-        raise self._failure(f"did not {task} within {seconds:g} s (see --patience)")
+    async def _move(self, step: int) -> object:
+        harness = await self._catch_up()
+        await harness.step_passes(step, "move")
+        return await harness.action_at(step)
 
-    def _failure(self, message: str) -> EntrantFailed:
-        return EntrantFailed(message, self._client.output()[-_LAST_OUTPUT:])
+    async def _finish(self) -> None:
+        harness = await self._catch_up()
+        await harness.within(_EXIT_SECONDS, lambda: harness.status is not None)
+
+    async def _catch_up(self) -> Harness:
+        assert self._harness
+        for move in self._moves[self._harness.state["step"] :]:
+            await self._harness.rival_acts(cast(Action, move["action"]))  # bots never resign
+        return self._harness
+
+    def _run(self, work: Coroutine[Any, Any, T]) -> T:
+        future = asyncio.run_coroutine_threadsafe(work, _server_loop())
+        try:
+            return future.result()
+        except (CannotRun, ClientFailed) as problem:
+            output = self._harness.output() if self._harness else []
+            raise StrategyFailed(f"failed: {problem}", output[-_LAST_OUTPUT:]) from None
+        finally:
+            future.cancel()  # after Ctrl-C it is still running
+
+
+@cache
+def _server_loop() -> asyncio.AbstractEventLoop:
+    """On a thread of its own, so that the client is served while other strategies think."""
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, daemon=True).start()
+    return loop

@@ -11,7 +11,7 @@ from ladri import Connection, make_action
 from ladri.commands.bot import bot
 from ladri.local.strategy import BUILT_IN_BOTS
 from ladri.online.playing import OnlineBot, next_state, play
-from ladri.strategies.built_in import BuiltInEntrant
+from ladri.strategies.running import BuiltInStrategy
 from tests.processes import LADRI
 
 MINE = Path(__file__).with_name("strategies.py")
@@ -66,7 +66,7 @@ async def test_as_host_it_asks_for_a_stand_in_when_the_clock_runs_out_on_an_abse
     async with await Connection.create(server.url, "Robin", 2, public=True, program=True) as table:
         await (await Connection.join(table.invite, "Anna")).close()
         first = await next_state(table)
-        playing = asyncio.create_task(play(player, BuiltInEntrant("normal"), table, first))
+        playing = asyncio.create_task(play(player, BuiltInStrategy("normal"), table, first))
         async with await Connection.watch(table.invite) as watching:
             async for _ in watching:
                 if watching.roster["players"][1]["stand_in"]:

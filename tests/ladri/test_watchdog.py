@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from ladri.processes import watchdog
+from ladri.processes.watchdog import watched
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="its programs are shell scripts")
 
 
 def watch(script):
-    command = [sys.executable, "-P", watchdog.__file__, "sh", "-c", script]
+    command = watched("sh", "-c", script)
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 

@@ -70,19 +70,7 @@ def test_a_strategy_that_fails_gets_a_short_report(name, said):
     assert run.returncode == 1
     for words in [*said, "The position for seat", "--seed 1 --only 1"]:
         assert words in run.stderr
-    assert "strategy_file.py" not in run.stderr
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("code", "said"),
-    [("def chose(): ...", "the file has: chose"), ("def choose(:", "SyntaxError")],
-)
-def test_a_strategy_that_cannot_load_is_explained(tmp_path, code, said):
-    (tmp_path / "mine.py").write_text(code)
-    run = simulate(f"{tmp_path / 'mine.py'}:choose,normal")
-    assert run.returncode == 1
-    assert run.stderr.count(said) == 1
+    assert "python_host" not in run.stderr
 
 
 @pytest.mark.slow
@@ -93,9 +81,11 @@ def test_a_strategy_imports_its_neighbours_whatever_its_own_name(tmp_path):
     assert json.loads(run.stdout)["wins"] == [2, 0]
 
 
-def test_a_command_plays_from_every_seat_and_its_games_are_saved(tmp_path):
+def test_a_command_plays_from_every_seat_without_what_it_is_denied(tmp_path):
     bot = command(ROOT / "examples" / "python" / "bot.py")
-    run = simulate(f"{bot},normal", "--games", 2, "--replays", tmp_path / "games")
+    flags = "--deck", "quick", "--deny", "examine", "--replays", tmp_path / "games"
+    run = simulate(f"{bot},normal", "--games", 2, *flags)
+    assert run.stderr == ""
     report, wins, seats = json.loads(run.stdout), 0, set()
     for path in (tmp_path / "games").iterdir():
         (seat,) = (
@@ -111,10 +101,10 @@ def test_a_command_plays_from_every_seat_and_its_games_are_saved(tmp_path):
 @pytest.mark.parametrize(
     ("bot", "said"),
     [
-        (command(FLAWED, "{invite}", "illegal"), "made an illegal move"),
+        (command(FLAWED, "{invite}", "illegal"), "illegal_action: you cannot pass now"),
         (
             command("-c", "exit('boom')"),
-            "exited with status 1, when it was to join its table.\n  boom",
+            "exited with status 1, when it was to join the table.\n  boom",
         ),
         ("cmd:no-such-program", "cannot run no-such-program"),
     ],
@@ -130,16 +120,11 @@ if os.name == "posix":
 
     @pytest.mark.slow
     @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-    @pytest.mark.parametrize("bot", [f"{MINE}:asleep", "cmd:sh -c 'sleep 99 > FIFO'"])
-    def test_no_process_outlives_the_simulation(tmp_path, how, bot):
+    def test_no_client_outlives_the_simulation(tmp_path, how):
         os.mkfifo(fifo := tmp_path / "alive")
-        bots = f"{bot.replace('FIFO', str(fifo))},normal"
-        words = [*LADRI, "simulate", "--bots", bots, "--jobs", "2"]
-        with subprocess.Popen(words, stderr=subprocess.PIPE) as run:
-            # Either of these reads as ended only when every process that holds it has gone.
-            alive = fifo.open("rb") if bot.startswith("cmd") else run.stderr
-            assert alive is not run.stderr or alive.readline()
+        words = [*LADRI, "simulate", "--bots", f"cmd:sh -c 'sleep 99 > {fifo}',normal"]
+        with subprocess.Popen(words, stderr=subprocess.PIPE) as run, fifo.open("rb") as alive:
             run.send_signal(how)
-            assert b"Traceback" not in run.communicate(timeout=20)[1]
-            assert alive.closed or select.select([alive], [], [], 20)[0]
-            alive.close()
+            assert b"Traceback" not in run.communicate(timeout=60)[1]
+            # It reads as ended only when every process that holds it has gone.
+            assert select.select([alive], [], [], 60)[0]
