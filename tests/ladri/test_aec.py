@@ -3,6 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
+from pettingzoo.utils import BaseWrapper
 
 from ladri import LocalGame, aec, all_actions
 from tests.ladri.local_games import EVERY_CARD
@@ -23,9 +24,15 @@ def without_coins(action):
     return repr(sorted((k, v) for k, v in action.items() if k not in ("pay", "coins")))
 
 
-@pytest.mark.parametrize("seats", [2, 4])
-def test_the_mask_is_what_is_on_offer_and_the_rewards_sum_to_zero(seats):
-    env, rng, rewards = aec.env(seats, EVERY_CARD), Random(1), {}
+@pytest.mark.parametrize(
+    ("seats", "rules"),
+    [
+        (2, {}),
+        (4, {"safe_levels": [3, 1, 0], "abilities": 3, "extra_cards": 9, "guess_hint": True}),
+    ],
+)
+def test_the_mask_is_what_is_on_offer_and_the_rewards_sum_to_zero(seats, rules):
+    env, rng, rewards = aec.env(seats, EVERY_CARD, house_rules=rules), Random(1), {}
     env.reset(seed=seats)
     for agent in env.agent_iter():
         observation, rewards[agent], over, _, info = env.last()
@@ -85,6 +92,23 @@ def test_a_seed_gives_the_deal_of_a_local_game_and_the_deals_that_follow():
     assert deals[:2] == deals[2:]
     assert LocalGame(3, 7).decision() == deals[0] != deals[1]
     assert "coin-1" in env.render()
+
+
+@pytest.mark.parametrize("everyone", [True, False])
+def test_a_game_that_a_wrapper_truncates_ends_for_every_agent(everyone):
+    class TimeLimit(BaseWrapper):
+        def step(self, action):
+            super().step(action)
+            if action is not None and self.game.step == 5:
+                for agent in self.agents if everyone else [self.agent_selection]:
+                    self.truncations[agent] = True
+
+    env, stopped = TimeLimit(aec.env(3)), []
+    for agent in env.agent_iter():
+        if env.last()[3]:
+            stopped.append(agent)
+        env.step(None if agent in stopped else env.encode(env.game.suggest()))
+    assert (sorted(stopped), env.game.step) == (env.possible_agents, 5)
 
 
 def test_a_masked_action_is_refused_and_changes_nothing():

@@ -1,7 +1,12 @@
 import json
+import pickle
 from contextlib import AsyncExitStack
 from copy import deepcopy
+from decimal import Decimal
+from enum import Enum, IntEnum
+from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from ladri import BuiltInBot, Connection, LocalGame, Refused
@@ -15,6 +20,10 @@ async def receive(table, type_):
         if message["type"] == type_:
             return message
     raise AssertionError(f"no {type_} came")
+
+
+def at(table):
+    return {"table": table.invite.code}
 
 
 @pytest.fixture
@@ -33,14 +42,14 @@ async def test_every_state_of_a_whole_game_is_the_one_that_a_server_sends(tables
     assert game.cards == tables[0].cards
     while True:
         for seat, table in tables.items():
-            assert await receive(table, "state") == game.state(seat)
+            assert await receive(table, "state") == game.state(seat) | at(table)
         if game.to_act is None:
             break
         action = game.suggest()
         await tables[game.to_act].act(game.step, action)
         game.act(action)
     async with await Connection.resume(tables[1].invite, tables[1].token, after=9) as again:
-        assert await receive(again, "state") == game.state(1, after=9)
+        assert await receive(again, "state") == game.state(1, after=9) | at(again)
 
 
 async def test_each_refusal_is_the_one_that_a_server_sends(tables):
@@ -128,11 +137,44 @@ def test_a_deck_may_be_a_name_a_file_or_a_catalogue(tmp_path):
         assert LocalGame(seed=1, deck=deck).decision() == named.decision()
 
 
+def test_house_rules_replace_the_decks_own_and_stay_with_a_replay_or_a_pickle():
+    game = LocalGame(np.int64(3), np.int64(1), "quick", {"cards_to_end": np.int64(2)})
+    assert game.house_rules == LocalGame(deck="quick").house_rules | {"cards_to_end": 2}
+    assert LocalGame(3, 1, game.cards, game.house_rules).decision() == game.decision()
+    game = pickle.loads(pickle.dumps(game))
+    for _ in steps(game, seed=1):
+        pass
+    assert LocalGame.from_replay(game.replay(), 0).house_rules == game.house_rules
+
+
+ONE = IntEnum("Safe", {"SECOND": 1}).SECOND
+RED = Enum("Colour", {"RED": "red"}, type=str).RED
+
+
+@pytest.mark.parametrize(
+    "safe", [np.int64(1), np.float32(1), np.array(1), 1.0, Fraction(1), Decimal(1), ONE]
+)
+def test_a_value_that_equals_an_offered_one_is_that_value(safe):
+    game, plain = LocalGame(seed=1), LocalGame(seed=1)
+    seat = np.int64(game.to_act)
+    action = {"kind": np.str_("upgrade"), "safe": safe, "colour": RED, "pay": np.array(["coin-1"])}
+    game.act(action, seat=seat, step=np.int64(0))
+    plain.act({"kind": "upgrade", "safe": 1, "colour": "red", "pay": ("coin-1",)})
+    assert repr(game.state(seat)) == repr(plain.state(int(seat)))
+
+
+@pytest.mark.parametrize("safe", [True, np.True_, 0.5, "1", float("nan"), float("inf"), 2**70])
+def test_a_value_that_only_looks_like_a_safe_is_refused(safe):
+    with pytest.raises(Refused):
+        LocalGame(seed=1).act({"kind": "upgrade", "safe": safe, "colour": "red", "pay": ["coin-1"]})
+
+
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
         (lambda record: LocalGame(5), "2 to 4 seats"),
         (lambda record: LocalGame(deck=__file__), "the deck cannot be played"),
+        (lambda record: LocalGame(house_rules={"abilities": 4}), "abilities must be from"),
         (lambda record: LocalGame().state(-1), "the seats are 0 to 1"),
         (lambda record: LocalGame().replay(), "only a finished game"),
         (lambda record: LocalGame().suggest("clever"), "not a level"),
