@@ -45,7 +45,7 @@ def devices(browser):
             errors.append(message.text)
 
     def note(request):
-        hosts.add(urlsplit(request.url).netloc)
+        hosts.add(urlsplit(request.url).hostname)
 
     def device(**options):
         defaults = {**PHONE, "locale": "en-GB", "reduced_motion": "reduce"}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.script import COMMITMENT, PATH, TOKEN, Script, game_where, offering, roster
+from tests.web.script import COMMITMENT, HELLO, PATH, TOKEN, Script, game_where, offering, roster
 
 BUSY = {"type": "error", "code": "unavailable", "message": "", "retry_after_ms": 3000}
 
@@ -11,6 +11,10 @@ BUSY = {"type": "error", "code": "unavailable", "message": "", "retry_after_ms":
 @pytest.fixture(scope="module")
 def game():
     return game_where(offering("take"))
+
+
+def same(one, other):
+    return one | {"id": 0} == other | {"id": 0}
 
 
 def take(script, game):
@@ -30,7 +34,7 @@ def test_a_join_whose_answer_is_lost_is_repeated_to_the_letter_after_a_reload(de
     assert join["randomness"]["commitment"] == COMMITMENT
     assert join["randomness"]["value"] != join["token"]  # it is published with the result
     script.page.reload()
-    assert script.hear() == join
+    assert same(script.hear(), join)
 
 
 def test_a_silent_link_is_pinged_then_replaced_and_the_move_is_sent_again(seated, game):
@@ -43,7 +47,7 @@ def test_a_silent_link_is_pinged_then_replaced_and_the_move_is_sent_again(seated
     resume = script.hear()
     assert (resume["type"], resume["token"], resume["after"]) == ("resume", TOKEN, game.step)
     script.admit(game, after=game.step)
-    assert script.hear() | {"id": 0} == act | {"id": 0}
+    assert same(script.hear(), act)
     expect(script(".banner")).to_have_count(0)
 
     script.drop()
@@ -64,14 +68,14 @@ def test_it_backs_off_and_waits_as_long_as_it_is_told(seated, game):
     script.send({**BUSY, "id": resume["id"]})
     assert script.stays_quiet(2990)
     assert not script.stays_quiet(20)
-    assert script.hear() | {"id": 0} == resume | {"id": 0}
+    assert same(script.hear(), resume)
     script.admit(game, after=game.step)
 
     act = take(script, game)
     script.send({**BUSY, "id": act["id"]})
     assert script.stays_quiet(2990)
     assert not script.stays_quiet(20)
-    assert script.hear() | {"id": 0} == act | {"id": 0}
+    assert same(script.hear(), act)
 
     script.drop(4000)
     assert script.stays_quiet(20_000)
@@ -93,3 +97,51 @@ def test_with_the_link_down_chat_and_leaving_are_refused_aloud(seated, game):
     assert script.hear()["type"] == "resume"
     script.admit(game)
     assert script.stays_quiet(1000)
+
+
+def test_giving_up_a_seat_that_has_moved_is_refused_and_does_not_happen_later(seated, game):
+    script = seated(game)
+    script.drop(4000)
+    script.from_menu("Leave the table")
+    script.press("Give up my seat")
+    script.sees(".notice", "That was not done")
+    script.press("Play here")
+    assert script.hear()["type"] == "resume"
+    script.admit(game)
+    assert script.stays_quiet(1000)
+
+
+@pytest.mark.slow
+def test_a_request_that_dies_with_the_link_is_told_of(seated, game):
+    script = seated(game)
+    script.from_menu("Resign")
+    script.press("I resign")
+    assert script.hear()["type"] == "resign"
+    script.drop()
+    script.sees(".notice", "before the server answered")
+
+
+def test_a_new_game_that_waits_for_the_server_can_be_replaced_or_cancelled(device, site):
+    def hear_create(script):
+        while (message := script.hear())["type"] != "create":
+            pass
+        return message
+
+    script = Script(device(), site, "/")
+    script.create("Ada", bots=1)
+    hear_create(script)
+    script.drop()
+    script.sees(".banner", "You will be seated")
+    script.create("Ada", bots=3)
+    assert hear_create(script)["seats"] == 4
+    script.drop()
+    script.press("Cancel")
+    expect(script(".banner")).to_have_count(0)
+    assert script.stays_quiet(1000)
+
+
+@pytest.mark.slow
+def test_a_server_that_is_too_old_is_named_as_such(seated, game):
+    script = seated(game)
+    script.send({**HELLO, "features": ["create", "join"]})
+    script.sees(".notice", "too old")

@@ -2,69 +2,29 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
 from ladri.local.strategy import BuiltInBot
-from protocol.actions import make_action
 from protocol.shuffle import commit, shuffle
 from tests.processes import ServerProcess
 from tests.web.browser import LAPTOP
-from tests.web.people import Listener, Person, Typist
+from tests.web.people import Person, Typist
 from tests.web.script import bot_game
+from tests.web.served import (
+    ask,
+    finish_quickly,
+    first_move,
+    hear,
+    host_table,
+    play_one_move,
+    socket_to,
+    visit,
+)
 
-
-def visit(context, url, person=Person):
-    page = context.new_page()
-    person = person(page)
-    person.heard = Listener(page)
-    page.goto(url)
-    return person
-
-
-def host_table(context, site, name="Ada", friends=1):
-    host = visit(context, f"{site}/")
-    host.create(name, against="friends", friends=friends)
-    return host, host(".link").input_value()
-
-
-def socket_to(site):
-    return connect(site.replace("http", "ws"), proxy=None, max_queue=None)
-
-
-def hear(socket, wanted):
-    while (message := json.loads(socket.recv(20)))["type"] != wanted:
-        assert message["type"] != "error", message
-    return message
-
-
-def ask(socket, answer, **message):
-    socket.send(json.dumps(message))
-    return hear(socket, answer)
-
-
-def first_move(state):
-    return {"type": "act", "step": state["step"], "action": make_action(state["offers"][0])}
-
-
-def finish_quickly(site, table, tokens):
-    """Take both seats over, and play to the end with no browser."""
-    with socket_to(site) as one, socket_to(site) as other:
-        states = {
-            socket: ask(socket, "state", type="resume", table=table, token=token)
-            for socket, token in zip((one, other), tokens, strict=True)
-        }
-        while not states[one]["result"]:
-            mover = one if states[one]["offers"] else other
-            mover.send(json.dumps(first_move(states[mover])))
-            states = {socket: hear(socket, "state") for socket in states}
-
-
-def play_one_move(person):
-    state = person.heard.state()
-    person.play(make_action(state["offers"][0]), state["seat"], {})
+STATIC = Path(__file__).parents[2] / "server/web/static"
 
 
 def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, site):
@@ -320,10 +280,13 @@ def test_a_deal_that_is_not_the_committed_one_is_found_out(device, site):
     kept = {"commitment": commit(deal["secret"]), "share": share, "accepted": True}
     kept["contributed"] = [True, False, True]
     page = visit(device(), f"{site}/").page
+    # The server sends the modules joined into one, so this one comes from its file.
+    page.route(
+        "**/source/*", lambda route: route.fulfill(path=STATIC / route.request.url.split("/")[-1])
+    )
 
     def verdict(deal=deal, events=events, **changes):
-        check = """async (facts) =>
-          (await import(document.querySelector("[href$='/deal.js']").href)).checkDeal(...facts)"""
+        check = "async (facts) => (await import('/source/deal.js')).checkDeal(...facts)"
         return page.evaluate(check, [deal, cards, events, kept | changes, 0])
 
     assert verdict() == "fair"

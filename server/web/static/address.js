@@ -24,25 +24,35 @@ const codeIn = (text) =>
     .replace(/[^\p{L}\p{N}]/gu, "")
     .slice(0, 64);
 
-/** The table that this page was opened at, and the token if that was by a seat link. */
+/** The table that this page was opened at, and the secret of a seat link or a private link. */
 export function readAddress() {
   const [, code] = location.pathname.slice(prefix.length).match(/^\/t\/([^/]+)/i) ?? [];
   const [, token] = visible(location.hash).match(/^#seat=(.*[\w~-])/) ?? [];
-  return { table: (code && codeIn(code)) || undefined, token };
+  const [, key] = visible(location.hash).match(/^#key=(.*[\w~-])/) ?? [];
+  return { table: (code && codeIn(code)) || undefined, token, key };
 }
 
 /**
- * Where a pasted code, invite, seat link or `ladri join` command leads, if anywhere.
+ * Where a pasted code, invite, seat link, private link or `ladri join` command leads, if anywhere,
+ * and whether that is on another server.
  * @param {string} pasted
  */
-export function linkFor(pasted) {
+export function destinationOf(pasted) {
   const text = pasted.replace(/\p{Cf}/gu, "");
-  const invite = text.match(/(?:(?:http|ws)(s?):\/\/)?([\w[][^\s"'<>()]*\/t\/[^\s"'<>]+)/i);
-  if (invite) {
-    const scheme = invite[1] === undefined ? location.protocol : `http${invite[1]}:`;
-    return `${scheme}//${invite[2]}`;
+  const link = text.match(/(?:(?:http|ws)(s?):\/\/)?([\w[][^\s"'<>()]*)(\/t\/|#key=)([^\s"'<>]+)/i);
+  if (!link) {
+    const table = codeIn(text);
+    return table.length === 8 ? { url: new URL(pathTo(table), root), table } : undefined;
   }
-  return codeIn(text).length === 8 ? pathTo(codeIn(text)) : undefined;
+  const [, secure, server, marker, rest] = link;
+  const scheme = secure === undefined ? location.protocol : `http${secure}:`;
+  try {
+    const url = new URL(`${scheme}//${server}${marker}${rest}`);
+    const table = marker === "#key=" ? undefined : codeIn(rest.split(/[#?]/)[0]);
+    return { url, table, elsewhere: new URL(`${scheme}//${server}/`).href !== root.href };
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {import("ladri").Joined} joined */
@@ -52,3 +62,6 @@ export const inviteLink = ({ invite, table }) =>
 /** A browser never sends the fragment, so no server logs it. @param {import("ladri").Joined} joined */
 export const seatLink = (joined) =>
   `${inviteLink(joined)}#seat=${encodeURIComponent(joined.token ?? "")}`;
+
+/** @param {string} key */
+export const privateLink = (key) => `${root}#key=${key}`;

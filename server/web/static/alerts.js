@@ -1,19 +1,30 @@
-// Telling a player who is not looking that it is their turn.
+// Telling a player who is not looking that it is their turn: by a sound, by a notification from a
+// hidden tab, and by Web Push when the page is closed.
 
+import { pathTo, readAddress } from "./address.js";
 import { notify } from "./notices.js";
-import { prefer, preferences } from "./storage.js";
+import { playerKey, prefer, preferences } from "./storage.js";
 import { text } from "./words.js";
+
+/** @import { Link } from "./link.js" */
 
 /** @type {AudioContext | undefined} */
 let audio;
-/** @type {Notification | undefined} */
-let notification;
+/** There once notifications are on. @type {ServiceWorkerRegistration | undefined} */
+let worker;
 
-export const canNotify = "Notification" in window && isSecureContext;
+export const canNotify = "Notification" in window && "serviceWorker" in navigator;
+export const notifying = () =>
+  canNotify && Boolean(preferences.notify) && Notification.permission === "granted";
+
+// The page's Content-Security-Policy lets it start a worker only through this policy.
+const trusted = Reflect.get(window, "trustedTypes")?.createPolicy("service-worker", {
+  createScriptURL: String,
+});
 
 // A browser lets a page make a sound only once it has been touched.
 document.addEventListener("click", () => preferences.sound && unmute());
-document.addEventListener("visibilitychange", () => notification?.close());
+document.addEventListener("visibilitychange", () => document.hidden || announce(false));
 
 function unmute() {
   audio ??= new AudioContext();
@@ -22,33 +33,18 @@ function unmute() {
 }
 
 /** @param {boolean} due whether a decision of ours has just fallen due */
-export function announce(due) {
-  notification?.close();
+export async function announce(due) {
+  const { table } = readAddress();
   if (due && preferences.sound) chime();
-  if (due && preferences.notify && document.hidden) show("board.your_turn");
+  if (!worker || !table || !notifying()) return;
+  for (const old of await worker.getNotifications({ tag: table })) old.close();
+  if (!due || !document.hidden) return;
+  worker.showNotification("ladri", { body: text("board.your_turn"), tag: table, data: { table } });
 }
 
 export function toggleSound() {
   prefer({ sound: !preferences.sound });
   if (preferences.sound) chime();
-}
-
-export async function toggleNotifications() {
-  const wanted = !preferences.notify;
-  const allowed = wanted && (await Notification.requestPermission()) === "granted";
-  prefer({ notify: allowed && show("menu.notify_sample") });
-  if (wanted && !preferences.notify) notify("notice.cannot_notify");
-}
-
-/** @param {string} key */
-function show(key) {
-  try {
-    notification = new Notification("ladri", { body: text(key), tag: location.pathname });
-    notification.onclick = () => window.focus();
-    return true;
-  } catch {
-    return false; // Chrome on Android has the class, and refuses to make one.
-  }
 }
 
 function chime() {
@@ -62,4 +58,52 @@ function chime() {
     tone.start(start);
     tone.stop(start + 0.6);
   }
+}
+
+/** @param {Link} link */
+export async function turnNotificationsOn(link) {
+  prefer({ notify: (await Notification.requestPermission()) === "granted" });
+  if (!notifying()) return notify("notice.cannot_notify");
+  notify((await subscribe(link)) ? "notice.will_push" : "notice.cannot_push");
+}
+
+/** @param {Link} link */
+export async function turnNotificationsOff(link) {
+  prefer({ notify: false });
+  const subscription = await worker?.pushManager?.getSubscription();
+  if (!subscription) return;
+  link.send({ type: "unsubscribe", key: playerKey(), endpoint: subscription.endpoint });
+  await subscription.unsubscribe();
+}
+
+/**
+ * Starts the worker, and tells the server where to push. It is done again at each visit, since a
+ * browser may change its endpoint, and a player their language. True if notices will be pushed.
+ * @param {Link} link
+ */
+export async function subscribe(link) {
+  const script = `${pathTo()}service-worker.js`;
+  const applicationServerKey = link.hello?.push_key;
+  try {
+    await navigator.serviceWorker.register(trusted?.createScriptURL(script) ?? script);
+    worker = await navigator.serviceWorker.ready;
+    if (!applicationServerKey) return false;
+    const subscription = await pushSubscription(worker.pushManager, applicationServerKey);
+    const { p256dh = "", auth = "" } = subscription.toJSON().keys ?? {};
+    const { endpoint } = subscription;
+    const request = /** @type {const} */ ({ type: "subscribe", endpoint, p256dh, auth });
+    return Boolean(await link.ask({ ...request, key: playerKey() }, () => {}));
+  } catch {
+    return false; // A private window, or a browser with no push service.
+  }
+}
+
+/** @param {PushManager} pushes @param {string} applicationServerKey */
+async function pushSubscription(pushes, applicationServerKey) {
+  const options = { userVisibleOnly: true, applicationServerKey };
+  return pushes.subscribe(options).catch(async () => {
+    // A subscription made with another server's key stands in the way of a new one.
+    await (await pushes.getSubscription())?.unsubscribe();
+    return pushes.subscribe(options);
+  });
 }

@@ -1,46 +1,97 @@
-// What the front page lists: the public tables, and how each saved game stands.
+// What the front page lists: a player's games, and the public tables.
 
 import { pathTo } from "./address.js";
 import { Link } from "./link.js";
-import { savedSeats } from "./storage.js";
+import { notifyRefusal } from "./notices.js";
+import { forgetSeat, password, playerKey, savedSeats, saveSeat, setPassword } from "./storage.js";
 
-/** @import { Listing, ServerMessage, TableInfo } from "ladri" */
+/** @import * as wire from "ladri" */
+/** @import { SavedSeat } from "./storage.js" */
 
 const REFRESH_MS = 5000;
 // A table that is gone counts as a wrong guess at a code, and an address has few of those.
 const MOST_PEEKS = 20;
 
 export class Directory {
-  /** @type {Listing[]} */
+  /** @type {wire.Listing[]} */
   tables = [];
-  /** Null for a table that this server does not have. @type {Map<string, TableInfo | null>} */
-  saved = new Map();
-  #codes = [...new Set(savedSeats().map((seat) => seat.table))].slice(0, MOST_PEEKS);
+  /** Undefined until the server has answered. @type {wire.MyGame[] | undefined} */
+  games;
+  /** @type {wire.Rival[]} */
+  rivals = [];
+  /** The tables of the loose seats; null if the server has none such. @type {Map<string, wire.TableInfo | null>} */
+  #infos = new Map();
 
   link = new Link({
     path: pathTo,
-    opened: () => this.#ask(),
+    opened: () => this.refresh(),
     received: (message) => this.#receive(message),
   });
 
-  #ask() {
-    this.link.later("refresh", REFRESH_MS, () => this.#ask());
+  /** Whether the server wants a password that we do not have. */
+  get locked() {
+    return Boolean(this.link.hello?.password) && !password();
+  }
+
+  /**
+   * Saved seats that the server does not list under our key: those of release 1.1.0, of a second
+   * player in another tab, and of a seat link.
+   */
+  get looseSeats() {
+    const loose = this.games ? savedSeats().filter((seat) => !seat.listed) : [];
+    return loose.slice(0, MOST_PEEKS).map((seat) => ({ seat, info: this.#infos.get(seat.table) }));
+  }
+
+  refresh() {
+    this.link.later("refresh", REFRESH_MS, () => this.refresh());
     if (document.hidden && this.link.status === "up") return;
-    this.link.send({ type: "list_tables" });
-    for (const table of this.#codes) {
-      const info = this.saved.get(table);
-      if (info !== null && info?.phase !== "over")
-        this.link.send({ type: "peek", table }, () => this.saved.set(table, null));
+    this.link.send({ type: "list_games", key: playerKey() });
+    if (this.locked) return;
+    this.link.send({ type: "list_tables", password: password() }, (error) => {
+      if (error.code === "bad_password") setPassword(undefined);
+      notifyRefusal(error);
+    });
+  }
+
+  /** @param {string} guess */
+  async unlock(guess) {
+    if (await this.link.ask({ type: "list_tables", password: guess })) setPassword(guess);
+  }
+
+  /** @param {wire.ServerMessage} message */
+  #receive(message) {
+    if (message.type === "tables") this.tables = message.tables;
+    else if (message.type === "games") this.#onGames(message);
+  }
+
+  /** @param {wire.Games} answer */
+  #onGames({ games, rivals }) {
+    this.link.established();
+    this.games = games;
+    this.rivals = rivals;
+    for (const seat of savedSeats()) {
+      const mine = games.find(({ table }) => table === seat.table);
+      if (mine && mine.names[mine.seat] === seat.name) saveSeat({ ...seat, listed: true });
+    }
+    this.#peekAtLooseSeats();
+  }
+
+  async #peekAtLooseSeats() {
+    for (const { seat, info } of this.looseSeats) {
+      if (info === null || info?.phase === "over") continue;
+      const answer = await this.link.ask({ type: "peek", table: seat.table }, ({ code }) => {
+        if (code === "no_such_table") this.#note(seat, null);
+      });
+      if (answer?.type === "table_info" && answer.table === seat.table) this.#note(seat, answer);
+      if (this.link.status !== "up") return;
     }
   }
 
-  /** @param {ServerMessage} message */
-  #receive(message) {
-    if (message.type === "tables") {
-      this.link.established();
-      this.tables = message.tables;
-    } else if (message.type === "table_info") {
-      this.saved.set(message.table, message);
-    }
+  /** @param {SavedSeat} seat @param {wire.TableInfo | null} info */
+  #note(seat, info) {
+    this.#infos.set(seat.table, info);
+    const kept = info?.players.some(({ name, left }) => name === seat.name && !left);
+    // Another server may be at this address for now, so a missing game is let go only if it is over.
+    if (info ? !kept : seat.over) forgetSeat(seat.token);
   }
 }

@@ -11,9 +11,18 @@
 import { pathTo } from "./address.js";
 import { randomHex } from "./deal.js";
 import { Link } from "./link.js";
-import { dismiss, notifyRefusal, refusalText } from "./notices.js";
+import { dismiss, notifyRefusal } from "./notices.js";
 import { Session } from "./session.js";
-import { forgetSeat, placeOf, savePlace, saveSeat, seatsAt } from "./storage.js";
+import {
+  forgetSeat,
+  password,
+  placeOf,
+  playerKey,
+  savePlace,
+  saveSeat,
+  seatsAt,
+  tokenAt,
+} from "./storage.js";
 import { firstOf, text } from "./words.js";
 
 /** @import * as wire from "ladri" */
@@ -23,7 +32,7 @@ import { firstOf, text } from "./words.js";
  * @typedef {object} Observer
  * @property {(door: Door) => void} arrived it has its table's roster
  * @property {(door: Door) => void} stayedOut it has given up getting in
- * @property {(table: string, place: Place) => void} follow the company goes on at another table
+ * @property {(table: string | undefined, place: Place) => void} follow goes to another table, or makes one
  */
 
 const REFRESH_MS = 5000;
@@ -41,12 +50,15 @@ export class Door {
   place = null;
   /** Whether this is the tab's first look at the table, at which it may go in unasked. */
   #firstLook = true;
+  /** At a rematch, our token in the game before. */
+  #lastToken;
   #observer;
 
   /** @param {string | undefined} table @param {Place | null} place @param {Observer} observer */
   constructor(table, place, observer) {
     this.table = table;
     this.#observer = observer;
+    this.#lastToken = place?.lastToken;
     this.follow = observer.follow;
     this.#setPlace(place);
     if (place && place.entry.type !== "peek") this.state = "entering";
@@ -54,13 +66,19 @@ export class Door {
       path: () => pathTo(this.table),
       opened: () => this.#introduce(),
       received: (message) => this.#receive(message),
-      dropped: () => this.#dropped(),
+      dropped: () => {
+        if (this.state === "inside") this.state = "returning";
+      },
     });
   }
 
   /** The seats here that this browser can return to. @returns {{ name?: string, place: Place }[]} */
   get seats() {
-    return seatsAt(this.table).map((seat) => ({ name: seat.name, place: placeOf(seat) }));
+    const { table, info } = this;
+    const saved = seatsAt(table).map((seat) => ({ name: seat.name, place: placeOf(seat) }));
+    const own = info?.players.find(({ seat }) => seat === info.seat);
+    if (!info || !own || saved.some(({ name }) => name === own.name)) return saved;
+    return [{ name: own.name, place: placeOf({ table: info.table }) }, ...saved];
   }
 
   /** @param {Place} place */
@@ -80,15 +98,17 @@ export class Door {
     const token = randomHex();
     const randomness = commitment ? { commitment, value: randomHex() } : undefined;
     saveSeat({ table, token, name, commitment, share: randomness?.value, accepted: true });
-    this.enter({ entry: { type: "join", table, name, token, randomness } });
+    const last_token = this.#lastToken;
+    this.enter({ entry: { type: "join", table, name, token, last_token, randomness } });
   }
 
   watch() {
-    if (this.table) this.enter(placeOf({ table: this.table }));
+    if (this.table) this.enter({ entry: { type: "watch", table: this.table } });
   }
 
   /** Stops watching, or takes back an entry that has not been answered. */
   stepOut() {
+    if (this.place?.entry.type === "join") this.#forgetSeat(); // If it did arrive, the key finds its seat.
     this.#goOutside("finding");
     this.link.connect();
   }
@@ -101,17 +121,15 @@ export class Door {
   #introduce() {
     const { table, place } = this;
     const after = this.session?.game.state?.step;
-    /** @type {wire.ClientMessage | undefined} */
+    /** @type {Place["entry"] | undefined} */
     const entry = place?.entry ?? (table ? { type: "peek", table } : undefined);
     this.link.cancel("introduce");
     if (!entry || this.state === "missing") return this.link.established();
-    const message = after === undefined ? entry : { ...entry, after };
+    // The secrets are added only now, so that a tab stores no copy of them.
+    const key = entry.type === "watch" ? undefined : playerKey();
+    const secrets = { key, password: entry.type === "create" ? password() : undefined };
+    const message = { ...entry, ...secrets, after };
     this.link.send(message, (error) => this.#onRefusal(error, entry));
-  }
-
-  #dropped() {
-    if (this.state === "inside") this.state = "returning";
-    this.session?.dropped();
   }
 
   /** @param {Place | null} place */
@@ -162,21 +180,28 @@ export class Door {
   }
 
   /** The person has chosen this table, so they go in by whatever way is open. @param {wire.TableInfo} info @param {Place} place */
-  #goIn({ phase, players }, { joinAs }) {
-    const seated = this.seats.filter(({ name }) => players.some((each) => each.name === name));
-    const seat = seated.find(({ name }) => name === joinAs);
+  #goIn({ phase, players, seat: own }, { joinAs }) {
+    const wanted = joinAs ?? players.find(({ seat }) => seat === own)?.name;
+    const seated = players.some(({ name, left }) => name === wanted && !left);
+    const seat = seated && this.seats.find(({ name }) => name === wanted);
     if (seat) this.enter(seat.place);
-    else if (joinAs && phase === "lobby") this.join(joinAs);
-    else this.watch();
+    else if (phase !== "lobby") this.watch();
+    else if (joinAs) this.join(joinAs);
   }
 
   /** An invite has been opened. It skips the invitation only if there is nothing to choose. @param {wire.TableInfo} info */
-  #goInIfPlain({ phase, players }) {
+  #goInIfPlain({ table, phase, players, latest }) {
     const [seat, ...others] = this.seats;
     // A seat that is in use is another tab's, and this one may be a second player.
     const inUse = players.some(({ name, connected }) => name === seat?.name && connected);
-    if (seat && !others.length && !inUse) this.enter(seat.place);
-    else if (!seat && phase === "over") this.watch();
+    if (seat && latest) {
+      savePlace(latest, { entry: { type: "peek", table: latest }, lastToken: tokenAt(table) });
+      location.replace(pathTo(latest));
+    } else if (seat && !others.length && !inUse) {
+      this.enter(seat.place);
+    } else if (!seat && !latest && phase === "over") {
+      this.watch();
+    }
   }
 
   /** @param {wire.Joined} joined */
@@ -184,7 +209,11 @@ export class Door {
     this.link.established();
     this.state = "inside";
     this.table = joined.table;
-    this.#setPlace({ bots: this.place?.bots, ...placeOf(joined) });
+    const watching = /** @type {const} */ ({ entry: { type: "watch", table: joined.table } });
+    this.#setPlace({
+      bots: this.place?.bots,
+      ...(joined.seat === null ? watching : placeOf(joined)),
+    });
     this.session ??= new Session(this, joined);
   }
 
@@ -218,7 +247,7 @@ export class Door {
     }
     // Another server may be at this address for now, so a missing table's seat stays saved.
     if (!(gone && type === "resume")) this.#forgetSeat();
-    if (lost || type === "peek") this.parting = { words: refusalText(error), barred };
+    if (lost || type === "peek") this.parting = { words: error.message, barred };
     else notifyRefusal(error);
     this.#goOutside(gone || type === "peek" ? "missing" : "finding");
     this.#introduce();

@@ -2,6 +2,7 @@
 
 import { notify, notifyRefusal } from "./notices.js";
 import { redraw } from "./screen.js";
+import { language } from "./words.js";
 
 /** @import * as wire from "ladri" */
 /** @typedef {(error: wire.Error) => void} Refused */
@@ -11,6 +12,23 @@ const IDLE = 4001;
 const PING_MS = 10_000;
 const ANSWER_MS = 8000;
 const LONGEST_WAIT_MS = 30_000;
+
+/** The messages that answer each thing that a person may ask. Any other is answered by `done`. @type {Record<string, string[]>} */
+const ANSWERS = {
+  add_bot: ["roster"],
+  chat: ["chat"],
+  end_game: ["roster", "state"],
+  free_seat: ["roster"],
+  get_replay: ["replay"],
+  leave: ["left"],
+  list_tables: ["tables"],
+  peek: ["table_info"],
+  rematch: ["rematch"],
+  resign: ["state"],
+  resume: ["joined"],
+  stand_in: ["roster", "state"],
+  start: ["roster", "state"],
+};
 
 export class Link {
   /** @type {"opening" | "up" | "down" | "replaced"} */
@@ -25,7 +43,14 @@ export class Link {
   #timers = new Map();
   /** By type, the latest message that was sent. @type {Map<string, { id: number, refused: Refused }>} */
   #sent = new Map();
+  /** By type, the requests that await an answer. @type {Map<string, (answer?: wire.ServerMessage) => void>} */
+  #asked = new Map();
   #lastId = 0;
+  #onEstablished = () => {};
+  /** Settles when the link is first up. @type {Promise<void>} */
+  ready = new Promise((resolve) => {
+    this.#onEstablished = resolve;
+  });
   #closing = new AbortController();
   #client;
 
@@ -67,6 +92,7 @@ export class Link {
   established() {
     this.status = "up";
     this.failures = 0;
+    this.#onEstablished();
   }
 
   /**
@@ -86,7 +112,37 @@ export class Link {
     };
     this.cancel(`repeat ${message.type}`);
     this.#sent.set(message.type, { id, refused: retry });
-    return this.#write({ ...message, id });
+    return this.#write({ ...message, id, language });
+  }
+
+  /**
+   * Sends what a person has asked for, and gives its answer; or tells them why not, and gives
+   * nothing. It is never kept for a later socket, when it would come as a surprise.
+   * @param {wire.ClientMessage} message @param {Refused} [refused]
+   * @returns {Promise<wire.ServerMessage | undefined>}
+   */
+  async ask(message, refused = notifyRefusal) {
+    const { type } = message;
+    /** @type {Refused} */
+    const onError = (error) => {
+      this.#answer(type);
+      refused(error);
+    };
+    if (this.status === "up" && this.send(message, onError)) {
+      return new Promise((resolve) => this.#asked.set(type, resolve));
+    }
+    notify(this.status === "replaced" ? "notice.play_here_first" : "link.unsent");
+  }
+
+  /** @param {wire.ClientMessage["type"]} type */
+  awaits(type) {
+    return this.#asked.has(type);
+  }
+
+  /** @param {string} type @param {wire.ServerMessage} [answer] */
+  #answer(type, answer) {
+    this.#asked.get(type)?.(answer);
+    this.#asked.delete(type);
   }
 
   /** A timer that dies with this socket. @param {string} name @param {number} ms @param {() => void} task */
@@ -118,17 +174,23 @@ export class Link {
   #receive(message) {
     if (message.type === "hello") {
       this.hello = message;
-      this.#client.opened();
+      if (message.features.includes("list_games")) this.#client.opened();
+      else notify("link.older", Infinity);
     } else if (message.type === "error") {
       [...this.#sent.values()].find(({ id }) => id === message.id)?.refused(message);
     } else {
       this.#client.received(message);
+      if (message.type === "done") this.#answer(message.request, message);
+      for (const type of this.#asked.keys()) {
+        if (ANSWERS[type]?.includes(message.type)) this.#answer(type, message);
+      }
     }
   }
 
   // A silent link may take minutes to report that it has closed, so we stop listening at once.
   #hangUp() {
     for (const name of this.#timers.keys()) this.cancel(name);
+    for (const type of this.#asked.keys()) this.#answer(type);
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
@@ -138,6 +200,7 @@ export class Link {
 
   /** @param {number} [code] */
   #dropped(code) {
+    if (this.#asked.size) notify("link.unanswered");
     this.#hangUp();
     if (code === REPLACED) {
       this.status = "replaced"; // To retry would be to fight the other tab for the seat.

@@ -1,16 +1,18 @@
 // The browser client. It knows no rule: it draws each view, and builds its choices from the offers.
 
 import { pathTo, readAddress } from "./address.js";
+import { notifying, subscribe } from "./alerts.js";
 import { Directory } from "./directory.js";
 import { Door } from "./door.js";
 import { listenForInput } from "./input.js";
 import { show } from "./screen.js";
 import { loadPlace, placeOf } from "./storage.js";
-import { html } from "./vendor/lit-html.js";
+import { html, nothing } from "./vendor/lit-html.js";
 import { banners } from "./views/banners.js";
-import { dialog } from "./views/dialogs.js";
+import { askToLink } from "./views/devices.js";
 import { frontPage } from "./views/front.js";
 import { invitation } from "./views/invitation.js";
+import { dialog } from "./views/modal.js";
 import { tablePage } from "./views/table.js";
 import { language, loadPhrases, text } from "./words.js";
 
@@ -38,35 +40,36 @@ const observer = {
   },
 
   follow(table, place) {
-    if (next?.table !== table) head(table, place);
+    if (table && next?.table === table) return;
+    next?.close();
+    next = new Door(table, place, observer);
   },
 };
 
-/** @param {string | undefined} table @param {import("./storage.js").Place} place */
-function head(table, place) {
-  cancel();
-  next = new Door(table, place, observer);
-}
-
 function cancel() {
-  next?.close();
+  if (next) next.close();
+  else door?.stepOut();
   next = undefined;
 }
 
 function page() {
-  const due = door?.session?.game.mustDecide;
-  document.title = due ? `▶ ${text("board.your_turn")} · ladri` : "ladri";
-  return html`${body()}${banners((door ?? directory)?.link, next && cancel)}${dialog()}`;
+  const { session } = door ?? {};
+  const { link } = door ?? directory ?? {};
+  if (!link) return nothing;
+  const entering = next ?? (door?.state === "entering" && door.info ? door : undefined);
+  const stuck = entering?.link.status === "down";
+  document.title = session?.game.mustDecide ? `▶ ${text("board.your_turn")} · ladri` : "ladri";
+  return html`${body()}${banners(link, session, stuck ? cancel : undefined)}${dialog(link)}`;
 }
 
 function body() {
-  if (!door) return frontPage(directory, (place) => head(undefined, place));
-  return door.session?.roster ? tablePage(door.session) : invitation(door);
+  if (door) return door.session?.roster ? tablePage(door.session) : invitation(door);
+  return directory && frontPage(directory, observer.follow);
 }
 
 await loadPhrases();
-const { table, token } = readAddress();
-history.replaceState(null, "", pathTo(table)); // which also takes a token out of sight
+const { table, token, key } = readAddress();
+history.replaceState(null, "", pathTo(table)); // which also takes a secret out of sight
 if (table) door = new Door(table, token ? placeOf({ table, token }) : loadPlace(table), observer);
 else directory = new Directory();
 
@@ -75,3 +78,6 @@ window.addEventListener("pageshow", ({ persisted }) => persisted && location.rel
 document.documentElement.lang = language;
 listenForInput();
 show(page);
+if (key) askToLink(key, () => directory?.refresh());
+const link = (door ?? directory)?.link;
+if (link && notifying()) link.ready.then(() => subscribe(link));

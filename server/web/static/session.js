@@ -3,7 +3,7 @@
 import { ChatLog } from "./chat.js";
 import { randomHex } from "./deal.js";
 import { Game } from "./game.js";
-import { dismiss, dismissLasting, notify, notifyRefusal } from "./notices.js";
+import { dismiss, dismissLasting, notify } from "./notices.js";
 import { saveSeat, seatsAt } from "./storage.js";
 
 /** @import * as wire from "ladri" */
@@ -18,10 +18,8 @@ export class Session {
   evidence;
   game = new Game(this);
   chat = new ChatLog();
-  /** Puts back the chat line that is on its way, should it not arrive. @type {(() => void) | undefined} */
-  #unsay;
-  /** The request that the server has yet to answer. @type {string | undefined} */
-  #awaited;
+  /** For each name, how often a new link had been made for its seat when we last looked. @type {Record<string, number> | undefined} */
+  #relinks;
   #door;
 
   /** @param {import("./door.js").Door} door @param {wire.Joined} joined */
@@ -31,6 +29,7 @@ export class Session {
     this.joined = joined;
     this.table = joined.table;
     const saved = seatsAt(joined.table).find((seat) => seat.token === joined.token);
+    this.#relinks = saved?.relinks;
     this.evidence = { commitment: joined.commitment, ...saved };
   }
 
@@ -96,35 +95,25 @@ export class Session {
     return this.link.status === "up" && this.link.send(message, refused);
   }
 
-  /**
-   * Sends what a person has asked for, or tells them why not. It is never kept for later, when it
-   * would be a surprise.
-   * @param {wire.ClientMessage} message @param {Refused} [refused]
-   */
-  request(message, refused = notifyRefusal) {
+  /** Sends what a person has asked for, or tells them why not. @param {wire.ClientMessage} message */
+  request(message) {
     dismiss();
-    const sent = this.send(message, (error) => {
-      this.#awaited = undefined;
-      refused(error);
-    });
-    if (sent) this.#awaited = message.type;
-    else notify(this.link.status === "replaced" ? "notice.play_here_first" : "link.unsent");
-    return sent;
+    return this.link.ask(message);
   }
 
   /** However slow the answer, a second tap changes nothing more. @param {wire.AddBot | wire.FreeSeat} message */
   changeSeats(message) {
-    if (this.#awaited !== message.type) this.request(message);
+    if (!this.link.awaits(message.type)) this.request(message);
   }
 
-  /** @param {string} text @param {() => void} unsay */
-  say(text, unsay) {
-    this.#unsay = unsay;
-    const sent = this.request({ type: "chat", text }, (error) => {
-      this.#restoreChat();
-      notifyRefusal(error);
-    });
-    if (!sent) this.#restoreChat();
+  /** @param {string} text @param {() => void} unsay puts the line back, if it does not arrive */
+  async say(text, unsay) {
+    if (!(await this.request({ type: "chat", text }))) unsay();
+  }
+
+  async askRematch() {
+    const answer = await this.request({ type: "rematch" });
+    if (answer?.type === "rematch") this.follow(answer.table);
   }
 
   /** Goes on with the same company at another table. @param {string} table */
@@ -140,8 +129,6 @@ export class Session {
 
   /** @param {wire.ServerMessage} message */
   receive(message) {
-    const asked = this.#awaited;
-    if (asked !== "rematch" && message.type !== "pong") this.#awaited = undefined;
     switch (message.type) {
       case "joined":
         this.joined = message;
@@ -153,30 +140,14 @@ export class Session {
       case "position":
         return this.game.onPosition(message);
       case "chat":
-        if (message.name === this.name) this.#unsay = undefined;
         return this.chat.add([message]);
       case "chat_history":
         return this.chat.add(message.lines);
-      case "rematch":
-        this.#awaited = undefined;
-        return asked === "rematch" && this.follow(message.table);
       case "rematch_status":
         return this.#onRematchStatus(message);
       case "replay":
         return download(message.replay);
     }
-  }
-
-  /** The link has dropped. */
-  dropped() {
-    if (this.#awaited) notify("link.unanswered");
-    this.#awaited = undefined;
-    this.#restoreChat();
-  }
-
-  #restoreChat() {
-    this.#unsay?.();
-    this.#unsay = undefined;
   }
 
   /** @param {wire.Roster} roster */
@@ -185,8 +156,10 @@ export class Session {
     this.roster = roster;
     dismissLasting();
     this.game.onRoster(roster, before);
+    this.#tellOfNewLinks(roster);
     if (roster.phase === "lobby") this.#contribute();
     else this.evidence.contributed ??= roster.players.map((player) => player.contributed);
+    this.evidence.first ??= roster.first;
     if (this.game.state || roster.phase === "lobby") this.#saveSeat();
   }
 
@@ -206,6 +179,16 @@ export class Session {
     }
   }
 
+  /** @param {wire.Roster} roster */
+  #tellOfNewLinks({ players }) {
+    const before = this.#relinks;
+    const relinked = players.filter((each) => each.relinked);
+    this.#relinks = Object.fromEntries(relinked.map((each) => [each.name, each.relinked ?? 0]));
+    for (const { name, relinked: count } of relinked) {
+      if (before && before[name] !== count) notify("company.relinked", undefined, { name });
+    }
+  }
+
   // A guest's share in the shuffle goes with the join. A table's maker sees the commitment only now.
   #contribute() {
     const { evidence } = this;
@@ -221,7 +204,8 @@ export class Session {
   #saveSeat() {
     const { table, token } = this.joined;
     const over = Boolean(this.game.state?.result);
-    if (token) saveSeat({ ...this.evidence, table, token, name: this.name, over });
+    if (token)
+      saveSeat({ ...this.evidence, table, token, name: this.name, over, relinks: this.#relinks });
   }
 }
 

@@ -1,6 +1,7 @@
 // What the browser remembers. The keys and shapes are version 1: add to them, and change nothing.
 
 import { pathTo, prefix } from "./address.js";
+import { randomHex } from "./deal.js";
 
 /** @import { BotLevel, Create, Join, Peek, Resume, Watch } from "ladri" */
 
@@ -20,11 +21,19 @@ import { pathTo, prefix } from "./address.js";
  * @property {string} [share]
  * @property {boolean} [accepted] whether the server has said that it has our share
  * @property {boolean[]} [contributed] by seat, as the roster had it at the start
+ * @property {number | null} [first] the seat that the roster said would move first
  */
 
 /**
- * Seats are listed for the whole browser too, so that a closed tab loses none.
- * @typedef {{ table: string, token: string, name?: string, over?: boolean } & Evidence} SavedSeat
+ * Seats are kept for the whole browser too, so that a closed tab loses none.
+ * @typedef {object} Seat
+ * @property {string} table
+ * @property {string} token
+ * @property {string} [name]
+ * @property {boolean} [over]
+ * @property {boolean} [listed] whether the server has listed it under our key
+ * @property {Record<string, number>} [relinks] by name, the new seat links that we were told of
+ * @typedef {Seat & Evidence} SavedSeat
  */
 
 /**
@@ -32,16 +41,21 @@ import { pathTo, prefix } from "./address.js";
  * @property {string} [language]
  * @property {boolean} [sound]
  * @property {boolean} [notify]
+ * @property {boolean} [offeredNotices]
  * @property {boolean} [noHints]
  * @property {Record<string, number>} [hinted] how often each hint has been seen
  * @property {string[]} [muted]
  */
 
-const FINISHED_KEPT = 8;
+// Seats that are over, or that the key finds again, are kept only for the check of their deal.
+const SPARE_SEATS = 30;
 
-// A browser may refuse storage. The page then plays on, but cannot survive a reload.
+/** What a browser has refused to store. The page then plays on, but cannot survive a reload. */
+const unstored = new Map();
+
 /** @param {"localStorage" | "sessionStorage"} storage @param {string} key */
 export function load(storage, key) {
+  if (unstored.has(key)) return unstored.get(key);
   try {
     return JSON.parse(window[storage].getItem(`ladri.v1:${key}`) ?? "null");
   } catch {
@@ -53,7 +67,9 @@ export function load(storage, key) {
 export function save(storage, key, value) {
   try {
     window[storage].setItem(`ladri.v1:${key}`, JSON.stringify(value));
-  } catch {}
+  } catch {
+    unstored.set(key, value);
+  }
 }
 
 /** @param {string} [table] @returns {Place | null} */
@@ -77,12 +93,12 @@ export const seatsAt = (table) => savedSeats().filter((seat) => seat.table === t
 /** @param {SavedSeat} seat */
 export function saveSeat(seat) {
   const before = savedSeats();
+  const old = before.find(({ token }) => token === seat.token);
+  const merged = { ...old, ...seat };
   // Tabs share the list with no lock, so a needless write could undo another tab's.
-  const changed = (/** @type {SavedSeat} */ old) =>
-    Object.entries(seat).some(([key, value]) => `${Reflect.get(old, key)}` !== `${value}`);
-  if (!before.every(changed)) return;
-  const seats = [seat, ...before.filter((other) => other.token !== seat.token)];
-  const stale = seats.filter((each) => each.over).slice(FINISHED_KEPT);
+  if (JSON.stringify(merged) === JSON.stringify(old)) return;
+  const seats = [merged, ...before.filter((other) => other !== old)];
+  const stale = seats.filter((each) => each.over || each.listed).slice(SPARE_SEATS);
   const kept = seats.filter((each) => !stale.includes(each));
   save("localStorage", `${prefix}/seats`, kept);
 }
@@ -93,15 +109,51 @@ export function forgetSeat(token) {
   save("localStorage", `${prefix}/seats`, kept);
 }
 
-/** With no token, a spectator's. @param {{ table: string, token?: string | null }} seat @returns {Place} */
+/** With no token, the key alone opens it. @param {{ table: string, token?: string | null }} seat @returns {Place} */
 export const placeOf = ({ table, token }) => ({
-  entry: token ? { type: "resume", table, token } : { type: "watch", table },
+  entry: { type: "resume", table, token: token ?? undefined },
 });
 
-/** @type {Preferences} */
-export const preferences = { ...load("localStorage", "preferences") };
+/** The token of this tab's seat at a table, or else of any that the browser has there. @param {string} table */
+export function tokenAt(table) {
+  const entry = loadPlace(table)?.entry;
+  return entry?.type === "resume" ? entry.token : seatsAt(table)[0]?.token;
+}
+
+/** Our secret as a player on this server. @returns {string} */
+export function playerKey() {
+  if (!load("localStorage", `${prefix}/key`)) save("localStorage", `${prefix}/key`, randomHex());
+  return load("localStorage", `${prefix}/key`);
+}
+
+/** Drops all that belongs to the key. A running game that it does not cover stays within reach. */
+export function forgetPlayer() {
+  const loose = savedSeats().filter((seat) => !seat.listed && !seat.over);
+  save("localStorage", `${prefix}/seats`, loose);
+  save("localStorage", `${prefix}/key`, null);
+  save("localStorage", "name", null);
+}
+
+/** @returns {string | undefined} */
+export const password = () => load("localStorage", `${prefix}/password`) ?? undefined;
+
+/** @param {string | undefined} password */
+export const setPassword = (password) =>
+  save("localStorage", `${prefix}/password`, password ?? null);
+
+/** @returns {string | null} */
+export const savedName = () => load("localStorage", "name");
+
+/** @param {string} name */
+export const saveName = (name) => save("localStorage", "name", name);
+
+/** Read from storage each time, since another tab may have changed them. @type {Preferences} */
+export const preferences = new Proxy(
+  {},
+  { get: (_, name) => load("localStorage", "preferences")?.[name] },
+);
 
 /** @param {Preferences} changes */
 export function prefer(changes) {
-  save("localStorage", "preferences", Object.assign(preferences, changes));
+  save("localStorage", "preferences", { ...load("localStorage", "preferences"), ...changes });
 }

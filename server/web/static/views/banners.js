@@ -1,19 +1,33 @@
-// What is wrong just now, over any screen.
+// What is wrong, pending or on offer just now, over any screen.
 
+import { canNotify, notifying, turnNotificationsOn } from "../alerts.js";
 import { currentNotice, dismiss } from "../notices.js";
+import { prefer, preferences } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { say, text } from "../words.js";
 import { icon } from "./art.js";
+import { button } from "./controls.js";
+import { askForNewInvite } from "./devices.js";
+import { isSlow } from "./terms.js";
 
-/** @param {import("../link.js").Link | undefined} link @param {(() => void) | undefined} cancel */
-export function banners(link, cancel) {
+/** @import { Link } from "../link.js" */
+/** @import { Session } from "../session.js" */
+
+// About six seconds of failures: longer than a restart or a change of network takes.
+const MANY_FAILURES = 5;
+
+/** @param {unknown} words @param {unknown} [buttons] */
+const banner = (words, buttons) => html`<div class="banner"><p>${words}</p>${buttons}</div>`;
+
+/**
+ * @param {Link} link @param {Session | undefined} session
+ * @param {(() => void) | undefined} cancel takes back an entry to a table that is waiting to be sent
+ */
+export function banners(link, session, cancel) {
   const notice = currentNotice();
-  const pending = html`<button type="button" class="button" @click=${cancel}>${say("notice.cancel")}</button>`;
-  const down = html`<div class="banner"><p>${say("link.down")} ${cancel ? say("notice.will_enter") : nothing}</p>${cancel ? pending : nothing}</div>`;
-  const replaced = html`<div class="banner"><p>${say("link.replaced")}</p>
-    <button type="button" class="button" @click=${() => link?.connect()}>${say("notice.play_here")}</button></div>`;
+  const slow = session?.roster?.phase === "playing" && isSlow(session.roster);
   return html`<div class="banners" role="alert">
-    ${link?.status === "down" ? down : nothing}${link?.status === "replaced" ? replaced : nothing}
+    ${trouble(link, session, cancel) ?? (slow ? offerOfNotices(session) : nothing)}
     ${
       notice
         ? html`<div class="banner notice"><p>${notice}</p><button type="button" class="round"
@@ -21,4 +35,39 @@ export function banners(link, cancel) {
         : nothing
     }
   </div>`;
+}
+
+/** @type {(...facts: Parameters<typeof banners>) => unknown} */
+function trouble(link, session, cancel) {
+  if (cancel) return banner(say("notice.will_enter"), button("notice.cancel", cancel));
+  if (link.status === "replaced") {
+    return banner(
+      say("link.replaced"),
+      button("notice.play_here", () => link.connect()),
+    );
+  }
+  if (link.status !== "down") return undefined;
+  if (!session || link.failures < MANY_FAILURES) return banner(say("link.down"));
+  return banner(say("notice.still_down"), button("device.new_invite", askForNewInvite));
+}
+
+/** For a player who will close the page and be waited for. It is made until it is answered. @param {Session} session */
+export function offerOfNotices({ link, seat }) {
+  if (seat === null || !link.hello?.push_key || notifying() || preferences.offeredNotices) {
+    return nothing;
+  }
+  const answered = () => prefer({ offeredNotices: true });
+  const accept = () => {
+    answered();
+    turnNotificationsOn(link);
+  };
+  // Safari on iOS, which alone has this property, notifies only from the Home Screen.
+  if (!canNotify && Reflect.get(navigator, "standalone") === false) {
+    return banner(say("notice.home_screen"), button("menu.close", answered));
+  }
+  if (!canNotify || Notification.permission === "denied") return nothing;
+  return banner(say("notice.offer"), [
+    button("notice.no", answered),
+    button("notice.yes", accept, "main"),
+  ]);
 }

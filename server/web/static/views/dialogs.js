@@ -1,115 +1,109 @@
-// The rules and the menu, which open over any screen.
+// The rules and the menu, which any screen has.
 
-import { pathTo, seatLink } from "../address.js";
-import { canNotify, toggleNotifications, toggleSound } from "../alerts.js";
+import { pathTo } from "../address.js";
+import {
+  canNotify,
+  notifying,
+  toggleSound,
+  turnNotificationsOff,
+  turnNotificationsOn,
+} from "../alerts.js";
 import { toggleHints } from "../hints.js";
-import { find, redraw } from "../screen.js";
 import { prefer, preferences } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { capital, cardLabel, fill, LANGUAGES, language, lines, say, stir, text } from "../words.js";
+import { capital, cardLabel, fill, LANGUAGES, language, lines, say, text } from "../words.js";
 import { icon } from "./art.js";
-import { linkToCopy } from "./copying.js";
+import { button, toggle } from "./controls.js";
+import { showPrivateLink } from "./devices.js";
+import { askFirst, closeDialog, openDialog } from "./modal.js";
 import { card, explanation } from "./pieces.js";
+import { deckName, houseRules, rulebookLink } from "./terms.js";
 
+/** @import { Joined, Part } from "ladri" */
+/** @import { Link } from "../link.js" */
 /** @import { Session } from "../session.js" */
 
-/** @type {{ title: string, content: () => unknown } | undefined} */
-let current;
-
-const element = () => /** @type {HTMLDialogElement} */ (find("dialog"));
-const close = () => element().close();
-
-/** @param {string} title @param {() => unknown} content */
-function open(title, content) {
-  current = { title, content };
-  redraw(() => {
-    if (!element().open) element().showModal();
-    find("dialog .round")?.focus();
-  });
+/** @param {Session} [session] @param {unknown} [more] further entries for the menu */
+export function dialogButtons(session, more) {
+  const showRules = () => openDialog("menu.rules", () => rules(session?.joined));
+  const showMenu = () => openDialog("menu.menu", (link) => [menu(link, session), more]);
+  return html`<button type="button" class="round captioned" name="rules" @click=${showRules}
+      >${icon("rules")}${say("menu.rules")}</button>
+    <button type="button" class="round" name="menu" aria-label=${text("menu.menu")}
+      title=${text("menu.menu")} @click=${showMenu}>${icon("menu")}</button>`;
 }
 
-export function dialog() {
-  const outside = (/** @type {Event} */ { target }) => target === element() && close();
-  const forget = () => {
-    if (!element().open) current = undefined;
-  };
-  const content =
-    current &&
-    html`<div class="heading"><h2 id="dialog" class="display">${say(current.title)}</h2>
-      <button type="button" class="round" aria-label=${text("menu.close")} @click=${close}>${icon("close")}</button>
-    </div><div class="content" tabindex="0" role="group" aria-labelledby="dialog">${current.content()}</div>`;
-  return html`<dialog aria-labelledby="dialog" @click=${outside} @close=${forget}>${content}</dialog>`;
-}
+/** @param {string} key */
+const paragraphs = (key) => lines(key).map((line) => html`<p>${fill(line)}</p>`);
 
-/** @param {Session} [session] */
-export function dialogButtons(session) {
-  /** @param {"rules" | "menu"} name @param {() => unknown} content */
-  const button = (name, content) =>
-    html`<button type="button" class="round" name=${name} aria-label=${text(`menu.${name}`)}
-      title=${text(`menu.${name}`)} @click=${() => open(`menu.${name}`, content)}>${icon(name)}</button>`;
-  return [button("rules", () => rules(session)), button("menu", () => menu(session))];
-}
-
-/** @param {Session} [session] */
-function rules(session) {
-  const cards = session?.joined?.cards ?? {};
-  const values = { stir: stir(session?.state?.view) };
-  const paragraphs = (/** @type {string} */ topic) =>
-    lines(`rules.${topic}`).map((line) => html`<p>${fill(line, values)}</p>`);
+/** @param {Joined} [joined] */
+function rules(joined) {
+  const controls = html`<h3>${say("menu.controls")}</h3>${paragraphs("menu.how")}`;
+  if (!joined) {
+    const books = ["standard", "quick"].map((deck) => rulebookLink({ deck }, deckName(deck)));
+    return html`${paragraphs("menu.gist")}<h3>${say("menu.rulebooks")}</h3>${books}${controls}`;
+  }
+  const { cards, topics = [], table } = joined;
+  /** @param {string | Part} part */
+  const piece = (part) => (typeof part === "string" ? part : html`<b>${part.text}</b>`);
+  const told = topics.map(
+    ({ title, paragraphs }, index) => html`${index ? html`<h3>${capital(title)}</h3>` : nothing}
+      ${paragraphs.map((parts) => html`<p>${parts.map(piece)}</p>`)}`,
+  );
   const deck = Object.entries(cards).map(
     ([id, each]) => html`<li>${card(cards, id)}
       <p><b><bdi>${cardLabel(id, each)}</bdi></b> ×${each.copies}<br>${explanation(each)}</p></li>`,
   );
-  return html`${paragraphs("outline")}
-    ${["moves", "theft", "end"].map(
-      (topic) => html`<h3>${capital(text(`topic.${topic}`))}</h3>${paragraphs(topic)}`,
-    )}
-    <h3>${say("menu.controls")}</h3>${lines("menu.how").map((line) => html`<p>${fill(line)}</p>`)}
-    ${deck.length ? html`<h3>${say("menu.deck")}</h3><ul class="catalogue">${deck}</ul>` : nothing}`;
+  return html`${houseRules(joined)}${told}${rulebookLink({ table })}${controls}
+    <h3>${say("menu.deck")}</h3><ul class="catalogue">${deck}</ul>`;
 }
 
-/** @param {Session} [session] */
-function menu(session) {
-  /** @param {string} key @param {boolean | undefined} on @param {() => unknown} toggle */
-  const setting = (key, on, toggle) =>
-    html`<button type="button" class="switch" role="switch" aria-checked=${Boolean(on)}
-      @click=${async () => {
-        await toggle();
-        redraw();
-      }}>${say(key)}</button>`;
+/** @param {Link} link @param {Session} [session] */
+function menu(link, session) {
+  const flipNotifications = () => {
+    if (notifying()) return turnNotificationsOff(link);
+    closeDialog(); // so that it does not hide the outcome
+    turnNotificationsOn(link);
+  };
+  // The server words all that it sends, so a new language means asking for the whole game again.
   const speak = (/** @type {string} */ code) => {
     prefer({ language: code });
     location.reload();
   };
   return html`
-    ${setting("menu.sound", preferences.sound, toggleSound)}
-    ${canNotify ? setting("menu.notify", preferences.notify, toggleNotifications) : nothing}
-    ${setting("menu.hints", !preferences.noHints, toggleHints)}
+    ${toggle("menu.sound", preferences.sound, toggleSound)}
+    ${canNotify ? toggle("menu.notify", notifying(), flipNotifications) : nothing}
+    ${toggle("menu.hints", !preferences.noHints, toggleHints)}
     <div class="options">${Object.entries(LANGUAGES).map(
       ([code, name]) => html`<button type="button" class="option" lang=${code}
         aria-pressed=${code === language} @click=${() => speak(code)}>${name}</button>`,
     )}</div>
-    ${session?.joined ? tableMenu(session, session.joined) : nothing}`;
+    ${button("menu.move", () => showPrivateLink(session?.joined))}
+    ${session ? tableMenu(session) : nothing}`;
 }
 
-/** @param {Session} session @param {import("ladri").Joined} joined */
-function tableMenu(session, joined) {
-  /** @param {string} key @param {() => unknown} press */
-  const button = (key, press, main = false) =>
-    html`<button type="button" class="button ${main ? "main" : ""}" @click=${press}>${say(key)}</button>`;
-  const move = () =>
-    html`<p>${say("company.seat_link")}</p>${linkToCopy(seatLink(joined), text("menu.move"))}`;
-  const leave = () => {
-    close();
-    session.request({ type: "leave" });
+/** @param {Session} session */
+function tableMenu(session) {
+  const { table, roster, seat } = session;
+  const me = session.sitter(seat);
+  const over = roster?.phase === "over";
+  const playing = me && roster?.phase === "playing" && !me.resigned;
+  /** @param {import("ladri").ClientMessage} message */
+  const send = (message) => {
+    closeDialog();
+    session.request(message);
   };
-  const sure = () => html`<p>${say("menu.leave_sure")}</p>
-    <div class="actions">${button("menu.stay", close, true)}${button("menu.give_up", leave)}</div>`;
-  const save = () => session.request({ type: "get_replay", table: joined.table }) || close();
-  const over = session.state?.result;
+  /** @param {"end_game" | "resign" | "leave"} type */
+  const wayOut = (type) =>
+    button(`menu.${type}`, () =>
+      askFirst(`menu.${type}`, say(`menu.${type}_sure`), `menu.${type}_yes`, () => send({ type })),
+    );
+  const ending = roster?.ending?.includes(seat ?? -1)
+    ? button("menu.play_on", () => send({ type: "end_game", agree: false }))
+    : wayOut("end_game");
   return html`
-    ${joined.token ? button("menu.move", () => open("menu.move", move)) : nothing}
-    ${over ? button("menu.save", save) : nothing}
+    ${over ? button("menu.save", () => send({ type: "get_replay", table })) : nothing}
     <a class="button" href=${pathTo()}>${say("menu.home")}</a>
-    ${joined.token && !over ? button("menu.leave", () => open("menu.leave", sure)) : nothing}`;
+    ${playing ? [ending, wayOut("resign")] : nothing}
+    ${me && !over ? wayOut("leave") : nothing}`;
 }
