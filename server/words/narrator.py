@@ -28,20 +28,25 @@ class Narrator:
         naming, view = self._naming(state["seat"]), state["view"]
         return {
             **state,
-            "events": tell(naming, state["events"]),
+            "events": tell(naming, state["events"], _resigned(view)),
             "offers": [labelled(naming, view, offer) for offer in state["offers"]],
             "deductions": _deductions(view),
         }
 
     def position(self, position: Position) -> Position:
+        naming, view = self._naming(position["seat"]), position["view"]
         return {
             **position,
-            "events": tell(self._naming(position["seat"]), position["events"]),
-            "deductions": _deductions(position["view"]),
+            "events": tell(naming, position["events"], _resigned(view)),
+            "deductions": _deductions(view),
         }
 
     def _naming(self, reader: int | None) -> Naming:
         return Naming(self._book, self._deck, self._names, reader)
+
+
+def _resigned(view: View) -> list[int]:
+    return [seat for seat, player in enumerate(view["players"]) if player["resigned"]]
 
 
 def _deductions(view: View) -> list[list[Deduction]]:

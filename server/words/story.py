@@ -1,6 +1,6 @@
 """Each event in a sentence, by the phrases of story.toml and cards.toml."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from protocol.events import Event
@@ -14,14 +14,18 @@ _MINOR = ("turned_up", "ended")
 _NOBODY = -1  # None would be taken for a spectator
 
 
-def tell(naming: Naming, events: list[Event]) -> list[Event]:
-    """The same events, with their words."""
+def tell(naming: Naming, events: list[Event], resigned: Iterable[int] = ()) -> list[Event]:
+    """The same events, with their words. `resigned` are the seats that have, after the last one."""
+    played_by_bots = set(resigned) - {e["seat"] for e in events if e["kind"] == "resigned"}
     told, stand_in = [], None
     for event in events:
         place = event["step"], event.get("seat")
-        # What that seat does in the rest of the step is the bot's doing. A lost turn is not a move.
-        sentence = _sentence(naming, event, place == stand_in and event["kind"] != "turn_lost")
-        if event["kind"] in _BOT_STEPS_IN:
+        # A stand-in does all that its seat does in the rest of the step, but for losing a turn.
+        by_bot = (place == stand_in and event["kind"] != "turn_lost") or place[1] in played_by_bots
+        sentence = _sentence(naming, event, by_bot)
+        if event["kind"] == "resigned":
+            played_by_bots.add(event["seat"])
+        elif event["kind"] in _BOT_STEPS_IN:
             stand_in = place
         worded: dict[str, Any] = {**event, "text": plain(sentence), "parts": sentence}
         if event["kind"] in _MINOR:

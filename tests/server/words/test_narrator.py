@@ -4,16 +4,18 @@ from random import Random
 import pytest
 from pydantic import ConfigDict, TypeAdapter
 
+from protocol.actions import all_actions
 from protocol.server_messages import ServerMessage
 from protocol.words import LANGUAGES
 from server.game.deck import Deck
 from server.game.deck_file import built_in
 from server.game.offers import offers
+from server.game.rules import apply
 from server.game.views import events, view
 from server.words import Narrator
 from server.words.phrasebook import plain
 from tests.server.game.positions import EVERY_CARD, cubes, play, player, position, random_game
-from tests.server.game.test_secrecy import twin
+from tests.server.game.test_secrecy import secret_field, twin
 
 NAMES = ["Anna", "Bruno", "Carla", "Dario"]
 DECKS = [EVERY_CARD, Deck(EVERY_CARD.cards, built_in("quick").house_rules)]
@@ -67,6 +69,23 @@ def test_the_words_owe_nothing_to_hidden_things(seed):
             other = twin(game, seat, rng)
             other.news = game.news
             assert worded(other, seat) == worded(game, seat)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_words_owe_nothing_to_a_rivals_secret_choices(seed):
+    compared = 0
+    for game, action in random_game(seed, 2, DECKS[seed]):
+        if secret := action and secret_field(game, action):
+            alike = (
+                a for a in all_actions(offers(game)) if a | {secret: 0} == action | {secret: 0}
+            )
+            one, two = game.copy(), game.copy()
+            apply(one, action)
+            apply(two, next(alike))
+            for seat in (None, 1 - game.to_act):
+                assert one.reason or worded(one, seat) == worded(two, seat)
+            compared += one.news != two.news
+    assert compared > 3
 
 
 def test_a_card_that_is_aimed_at_nobody_asks_for_no_seat_or_safe():

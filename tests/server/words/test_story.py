@@ -11,9 +11,9 @@ CARDS = built_in("classic").cards | built_in("standard").cards
 THEFT = {"seat": 0, "owner": 1, "safe": 1}
 
 
-def told(*events, reader=None, language="en", names=("Anna", "Bruno"), deck=None):
+def told(*events, reader=None, language="en", names=("Anna", "Bruno"), deck=None, resigned=()):
     naming = Naming(phrasebook(language), deck or Deck(CARDS), names, reader)
-    return tell(naming, [{"step": 1, **event} for event in events])
+    return tell(naming, [{"step": 1, **event} for event in events], resigned)
 
 
 def texts(*events, **options):
@@ -95,6 +95,16 @@ def test_a_bots_move_is_not_told_as_the_persons_but_their_next_one_is():
         "You take a Dog.",
     ]
     assert texts(*events, language="it")[1] == "Il bot di Anna prende un Cane."
+
+
+def test_the_moves_of_a_seat_are_its_bots_from_when_it_resigned():
+    took, resigned = {"kind": "took", "seat": 0, "card": "dog"}, {"kind": "resigned", "seat": 0}
+    assert texts(took, resigned, took, reader=0, resigned=[0]) == [
+        "You take a Dog.",
+        "You resign.",
+        "Your bot takes a Dog.",
+    ]
+    assert texts(took, resigned=[0]) == ["Anna's bot takes a Dog."]
 
 
 def test_a_sentence_comes_in_parts_that_say_what_they_stand_for():
