@@ -23,6 +23,7 @@ def topics(rules: HouseRules, language: str, version: int = RULES_VERSION) -> li
         "stealing": rules["abilities"] > 0,
         "enough": rules["cards_to_end"] < DRAFT["cards_to_end"],
         "miss": rules["guess_hint"],
+        "whose": rules != DRAFT,
     }
     for field, is_changed in changed.items():
         values[field] = book.say(f"house.{field}" if is_changed else f"draft.{field}", **values)

@@ -76,6 +76,11 @@ def test_the_rules_in_brief_are_those_of_the_table(in_the_draft, in_quick):
     assert in_quick in quick and in_quick not in draft
 
 
+def test_house_rules_are_marked_as_ours():
+    assert "not in CMT's draft" in in_brief(QUICK.house_rules, "en")
+    assert "CMT" not in in_brief(DRAFT, "en")
+
+
 def test_under_the_first_rules_a_take_does_not_break_the_quiet():
     assert "nobody takes a card, raises" in in_brief(DRAFT, "en")
     assert "nobody raises" in in_brief(DRAFT, "en", 1)
