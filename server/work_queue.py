@@ -35,7 +35,7 @@ _LOOK_AGAIN = 0.003  # An address that is held back checks this often whether th
 class WorkQueue:
     """For everything but people's moves: requests, pages, handshakes, and bots."""
 
-    _BUSY = 0.6  # The share of a core from which budgets apply.
+    _BUSY = 0.75  # The share of a core from which budgets apply.
     # A piece that waits for the store does most of its work when the answer comes. Without this
     # limit an address could begin hundreds, which would then all hold up one pass of the loop.
     _AT_ONCE = 4
@@ -59,7 +59,7 @@ class WorkQueue:
                 await self.turn(address)
                 return await self._measured(address, work)
 
-    def turn(self, address: str | None, _: float = 0) -> asyncio.Future[None]:
+    def turn(self, address: str | None) -> asyncio.Future[None]:
         """Done once the address may do a piece of work."""
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         if address not in self._waiting:
@@ -137,7 +137,7 @@ class MoveQueue(WorkQueue):
     So a move never waits behind the pages and replays that its neighbours have asked for.
     """
 
-    _BUSY = 0.8  # Above the other queue's, so that moves get the spare time first.
+    _BUSY = 0.85  # Above the other queue's, so that moves get the spare time first.
     _AT_ONCE = 16
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:

@@ -109,6 +109,7 @@ def _split(texts: tuple[str, ...]) -> list[str]:
     help="A SQLite file or a postgresql:// URL. By default: a file in your data folder.",
 )
 @deck_option(envvar="LADRI_DECK")
+@_option("--built-in-decks-only", is_flag=True, help="Refuse tables with decks of their own.")
 @_option("--seed", type=int, help="Deal every table from this number alone. For testing.")
 @_option("--cert", type=click.Path(path_type=Path), help="Serve TLS with this PEM certificate.")
 @_option("--key", type=click.Path(path_type=Path), help="The certificate's private key.")

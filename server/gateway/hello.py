@@ -11,18 +11,18 @@ from server.gateway.websocket import BURST_SECONDS
 
 # The features that are neither a request nor a field of one. docs/protocol.md explains each.
 ADDITIONS = (
-    *("asked", "card_text", "chat_history", "held", "program", "reason"),
-    *("rematch_status", "rules", "stand_ins", "wins"),
+    *("asked", "card_text", "chat_history", "held", "reason", "rematch_status", "rules", "wins"),
+    *("deductions", "house_rules", "label", "player", "right", "was_dealt"),
 )
 
 
-def hello(settings: Settings) -> Hello:
+def hello(settings: Settings, push_key: str) -> Hello:
     def milliseconds(seconds: float) -> int:
         return int(min(seconds * 1000, 2**31 - 1))
 
     requests = variants(ClientMessage)
     fields = {field for request in requests.values() for field in request.__annotations__}
-    message: Hello = {
+    return {
         "type": "hello",
         "version": version("ladri"),
         "features": [*requests, *sorted({*fields, *ADDITIONS} - {"type"})],
@@ -37,7 +37,7 @@ def hello(settings: Settings) -> Hello:
             "stand_in_ms": milliseconds(settings.stand_in_after),
             "lobby_grace_ms": milliseconds(settings.lobby_grace),
         },
+        "deck": settings.deck.name if settings.deck else "standard",
+        "password": bool(settings.password),
+        "push_key": push_key,
     }
-    if settings.password:
-        message["password"] = True
-    return message

@@ -4,6 +4,7 @@ from http import HTTPStatus
 
 import h11
 from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHeaderValue
 from websockets.http11 import Request, Response
 
 from server.gateway.connection import Connection
@@ -23,6 +24,7 @@ async def read_request(connection: Connection) -> Request:
     `websockets` has a parser too, but it drops a request with a body and refuses a big cookie.
     """
     parser, size, lines = h11.Connection(h11.SERVER, max_incomplete_event_size=_MAX_BYTES), 0, 0
+    # Lines are counted as they come, since thousands of headers would be slow to parse.
     while size < _MAX_BYTES and lines <= _MAX_HEADERS + 1:
         chunk = (await connection.read())[: _MAX_BYTES - size]
         size, lines = size + len(chunk), lines + chunk.count(b"\n")
@@ -35,6 +37,8 @@ async def read_request(connection: Connection) -> Request:
             if isinstance(event, h11.ConnectionClosed):
                 raise ConnectionResetError
             if isinstance(event, h11.Request):
+                if len(event.headers) > _MAX_HEADERS:
+                    break
                 connection.unread[:0] = parser.trailing_data[0]
                 return _for_websockets(event)
     limits = f"A request may have {_MAX_BYTES} bytes and {_MAX_HEADERS} headers."
@@ -44,7 +48,7 @@ async def read_request(connection: Connection) -> Request:
 def _for_websockets(request: h11.Request) -> Request:
     try:
         headers = Headers((name.decode(), text.decode("latin-1")) for name, text in request.headers)
-    except ValueError:
+    except InvalidHeaderValue:
         raise BadRequest(HTTPStatus.BAD_REQUEST, "A header has a control character.") from None
     version = f"HTTP/{request.http_version.decode()}"
     return Request(request.target.decode(), headers, request.method.decode(), version)

@@ -11,8 +11,9 @@ from typing import cast
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from protocol.codec import CODECS, JSON, Codec
+from protocol.codec import CODECS
 from protocol.errors import CloseCode
+from protocol.server_messages import Hello
 from server.clock import Clock
 from server.gateway.addresses import AddressReader, Guesses, SocketCount
 from server.gateway.connection import Connection
@@ -24,7 +25,7 @@ from server.gateway.session import Session
 from server.gateway.settings import Settings
 from server.gateway.websocket import CLOSE_TIMEOUT, Outbox, WebSocket, accept
 from server.monitoring import log
-from server.store.base import CannotOpen, InUse
+from server.store.base import CannotOpen, InUse, StoreError
 from server.store.factory import open_store
 from server.tables.handlers import Handlers
 from server.tables.node import Node
@@ -50,14 +51,23 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
         node = Node(store, settings, clock or Clock())
         stack.push_async_callback(node.close)
         node.spawn(node.clock.tick())
-        server = Server(settings, node, listeners, tls)
+        try:
+            greeting = hello(settings, await node.notices.public_key())
+        except StoreError as problem:
+            raise CannotStart("other", f"cannot use the database: {problem}") from None
+        server = Server(settings, node, listeners, tls, greeting)
         stack.push_async_callback(server.close)
         yield server
 
 
 class Server:
     def __init__(
-        self, settings: Settings, node: Node, listeners: list[socket.socket], tls: SSLContext | None
+        self,
+        settings: Settings,
+        node: Node,
+        listeners: list[socket.socket],
+        tls: SSLContext | None,
+        greeting: Hello,
     ) -> None:
         self.settings, self.node = settings, node
         self.store, self.metrics = node.store, node.metrics
@@ -71,7 +81,7 @@ class Server:
         self._guesses = Guesses(settings.guesses_per_minute, node.clock)
         self._moves = MoveQueue(settings.work_per_address, node.clock)
         self._routes = Routes(self.handlers, self._addresses, self._guesses)
-        self._hello = {codec: codec.encode(hello(settings)) for codec in CODECS.values()}
+        self._hello = {codec: codec.encode(greeting) for codec in CODECS.values()}
         self._max_sockets = room_for_sockets(2 * settings.max_connections + _SOCKETS_FOR_HTTP)
         self._max_connections = min(settings.max_connections, self._max_sockets - _SOCKETS_FOR_HTTP)
         self._tasks: set[asyncio.Task[None]] = set()  # one for each socket
@@ -142,10 +152,10 @@ class Server:
                 with self.handshakes.counting(address):
                     async with asyncio.timeout(_HANDSHAKE_TIMEOUT):
                         await self._connect(accepted, connection)
-                        codec = await self._handshake(connection, peer)
-                if codec:
-                    with self._connections.counting(connection.address):
-                        await self._run_session(connection, codec)
+                        websocket = await self._handshake(connection, peer)
+                if websocket:
+                    with self._connections.counting(websocket.address):
+                        await self._run_session(websocket)
         finally:
             connection.abort()
 
@@ -161,8 +171,8 @@ class Server:
         loop = asyncio.get_running_loop()
         await loop.connect_accepted_socket(lambda: connection, accepted, ssl=self._tls)
 
-    async def _handshake(self, connection: Connection, peer: str) -> Codec | None:
-        """Answer the HTTP request. Returns the WebSocket's codec, or None if all is over."""
+    async def _handshake(self, connection: Connection, peer: str) -> WebSocket | None:
+        """Answer the HTTP request. None if it has not opened a WebSocket."""
         try:
             request = await read_request(connection)
             address = connection.address = self._addresses.of_request(peer, request.headers)
@@ -171,7 +181,7 @@ class Server:
             response = bad.response
         connection.write(response.serialize())
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            return CODECS.get(header(response.headers, "Sec-WebSocket-Protocol"), JSON)
+            return WebSocket(connection, request, response, self.node, self.settings, self._outbox)
         connection.stop_writing()
         await connection.drain()
         return None
@@ -179,20 +189,19 @@ class Server:
     async def _answer(self, request: Request, peer: str, address: str | None) -> Response:
         if "websocket" in header(request.headers, "Upgrade").lower():
             return self._screen(request.headers, address) or accept(request)
-        return await self._routes.answer(request, peer)
+        return await self._routes.answer(request, peer, address)
 
-    async def _run_session(self, connection: Connection, codec: Codec) -> None:
+    async def _run_session(self, websocket: WebSocket) -> None:
         del self._opening[cast(asyncio.Task[None], asyncio.current_task())]
-        websocket = WebSocket(connection, codec, self.node, self.settings, self._outbox)
         self.websockets.add(websocket)
         try:
-            websocket.write(self._hello[codec])
+            websocket.write(self._hello[websocket.codec])
             await Session(websocket, self.handlers, self.settings, self._guesses, self._moves).run()
         finally:
             websocket.stop_timer()
             self.websockets.remove(websocket)
         async with asyncio.timeout(CLOSE_TIMEOUT):
-            await connection.drain()
+            await websocket.connection.drain()
 
     def _screen(self, headers: Headers, address: str | None) -> Response | None:
         """Why this client may not have a WebSocket, or None if it may."""

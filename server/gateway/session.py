@@ -2,9 +2,11 @@
 
 import secrets
 import unicodedata
+from contextlib import suppress
 from typing import cast
 
-from protocol.client_messages import ClientMessage, Create, Join, ListTables, Resume
+from protocol.client_messages import ClientMessage, Create, Join, ListTables, Request, Resume
+from protocol.codec import Codec
 from protocol.errors import CloseCode, Refused, refusal
 from protocol.parsing import parse_client_message
 from server.gateway.addresses import Guesses
@@ -15,13 +17,14 @@ from server.rate_limit import TokenBucket
 from server.tables.client import Client
 from server.tables.handlers import Handlers
 from server.tables.node import Interrupted
+from server.words import translate
 from server.work_queue import MoveQueue
 
 _CHATS_PER_SECOND, _CHAT_BURST = 1, 10
 # A session takes its messages in order. If a player's ping or chat waited with the other requests,
 # so would the move that follows it.
 _PART_OF_PLAY = ("act", "ping", "chat")
-_NEED_PROOF = ("resume", "rematch", "decline", "link_keys")  # They take a token or a key.
+_NEED_PROOF = ("resume", "rematch", "decline")  # They take a token or a key.
 
 
 class Session:
@@ -49,7 +52,8 @@ class Session:
                     with connection.queue.measuring(socket.address):
                         message = parse_client_message(socket.codec, frame)
                 except Refused as malformed:
-                    self._refuse(self._check_rate() or malformed, malformed.error.get("id"))
+                    request = _what_can_be_read(socket.codec, frame, malformed)
+                    self._refuse(self._check_rate() or malformed, request)
                     await requests.turn(socket.address)
                     continue
                 queue = connection.queue if message["type"] in _PART_OF_PLAY else requests
@@ -74,7 +78,7 @@ class Session:
         except Refused as refused:
             # An act counts against the rate only now that it has turned out not to be legal.
             counts = message["type"] == "act" and refused.code != "unavailable"
-            self._refuse((self._check_rate() if counts else None) or refused, message.get("id"))
+            self._refuse((self._check_rate() if counts else None) or refused, message)
             return False
         except Interrupted:
             socket.close(CloseCode.RESUME, "resume, and send again")
@@ -89,7 +93,7 @@ class Session:
             self._check_password(message)
         elif message["type"] == "join" and self._guesses.are_used_up(address):
             message = _as_resume(message)
-        if "table" in message or message["type"] == "link_keys":
+        if "table" in message:
             with self._guesses.trying(address, with_proof=message["type"] in _NEED_PROOF):
                 await self._handlers.handle(client, message)
         elif message["type"] == "chat":
@@ -113,11 +117,12 @@ class Session:
         wait = self._socket.count_message()
         return refusal("rate_limited", "too many messages: slow down", wait) if wait else None
 
-    def _refuse(self, refused: Refused, id_: int | None) -> None:
-        if id_ is not None:
-            refused.error["id"] = id_
+    def _refuse(self, refused: Refused, request: Request) -> None:
+        error, language = refused.error, self._client.language_for(request)
+        if "id" in request:
+            error["id"] = request["id"]
         self._node.metrics.refusals.labels(refused.code).inc()
-        self._client.send(refused.error)
+        self._client.send(translate(error, language) if language else error)
 
     def _check_idle(self) -> None:
         idle_for = 0 if self._client.table else self._clock.now() - self._client.idle_since
@@ -126,6 +131,15 @@ class Session:
         else:
             self._node.metrics.dropped.labels("idle").inc()
             self._socket.close(CloseCode.IDLE, "connected too long without a table")
+
+
+def _what_can_be_read(codec: Codec, frame: str | bytes, malformed: Refused) -> Request:
+    """The id and the language of a malformed message, for its error."""
+    request: Request = {"id": malformed.error["id"]} if "id" in malformed.error else {}
+    with suppress(ValueError):
+        if isinstance(data := codec.decode(frame), dict) and isinstance(data.get("language"), str):
+            request["language"] = data["language"]
+    return request
 
 
 def _as_resume(join: Join) -> Resume:

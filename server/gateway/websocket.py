@@ -5,6 +5,7 @@ Writing never waits: a client that does not read what it is sent is cut off inst
 
 import asyncio
 import logging
+import re
 from collections import deque
 from collections.abc import Sequence
 
@@ -16,10 +17,11 @@ from websockets.protocol import SEND_EOF, Protocol, Side, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from protocol.codec import CODECS, Codec
+from protocol.codec import CODECS, JSON
 from protocol.errors import CloseCode
 from protocol.parsing import MAX_FRAME
 from server.gateway.connection import Connection
+from server.gateway.http import header
 from server.gateway.settings import Settings
 from server.rate_limit import TokenBucket
 from server.tables.node import Node
@@ -28,6 +30,7 @@ BURST_SECONDS = 4  # A client may send this many seconds' worth of messages at o
 CLOSE_TIMEOUT = 2.0
 
 _MAX_UNANSWERED_PINGS = 2
+_HOST_NAME = re.compile(r"(?:wss?://)?+([A-Za-z0-9.-]{1,253})")
 _NO_FRAGMENTS = Opcode.BINARY, b""
 # The library's debug log would print frames, and so tokens. Its errors come with tracebacks.
 _SILENT = logging.Logger("ladri.websockets", logging.CRITICAL + 1)
@@ -75,9 +78,18 @@ class WebSocket:
     """It begins once the handshake has been answered."""
 
     def __init__(
-        self, connection: Connection, codec: Codec, node: Node, settings: Settings, outbox: Outbox
+        self,
+        connection: Connection,
+        request: Request,
+        response: Response,
+        node: Node,
+        settings: Settings,
+        outbox: Outbox,
     ) -> None:
-        self.connection, self.address, self.codec = connection, connection.address, codec
+        self.connection, self.address = connection, connection.address
+        self.codec = CODECS.get(header(response.headers, "Sec-WebSocket-Protocol"), JSON)
+        host = _HOST_NAME.match(settings.public_url or header(request.headers, "Host"))
+        self.site = host[1] if host else "localhost"
         rate = settings.messages_per_second
         self.rate = TokenBucket(rate, rate * BURST_SECONDS)
         self._node, self._outbox, self._ping_interval = node, outbox, settings.ping_interval

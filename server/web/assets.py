@@ -100,7 +100,8 @@ def _folder() -> str:
 def _static() -> dict[str, Asset]:
     bodies = dict(_read(files(__package__).joinpath("static"), ""))
     # Each file costs a connection, so our modules go out as one, and so do the stylesheet's parts.
-    modules = [name for name in bodies if name.endswith(".js") and not name.startswith("vendor/")]
+    apart = ("vendor/", *_AT_THE_ROOT)
+    modules = [name for name in bodies if name.endswith(".js") and not name.startswith(apart)]
     bodies["main.js"] = bundle({name: bodies.pop(name) for name in modules}, "main.js")
     parts = sorted(name for name in bodies if name.endswith(".css"))
     bodies["styles/all.css"] = b"\n".join(map(bodies.pop, parts))

@@ -1,6 +1,7 @@
 """What is served, with no browser."""
 
 import gzip
+import json
 import re
 from pathlib import Path
 from urllib.parse import urljoin
@@ -13,6 +14,7 @@ from server.web.bundle import bundle
 
 ROOT = Path(__file__).parents[2]
 STATIC = ROOT / "server/web/static"
+MANIFEST = "manifest.webmanifest"
 SOURCES = [
     path
     for path in STATIC.rglob("*")
@@ -33,11 +35,11 @@ def test_every_address_of_the_page_leads_to_one_set_of_files_under_its_prefix(pr
     assert links(prefix + end) == [prefix + link for link in links("/")]
     for link in links(prefix + end):
         kept_for_good = "immutable" in find(link, "").headers.get("Cache-Control", "")
-        assert kept_for_good == (link != f"{prefix}/manifest.webmanifest")
+        assert kept_for_good == (link != f"{prefix}/{MANIFEST}")
 
 
 def test_the_page_is_a_few_files_which_are_compressed_for_those_who_ask():
-    assert len(links("/")) <= 6
+    assert len(links("/")) <= 7
     for link in ["/", *links("/")]:
         plain, packed = find(link, ""), find(link, "", compress=True)
         assert gzip.decompress(packed.body) == plain.body
@@ -58,6 +60,15 @@ def test_the_page_is_a_few_files_which_are_compressed_for_those_who_ask():
 def test_a_module_that_joining_would_change_is_refused(source):
     with pytest.raises(ValueError, match=r"main\.js"):
         bundle({"main.js": source.encode(), "a.js": b"export const a = 1;"}, "main.js")
+
+
+def test_the_worker_and_the_manifest_are_beside_the_front_page_and_never_cached():
+    worker, manifest = (find(f"/a/{name}", "") for name in ("service-worker.js", MANIFEST))
+    assert worker.content_type.startswith("text/javascript")
+    assert manifest.content_type == "application/manifest+json"
+    assert "Cache-Control" not in worker.headers | manifest.headers
+    for icon in json.loads(manifest.body)["icons"]:
+        assert find(urljoin(f"/a/{MANIFEST}", icon["src"]), "").content_type == icon["type"]
 
 
 def test_nothing_is_served_but_the_client():

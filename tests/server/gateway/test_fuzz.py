@@ -49,15 +49,25 @@ async def test_good_messages_in_any_order_from_many_at_once(server, clients, see
         name, table = rng.choice("ABCD"), seat["table"]
         action = random_action(rng, state["offers"]) if state["offers"] else {"kind": "pass"}
         share = {"commitment": seat.get("commitment") or "0" * 64, "value": "1" * 64}
+        key = {"key": rng.choice("abcd") * 32}
+        maybe = rng.choice([{}, key, key | {"language": "it"}])
+        browser = key | {"endpoint": "https://127.0.0.1/"}
         type_ = rng.choice([*CLIENT_TYPES, *["act"] * 8, "leave"])
         return type_, {
-            "create": {"name": name, "seats": rng.randint(2, 4), "public": True},
-            "join": {"table": table, "name": name},
+            "create": {"name": name, "seats": rng.randint(2, 4), "public": True} | maybe,
+            "join": {"table": table, "name": name} | maybe,
             "resume": {"table": table, "token": seat["token"] or "", "after": rng.randint(-2, 9)},
             "act": {"step": state["step"], "action": action},
             "contribute": {"randomness": share},
             "get_position": {"table": table, "step": rng.randint(-1, 9)},
             "chat": {"text": name},
+            "rematch": rng.choice([{}, key | {"table": table}]),
+            "decline": key | {"table": table},
+            "link_keys": key | {"to": rng.choice("abcde") * 32},
+            "list_games": key,
+            "forget_me": key,
+            "subscribe": browser | {"p256dh": "", "auth": ""},
+            "unsubscribe": browser,
             **dict.fromkeys(("free_seat", "stand_in"), {"seat": rng.randint(-1, 4)}),  # noqa: RUF024
             **dict.fromkeys(("watch", "peek", "get_replay"), {"table": table}),  # noqa: RUF024
         }.get(type_, {})

@@ -1,27 +1,17 @@
-"""Subprotocols, origins, plain HTTP and listening."""
+"""Subprotocols, origins, listening and TLS."""
 
 import asyncio
 import socket
 import ssl
-import sys
 from importlib.metadata import version
 from types import SimpleNamespace
 
 import pytest
 import trustme
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import InvalidMessage, InvalidStatus
 
 from protocol.codec import JSON, MSGPACK
 from server.gateway.server import CannotStart
-from tests.wire import advance
-
-
-async def fetch(server, path, method="GET"):
-    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-    writer.write(f"{method} {path} HTTP/1.1\r\nHost: here\r\n\r\n".encode())
-    head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
-    writer.close()
-    return int(head.split()[1]), head, body
 
 
 @pytest.mark.parametrize(
@@ -33,6 +23,11 @@ async def test_any_path_upgrades_and_hello_comes_first(server, clients, offered,
     hello = await (await clients.connect(anywhere, codec, subprotocols=offered)).receive()
     assert (hello["type"], hello["version"]) == ("hello", version("ladri"))
     assert hello["limits"]["frame_bytes"] == 16384
+    # Outside programs look for these, so none may go.
+    assert set(hello["features"]) >= {
+        *("asked", "card_text", "chat_history", "held", "program", "reason", "rematch_status"),
+        *("rules", "stand_ins", "wins", "language", "deck", "deck_text", "key", "list_games"),
+    }
 
 
 async def test_only_unknown_subprotocols_get_400_naming_ours(server, clients):
@@ -42,11 +37,14 @@ async def test_only_unknown_subprotocols_get_400_naming_ours(server, clients):
     assert b"ladri.v1.msgpack and ladri.v1.json" in refused.value.response.body
 
 
-async def test_a_request_may_have_big_cookies_but_not_without_end(server, clients):
-    cookie = ("Cookie", "x" * 8000)
-    await (await clients.connect(server, additional_headers=[cookie] * 3)).drain()
-    with pytest.raises(InvalidStatus, match="431"):
-        await clients.connect(server, additional_headers=[cookie] * 5)
+@pytest.mark.parametrize(
+    ("public_url", "site"),
+    [(None, "127.0.0.1"), ("wss://example.org:8443/x", "example.org"), ("ws://[::1]", "localhost")],
+)
+async def test_a_socket_knows_the_servers_name(start_server, clients, public_url, site):
+    server = await start_server(public_url=public_url)
+    await (await clients.connect(server, additional_headers={"Cookie": "x" * 9000})).drain()
+    assert [websocket.site for websocket in server.websockets] == [site]
 
 
 async def test_origins_keep_out_other_pages_but_not_terminals_or_our_own(start_server, clients):
@@ -55,25 +53,6 @@ async def test_origins_keep_out_other_pages_but_not_terminals_or_our_own(start_s
         await (await clients.connect(server, origin=origin)).drain()
     with pytest.raises(InvalidStatus, match="403"):
         await clients.connect(server, origin="https://strangers.example")
-
-
-async def test_plain_http_works_under_any_prefix(server, clients):
-    await advance(await clients.game(server), 3)
-    assert (await fetch(server, "/games/ladri/healthz?probe"))[::2] == (200, "ok\n")
-    assert (await fetch(server, "/healthz", "HEAD"))[::2] == (200, "")
-    assert (await fetch(server, "/healthz", "POST"))[0] == 405
-    assert (await fetch(server, "/schema/../../etc/passwd"))[0] == 404
-    assert (await fetch(server, "/x#/metrics"))[0] == 400
-    assert "text/plain" in (await fetch(server, "/schema/ladri.d.ts"))[1]
-    assert '"$defs"' in (await fetch(server, "/a/schema/client-message.json"))[2]
-    status, head, _ = await fetch(server, "/a/t/ANYTHING")
-    assert (status, "Content-Security-Policy" in head) == (200, True)
-    metrics = (await fetch(server, "/metrics"))[2].splitlines()
-    assert {"ladri_connections 2.0", "ladri_tables_loaded 1.0", "ladri_moves_total 3.0"} <= {
-        *metrics
-    }
-    if sys.platform == "linux":
-        assert any(line.startswith("process_open_fds ") for line in metrics)
 
 
 async def test_ipv4_and_ipv6_share_one_port_where_there_is_ipv6(start_server, clients):
@@ -131,14 +110,6 @@ async def test_an_aborted_connection_does_not_stop_the_listener(start_server, cl
     assert not failures
 
 
-async def test_a_client_that_closes_its_half_still_gets_its_page(server):
-    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-    writer.write(b"GET /healthz HTTP/1.0\r\n\r\n")
-    writer.write_eof()
-    assert (await reader.read()).endswith(b"ok\n")
-    writer.close()
-
-
 async def test_tls(start_server, clients, tmp_path):
     authority, trusting, pem = trustme.CA(), ssl.create_default_context(), tmp_path / "both.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
@@ -147,6 +118,24 @@ async def test_tls(start_server, clients, tmp_path):
     client = await clients.connect(server, ssl=trusting)
     assert server.url.startswith("wss://")
     await client.ask("create", "joined", name="Anna", seats=2)
+    with pytest.raises((InvalidMessage, ConnectionError)):
+        await clients.connect(SimpleNamespace(url=server.url.replace("wss", "ws")))
+
+
+@pytest.mark.parametrize("fault", ["another key", "no key", "cut short", "empty"])
+async def test_a_bad_certificate_stops_the_start(start_server, tmp_path, fault):
+    """It must never fall back to plain text, in which tokens would cross the network."""
+    ours, other = (trustme.CA().issue_cert("127.0.0.1") for _ in range(2))
+    certificate, key = ours.cert_chain_pems[0].bytes(), ours.private_key_pem.bytes()
+    contents = {
+        "another key": other.private_key_pem.bytes() + certificate,
+        "no key": certificate,
+        "cut short": key + certificate[:-200],
+        "empty": b"",
+    }
+    (tmp_path / "both.pem").write_bytes(contents[fault])
+    with pytest.raises(CannotStart, match="PEM certificate"):
+        await start_server(cert=tmp_path / "both.pem")
 
 
 async def test_each_reason_not_to_start_is_named(start_server, server, tmp_path):
