@@ -30,7 +30,7 @@ def test_a_tables_game_rules_and_pace_show_in_the_list_the_invitation_and_the_lo
 
     told(ada, ".conditions")
     bea = visit(device(), f"{site}/games/ladri/")
-    told(bea, f".public [href$='{code}']")
+    told(bea, f".public li:has([href$='{code}'])")
     bea.press(bea(f".public [href$='{code}']"))
     told(bea, ".conditions")
     with bea.page.expect_popup() as rulebook:

@@ -9,7 +9,7 @@ import { cover } from "./cover.js";
 import { askToForget, inviteField } from "./devices.js";
 import { myGames } from "./games.js";
 import { firstHeist, newGame } from "./new-game.js";
-import { deckName, isSlow, pace } from "./terms.js";
+import { deckName, houseRules, isSlow, pace } from "./terms.js";
 
 /** @import { Directory } from "../directory.js" */
 
@@ -56,9 +56,9 @@ function listing(table) {
     say(bots.includes(name) ? "company.program" : "company.person", { name: person(name) }),
   );
   const free = tag(say("front.free", { n: seats - names.length }), true);
+  const folded = html`<details><summary class="away">${say("front.house_rules")}</summary>${houseRules(table)}</details>`;
   return html`<li><a href=${pathTo(table.table)}><span>${series(people)}</span>
     <small>${phase === "lobby" ? free : tag(say("door.watch"))} ${deckName(table.deck)} · ${pace(table)}</small>
     ${table.stand_ins || isSlow(table) ? nothing : html`<small>${say("company.no_stand_ins")}</small>`}
-    ${differences.length ? html`<small>${say("deck.house_rules")} ${differences.join(" ")}</small>` : nothing}
-  </a></li>`;
+  </a>${differences.length ? folded : nothing}</li>`;
 }

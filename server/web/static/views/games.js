@@ -36,14 +36,17 @@ export function myGames(directory, go) {
     html`<ul class="games saved">${some.map((row) => item(row, directory, go))}</ul>`;
   const showAll = () =>
     openDialog("games.title", () => [list(rowsOf(directory)), record(directory)]);
-  const due = rows.slice(SHOWN).filter((row) => row.your_turn || row.standing === "invited").length;
+  // Games against bots are always at one's own turn, and must not hide an invitation.
+  const invitation = rows.slice(SHOWN).find((row) => row.standing === "invited");
+  const shown = invitation ? [...rows.slice(0, SHOWN - 1), invitation] : rows.slice(0, SHOWN);
+  const due = rows.filter((row) => row.your_turn && !shown.includes(row)).length;
   const all = html`<button type="button" class="button" @click=${showAll}>
     ${say(rows.length > SHOWN ? "front.all_games" : "games.record", { n: rows.length })}
     ${due ? tag(`+${due}`, true) : nothing}</button>`;
   return html`<section class="sheet mine">
     <div class="heading"><h2 class="display">${say("games.title")}</h2>
       ${rows.length > SHOWN || directory.rivals.length ? all : nothing}</div>
-    ${list(rows.slice(0, SHOWN))}</section>`;
+    ${list(shown)}</section>`;
 }
 
 /** @param {Directory} directory @returns {Row[]} */
@@ -96,15 +99,18 @@ function roughly(seconds) {
   return text(`time.${unit}`, { n: Math.max(1, Math.round(seconds / size)) });
 }
 
-/** @param {Row} row */
+/** Bots go by their number and level, since their names say nothing. @param {Row} row */
 function title({ names, bots, seat, table, phase }) {
-  const rivals = names.flatMap((name, at) => {
-    const level = bots[at] && term("level", bots[at]);
-    return at === seat
-      ? []
-      : [say(level ? "company.bot" : "company.person", { name: person(name), level })];
-  });
-  if (rivals.length) return say("games.versus", { names: series(rivals) });
+  const people = names.filter((_, at) => at !== seat && !bots[at]).map(person);
+  const levels = bots.filter((_, at) => at !== seat).filter((level) => level !== null);
+  const rivals = [...new Set(levels)].map((level) =>
+    say("front.bots_of", {
+      n: levels.filter((each) => each === level).length,
+      level: term("level", level),
+    }),
+  );
+  if (people.length || rivals.length)
+    return say("games.versus", { names: series([...people, ...rivals]) });
   return phase === "gone" ? table : say("games.alone");
 }
 
@@ -138,7 +144,7 @@ function standing(row) {
   return [tag([icon("cup"), say(result.winners.length > 1 ? "games.shared" : "games.won")]), tally];
 }
 
-/** The one thing to do about a game, other than go to it. @param {Row} row @param {Directory} directory @param {Go} go */
+/** What else can be done about a game than to go to it. @param {Row} row @param {Directory} directory @param {Go} go */
 function action(row, directory, go) {
   const { table, token, names, seat } = row;
   const { link } = directory;
@@ -157,13 +163,18 @@ function action(row, directory, go) {
     for (const each of seatsAt(table)) if (each.name === names[seat]) forgetSeat(each.token);
     directory.refresh();
   };
+  const sitAt = (/** @type {string} */ table) => {
+    closeDialog();
+    go(table, { entry: { type: "peek", table }, joinAs: names[seat] });
+  };
   const again = async () => {
     closeDialog();
     const next = await link.ask({ type: "rematch", table, key });
-    if (next?.type !== "rematch") return;
-    go(next.table, { entry: { type: "peek", table: next.table }, joinAs: names[seat] });
+    if (next?.type === "rematch") sitAt(next.table);
   };
-  if (row.standing === "invited") return button("door.decline", decline);
+  if (row.standing === "invited") {
+    return [button("front.accept", () => sitAt(table), "main"), cross("door.decline", decline)];
+  }
   if (isOpen(row)) {
     const warning = html`<b>${title(row)}.</b> ${say("menu.leave_sure")}`;
     return cross("front.leave_table", () =>
