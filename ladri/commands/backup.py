@@ -23,15 +23,16 @@ def backup(db: str | None, copy: Path) -> None:
     COPY is a new file, which only you can read.
     """
     from server.store.base import StoreError
+    from server.store.factory import sqlite_file
     from server.store.sqlite.backup import back_up
 
     db = db or default_db()
-    if "://" in db:
-        raise click.ClickException("this copies SQLite files: for PostgreSQL, use pg_dump")
-    # Stopped like this, it gets to remove its partial copy.
+    # SIGTERM becomes an exception, so that the partial copy is removed.
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        back_up(Path(db), copy)
+        if not (path := sqlite_file(db)):
+            raise click.ClickException("this copies SQLite files: for PostgreSQL, use pg_dump")
+        back_up(path, copy)
     except StoreError as problem:
         raise click.ClickException(str(problem)) from None
     finally:

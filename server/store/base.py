@@ -129,7 +129,9 @@ class Quota(NamedTuple):
     total: int
 
 
-def check_version(found: int, name: str) -> None:
+def check_version(found: int, name: str, *, may_be_older: bool) -> None:
+    if found < SCHEMA_VERSION and not may_be_older:
+        raise CannotOpen(f"this release of ladri has not served {name} yet: start the server first")
     if found > SCHEMA_VERSION:
         raise CannotOpen(
             f"{name} was made by a newer ladri (schema {found}; this one knows {SCHEMA_VERSION}) "

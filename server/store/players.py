@@ -35,6 +35,11 @@ class Players:
                 return Player(id_, (id_,))
         return player
 
+    async def linked(self, id_: str) -> list[str]:
+        """The ids of all the keys of the player who has this one."""
+        query = "SELECT id FROM keys WHERE owner = (SELECT owner FROM keys WHERE id = $1)"
+        return [each for (each,) in await self._db.read(query, id_)]
+
     async def link(self, own: Player, other: Player) -> None:
         """Make the two one player, for whom the other's id stands. Raises Refused."""
         if len({*own.ids, *other.ids}) > MAX_KEYS:

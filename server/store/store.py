@@ -51,7 +51,7 @@ class Store:
         self.db, self.peers = db, db.peers
         self.chat = ChatLines(db)
         self.players = Players(db, self.chat)
-        self.subscriptions = Subscriptions(db)
+        self.subscriptions = Subscriptions(db, self.players)
         self._entries: Batcher[Row, bool] = Batcher(lambda rows: db.append(rows))
         # One at a time on a node, so a quota is overshot by at most one table for each other node.
         self._creating = CallQueue(1)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from server.store.base import Database, Player
+from server.store.players import Players
 
 MAX_SUBSCRIPTIONS = 10  # of one player
 
@@ -20,8 +21,8 @@ class Subscription(NamedTuple):
 class Subscriptions:
     """Where a method takes a player's id, that of any of their linked keys will do."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, players: Players) -> None:
+        self._db, self._players = db, players
 
     async def server_key(self, new: bytes) -> bytes:
         """The one that all nodes share. If there is none yet, it is this new one."""
@@ -59,10 +60,9 @@ class Subscriptions:
         return (await self._all(player))[:MAX_SUBSCRIPTIONS]
 
     async def _all(self, player: str) -> list[Subscription]:
-        linked = "SELECT id FROM keys WHERE owner = (SELECT owner FROM keys WHERE id = $1)"
         rows = await self._db.read(
             """SELECT endpoint, p256dh, auth, language, site FROM subscriptions
             WHERE player = ANY($1) ORDER BY made_at DESC""",
-            [id_ for (id_,) in await self._db.read(linked, player)],
+            await self._players.linked(player),
         )
         return [Subscription(*row) for row in rows]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from asyncpg import UndefinedTableError
+
 from server.store.base import (
     MAX_CHAT_LINES,
     CannotOpen,
@@ -95,19 +97,26 @@ class Postgres(Database):
         self.peers = PostgresPeers(url, self._urgent)
 
     @classmethod
-    async def open(cls, url: str) -> Self:
+    async def open(cls, url: str, as_visitor: bool) -> Self:
         try:
             connection = await connect(url)
             try:
-                await connection.execute(MIGRATE)
-                version = await connection.fetchval("SELECT version FROM version")
+                if not as_visitor:
+                    await connection.execute(MIGRATE)
+                version = await connection.fetchval("SELECT version FROM ladri.version")
+            except UndefinedTableError:
+                version = 0
             finally:
                 connection.terminate()
         except (Unavailable, *FAILURES) as problem:
             raise CannotOpen(f"cannot use the PostgreSQL database: {describe(problem)}") from None
-        except (ValueError, LookupError):  # their text may quote a part of the password
+        except (
+            ValueError,
+            LookupError,
+            OverflowError,
+        ):  # their text may quote a part of the password
             raise CannotOpen("that is not a valid PostgreSQL URL") from None
-        check_version(version, "the PostgreSQL database")
+        check_version(version, "the PostgreSQL database", may_be_older=False)
         return cls(url)
 
     async def close(self) -> None:

@@ -27,7 +27,8 @@ async def connect(url: str) -> "asyncpg.Connection[Any]":
     connection = None
     try:
         async with asyncio.timeout(TIMEOUT):
-            connection = await asyncpg.connect(url)
+            # Of several hosts, a standby would answer, and then refuse every move.
+            connection = await asyncpg.connect(url, target_session_attrs="read-write")
             await connection.execute(_SETTINGS)
     except BaseException as problem:
         if connection:

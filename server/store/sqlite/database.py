@@ -31,7 +31,7 @@ from server.store.base import (
     Uncertain,
 )
 from server.store.queues import CallQueue
-from server.store.sqlite.file import BUSY_TIMEOUT, open_file
+from server.store.sqlite.file import BUSY_TIMEOUT, open_file, visit_file
 
 T = TypeVar("T")
 
@@ -79,12 +79,15 @@ class Sqlite(Database):
         self._one_row_queries: dict[str, str] = {}
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
+    async def open(cls, path: Path, as_visitor: bool) -> Self:
         self = cls()
 
         def work() -> None:
-            self.connection = open_file(path, self._opened)
-            self.connection.executescript(_PROCEDURES)
+            if as_visitor:
+                self.connection = visit_file(path, self._opened)
+            else:
+                self.connection = open_file(path, self._opened)
+                self.connection.executescript(_PROCEDURES)
 
         try:
             await self.run(work)

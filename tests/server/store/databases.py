@@ -63,3 +63,26 @@ async def restore(release, db):
         connection = await asyncpg.connect(db)
         await connection.execute((RELEASES / release / "postgres.sql").read_text())
         await connection.close()
+
+
+async def fill(db, games):
+    """Half are over, and half have a slow clock running. Each has two of `games / 5` players."""
+    blob, players = "BLOB" if isinstance(db, Path) else "bytea", games // 5
+    numbers = f"""WITH RECURSIVE numbers (n) AS
+        (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {games})"""
+    for statement in [
+        f"""{numbers} INSERT INTO tables
+            (code, creator, origin, phase, head, active_at, swept_at, about, listing, due_at)
+        SELECT 'T' || n, CAST('T' || n AS {blob}), 'address ' || n,
+            CASE n % 2 WHEN 0 THEN 'over' ELSE 'playing' END, 1, 100, 100,
+            CAST('{"about" * 60}' AS {blob}), CAST('public' AS {blob}),
+            CASE n % 2 WHEN 1 THEN 100 + n END
+        FROM numbers""",
+        f"INSERT INTO entries SELECT id, 1, CAST('made' AS {blob}) FROM tables",
+        f"""{numbers} INSERT INTO keys
+        SELECT 'hash ' || n, 'P' || n, 'P' || n, 100 FROM numbers WHERE n < {players}""",
+        f"""INSERT INTO seats SELECT id, seat, 'Name', 'P' || ((id + seat) % {players}),
+            CAST('details' AS {blob})
+        FROM tables, (SELECT 0 AS seat UNION SELECT 1) AS seats""",
+    ]:
+        await sql(db, statement)

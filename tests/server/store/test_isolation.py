@@ -1,6 +1,7 @@
 """No flood, lock or crowd of tables holds a move up. These count work, and time nothing."""
 
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 from itertools import groupby
@@ -10,27 +11,34 @@ import asyncpg
 
 from server.store.base import Row, Unavailable
 from server.store.factory import open_store
-from tests.server.store.databases import make, sql
+from server.store.subscriptions import Subscription
+from tests.server.store.databases import change, expire, fill, make, pragma, sql
 
-NOTHING_DUE = {"lobby": 50, "playing": 50, "over": 50}
+
+async def trace(store):
+    """A list that gains each statement as SQLite runs it."""
+    statements = []
+    await store.db.run(lambda: store.db.connection.set_trace_callback(statements.append))
+    return statements
 
 
 def flood(store, table):
     calls = [
         lambda n: make(store, f"T{n}"),
-        lambda n: store.add_chat(table, b"%d" % n),
-        lambda n: store.chat(table),
+        lambda n: store.chat.add(table, b"%d" % n, None),
+        lambda n: store.chat.history(table),
         lambda n: store.listings([table]),
         lambda n: store.read(table, 0),
-        lambda n: store.expire(NOTHING_DUE),
+        lambda n: expire(store),
+        lambda n: store.players.add(b"key %d" % n, 100),
     ]
     return [asyncio.create_task(call(n)) for n in range(20) for call in calls]
 
 
 async def test_sqlite_runs_a_move_before_the_calls_that_were_queued(tmp_path):
-    store, statements = await open_store(tmp_path / "db"), []
+    store = await open_store(tmp_path / "db")
     table = await make(store, "A")
-    await store._run(lambda: store._db.set_trace_callback(statements.append))
+    statements = await trace(store)
     others = flood(store, table)
     await asyncio.sleep(0)
     assert await store.append(Row(table, 2, b"move", 100))
@@ -57,10 +65,10 @@ async def test_postgres_saves_a_move_and_catches_up_while_all_other_calls_are_st
 
 
 async def test_work_queued_at_a_locked_file_fails_together_and_not_in_turn(tmp_path):
-    store, statements = await open_store(tmp_path / "db"), []
+    store = await open_store(tmp_path / "db")
     table = await make(store, "A")
-    await store._run(lambda: store._db.execute("PRAGMA busy_timeout = 50"))
-    await store._run(lambda: store._db.set_trace_callback(statements.append))
+    await pragma(store, "busy_timeout = 50")
+    statements = await trace(store)
     calls = [make(store, f"T{n}") for n in range(30)]
     calls += [store.append(Row(n, 2, b"move", 100)) for n in range(1000)]
     with closing(sqlite3.connect(tmp_path / "db")) as other:
@@ -77,7 +85,9 @@ async def work_for(db, call):
     before = await rows_visited(db)
     store, steps = await open_store(db), []
     if isinstance(db, Path):
-        await store._run(lambda: store._db.set_progress_handler(lambda: steps.append(1), 1))
+        await store.db.run(
+            lambda: store.db.connection.set_progress_handler(lambda: steps.append(1), 1)
+        )
     await call(store)
     await store.close()
     return len(steps) + await rows_visited(db) - before
@@ -95,24 +105,39 @@ async def rows_visited(db):
     return (await sql(db, query))[0][0]
 
 
-async def test_no_call_goes_through_all_the_tables(db):
+async def test_no_call_goes_through_all_the_tables_or_all_the_players(db):
     await (await open_store(db)).close()
-    blob = "BLOB" if isinstance(db, Path) else "bytea"
-    await sql(
-        db,
-        f"""WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 3000)
-        INSERT INTO tables (code, creator, origin, phase, listing, head, active_at, swept_at)
-        SELECT 'T' || n, CAST('T' || n AS {blob}), 'address ' || n, 'lobby', 'public', 1, 100, 100
-        FROM numbers""",
-    )
+    await fill(db, 6000)
 
     async def everything(store):
-        table = await make(store, "A", "here", listing=b"mine")
-        await store.append(Row(table, 2, b"start", 100, "playing", b"mine"))
-        await store.add_chat(table, b"ciao")
+        anna, laptop = [await store.players.add(key, 100) for key in (b"anna", b"laptop")]
+        await store.players.link(laptop, anna)
+        table = await make(store, "A", "here", at=10, listing=b"mine", players=[anna.id])
+        await change(store, table, "playing", at=10, listing=b"mine", players=[anna.id])
+        await store.chat.add(table, b"ciao", anna.id)
+        await store.subscriptions.add(anna, Subscription(*"abcde"), 100)
+        assert len(await store.read(table, 0)) == 2
         assert await store.listings([table]) == [b"mine"]
-        await store.finish(table)
-        assert await store.expire(NOTHING_DUE) == []
-        assert await store.count("lobby") == 3000
+        assert [game.code for game in await store.players.games(anna)] == ["A"]
+        assert (await store.due(50), await store.rematch_of(table)) == ([], None)
+        assert await store.spare("here", []) == await store.spare(None, []) == table
+        assert await expire(store, lobby=50, playing=50, over=50, result=50) == [table]
+        await store.players.forget(anna)
+        assert await store.count("over") == 3000
 
-    assert 0 < await work_for(db, everything) < 2000
+    # Going through any of the SQL tables, or its smallest index, would take more than this.
+    assert 0 < await work_for(db, everything) < (9000 if isinstance(db, Path) else 1500)
+
+
+async def test_sqlite_plans_a_players_games_and_the_due_clocks_on_their_indexes(tmp_path):
+    store = await open_store(tmp_path / "db")
+    anna = await store.players.add(b"anna", 100)
+    statements = await trace(store)
+    await store.players.games(anna)
+    await store.due(100)
+    await store.close()
+    plans = [await sql(tmp_path / "db", f"EXPLAIN QUERY PLAN {each}") for each in statements]
+    steps = " ".join(step[-1] for plan in plans for step in plan)
+    assert "INDEX seated (player=?)" in steps
+    assert "INDEX due (due_at<?)" in steps
+    assert not re.search("SCAN (TABLE )?(tables|seats|keys)", steps)

@@ -1,12 +1,14 @@
 """One suite, for both stores."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from server.store.base import Damaged, Full, NewTable, Quota, Row, Uncertain
+from server.store.base import Damaged, Full, NewTable, Quota, Row, Unavailable, Uncertain
 from server.store.factory import open_store
-from tests.server.store.databases import ROOMY, change, expire, make, sql, summary
+from tests.server.store.databases import ROOMY, change, expire, make, pragma, sql, summary
 
 
 async def test_a_log_reads_back_in_order_after_the_store_is_opened_again(db):
@@ -186,3 +188,20 @@ async def test_room_is_made_from_the_table_that_will_be_missed_least(store):
         await store.delete(table)
     assert await store.spare("here", [attended]) is None
     assert await store.spare(None, [attended]) == elsewhere
+
+
+async def test_chat_said_while_the_file_is_locked_is_in_the_history_and_is_saved_later(tmp_path):
+    store = await open_store(db := tmp_path / "db")
+    table = await make(store, "A")
+    await pragma(store, "busy_timeout = 0")
+    await store.chat.add(table, b"before", None)
+    with closing(sqlite3.connect(db)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for line in (b"one", b"two"):
+            with pytest.raises(Unavailable):
+                await store.chat.add(table, line, None)
+        assert await store.chat.history(table) == [b"before", b"one", b"two"]
+    while len(saved := await sql(db, "SELECT line FROM chat ORDER BY number")) == 1:
+        await asyncio.sleep(0.02)
+    assert saved == [(b"before",), (b"one",), (b"two",)]
+    await store.close()

@@ -1,0 +1,1 @@
+"""What `ladri admin` does. It reaches a running server only through the database."""
