@@ -169,8 +169,11 @@ class Database(ABC):
         """Add the lines whose tables have a log, and keep only the latest lines of each."""
 
     @abstractmethod
-    async def scrub(self) -> None:
-        """Remove what has been deleted from the files too, where that is up to the server."""
+    async def scrub(self, *, erased: bool) -> None:
+        """Remove what has been deleted from the files too, where that is up to the server.
+
+        Call it when something has just been erased, and otherwise about once a minute.
+        """
 
     @abstractmethod
     async def close(self) -> None: ...

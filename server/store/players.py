@@ -73,7 +73,7 @@ class Players:
         await db.change("UPDATE seats SET player = NULL, name = '?' WHERE player = ANY($1)", ids)
         await self._chat.erase(ids)
         await db.change("DELETE FROM keys WHERE id = ANY($1)", ids)  # and their subscriptions
-        await db.scrub()
+        await db.scrub(erased=True)
 
     async def expire(self, before: int, now: int) -> None:
         """Delete the players who have no seat, and had not got a key or a seat by `before`."""

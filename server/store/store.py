@@ -139,6 +139,7 @@ class Store:
 
     async def delete(self, table: int) -> None:
         await self.db.change("DELETE FROM tables WHERE id = $1", table)
+        await self.db.scrub(erased=True)
 
     async def count(self, phase: Phase) -> int:
         rows = await self.db.read("SELECT tables FROM counts WHERE phase = $1", phase)
@@ -191,10 +192,10 @@ class Store:
             time = before["playing" if slow and phase == "lobby" else phase]
             while (expired := await self._sweep(phase, slow, time)) is not None:
                 if expired:
-                    await self.db.scrub()
+                    await self.db.scrub(erased=True)
                     return expired
         await self.players.expire(before["playing"], now)
-        await self.db.scrub()
+        await self.db.scrub(erased=False)
         return []
 
     async def _sweep(self, phase: str, slow: bool, before: int) -> list[int] | None:

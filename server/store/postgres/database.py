@@ -114,7 +114,8 @@ class Postgres(Database):
             ValueError,
             LookupError,
             OverflowError,
-        ):  # their text may quote a part of the password
+        ):
+            # Their own text may quote a part of the password.
             raise CannotOpen("that is not a valid PostgreSQL URL") from None
         check_version(version, "the PostgreSQL database", may_be_older=False)
         return cls(url)
@@ -143,7 +144,7 @@ class Postgres(Database):
     async def add_chat(self, rows: list[ChatRow]) -> None:
         await self._other_writes.write(_ADD_CHAT, *_columns(rows, 3), MAX_CHAT_LINES)
 
-    async def scrub(self) -> None:
+    async def scrub(self, *, erased: bool) -> None:
         """PostgreSQL's files are its own: autovacuum frees deleted rows for reuse."""
 
 

@@ -4,7 +4,7 @@ No transaction ever spans two messages, so a node that freezes holds no lock.
 """
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 import asyncpg
 
@@ -28,7 +28,7 @@ async def connect(url: str) -> "asyncpg.Connection[Any]":
     try:
         async with asyncio.timeout(TIMEOUT):
             # Of several hosts, a standby would answer, and then refuse every move.
-            connection = await asyncpg.connect(url, target_session_attrs="read-write")
+            connection = await asyncpg.connect(url, target_session_attrs=cast(Any, "read-write"))
             await connection.execute(_SETTINGS)
     except BaseException as problem:
         if connection:

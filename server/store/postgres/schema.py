@@ -90,7 +90,7 @@ FROM ladri.entries
 WHERE phase IN ('lobby', 'playing') AND table_id = id AND number = 1
     AND substr(body, position('clock_seconds' IN body) + 13, 3) >= decode('cd0e10', 'hex');
 DROP INDEX ladri.unfinished, ladri.listed, ladri.expiry;
-CREATE INDEX expiry ON ladri.tables (phase, slow, swept_at);
+CREATE INDEX expiry ON ladri.tables (slow, phase, swept_at);
 CREATE INDEX due ON ladri.tables (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX spare ON ladri.tables (keep, swept_at)
     WHERE phase IN ('lobby', 'playing') AND keep < 2;

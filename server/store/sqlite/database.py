@@ -36,6 +36,7 @@ from server.store.sqlite.file import BUSY_TIMEOUT, open_file, visit_file
 T = TypeVar("T")
 
 _ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
+_MOST_PAGES_REWRITTEN = 16_000  # 64 MB, which is copied in memory and takes about a second
 
 # Inserting a row into one of these views runs its trigger, as a stored procedure would be run.
 # They belong to the connection, not to the file.
@@ -77,6 +78,7 @@ class Sqlite(Database):
         self._opened = ExitStack()
         self._reads, self._other_writes = CallQueue(1), CallQueue(1)
         self._one_row_queries: dict[str, str] = {}
+        self._may_have_scraps = self._was_busy = True
 
     @classmethod
     async def open(cls, path: Path, as_visitor: bool) -> Self:
@@ -150,6 +152,7 @@ class Sqlite(Database):
                 self._summarise({row.table: row.summary for row in saved if row.summary})
             return all_saved
 
+        self._was_busy = True
         return await self.run(work)
 
     async def add_chat(self, rows: list[ChatRow]) -> None:
@@ -160,20 +163,30 @@ class Sqlite(Database):
         async with self._other_writes:
             await self.run(work)
 
-    async def scrub(self) -> None:
-        """Give free pages back, and empty the `-wal` file, which holds old copies of pages."""
+    async def scrub(self, *, erased: bool) -> None:
+        """Give free pages back, and empty the `-wal` file, which holds old copies of pages.
+
+        Deleted rows are zeroed, but a row that SQLite had moved can leave a scrap in the unused
+        part of its old page. Only rewriting the file removes those, and moves would wait for that,
+        so it is done after a minute in which there was none.
+        """
+        self._may_have_scraps |= erased
+        rewrite = self._may_have_scraps and not (erased or self._was_busy)
+        self._was_busy &= erased
 
         def work() -> None:
-            # Moves would wait too if this waited for a backup to end. The next call catches up.
-            self.connection.execute("PRAGMA busy_timeout = 0")
+            execute = self.connection.execute
+            execute("PRAGMA busy_timeout = 0")  # if a backup is reading, the next call catches up
             with suppress(sqlite3.OperationalError):
+                if rewrite and execute("PRAGMA page_count").fetchone()[0] <= _MOST_PAGES_REWRITTEN:
+                    execute("VACUUM")
+                    self._may_have_scraps = False
                 self.connection.executescript(
                     "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)"
                 )
-            self.connection.execute(f"PRAGMA busy_timeout = {int(BUSY_TIMEOUT * 1000)}")
+            execute(f"PRAGMA busy_timeout = {int(BUSY_TIMEOUT * 1000)}")
 
-        async with self._other_writes:
-            await self.run(work)
+        await self.run(work)
 
     async def run(self, work: Callable[[], T], if_corrupt: type[Exception] = Unavailable) -> T:
         try:

@@ -73,7 +73,7 @@ WHERE phase IN ('lobby', 'playing') AND x'cd0e10' <= (
 DROP INDEX unfinished;
 DROP INDEX listed;
 DROP INDEX expiry;
-CREATE INDEX expiry ON tables (phase, slow, swept_at);
+CREATE INDEX expiry ON tables (slow, phase, swept_at);
 CREATE INDEX due ON tables (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX spare ON tables (keep, swept_at) WHERE phase IN ('lobby', 'playing') AND keep < 2;
 CREATE INDEX listed ON tables (phase = 'lobby', id) WHERE slow AND listing IS NOT NULL;

@@ -87,18 +87,19 @@ async def test_what_expires_or_is_forgotten_is_in_none_of_the_files_of_a_running
             await store.append(Row(table, number, text, at))
             await store.chat.add(table, text, (anna if fate == "forgotten" else bruno).id)
 
-    def left():
-        files = b"".join(
-            file.read_bytes() for file in tmp_path.glob("db*") if "lock" not in file.name
-        )
-        return {fate for fate in fates if fate.encode() in files}
+    def left(file):
+        data = (tmp_path / file).read_bytes()
+        return {fate: data.count(fate.encode()) for fate in fates if fate.encode() in data}
 
-    assert left() == {"expired", "forgotten", "staying"}
+    assert left("db-wal").keys() == {"expired", "forgotten", "staying"}
     await expire(store, lobby=150)
-    assert left() == {"forgotten", "staying"}
     for table, fate in enumerate(fates, 1):
         if fate == "forgotten":
             await store.rewrite(table, dict.fromkeys(range(2, 8), b"?"))
     await store.players.forget(anna)
-    assert left() == {"staying"}
+    scraps = left("db")
+    assert (left("db-wal"), scraps.pop("staying") > 100 * sum(scraps.values())) == ({}, True)
+    await expire(store)  # a minute later, with no move meanwhile
+    assert (left("db-wal"), left("db").keys()) == ({}, {"staying"})
+    assert await store.append(Row(fates.index("staying") + 1, 8, b"move", 200))
     await store.close()
