@@ -35,14 +35,12 @@ ErrorCode = Literal[
 
 ErrorReason = Literal[
     "already_contributed",
-    "bad_subscription",
     "banned",
     "barred",
     "built_in_only",
     "clock_runs",
     "empty_seat",
     "no_stand_ins",
-    "no_notices",
     "game_waiting",
     "not_playing",
     "not_their_turn",

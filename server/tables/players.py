@@ -83,8 +83,9 @@ class PlayerHandlers:
             with table.held():
                 await table.submit()
                 record = table.record
-                people = [sitter for sitter in record.sitters if sitter.token or sitter.gone]
-                if all(sitter.player in players for sitter in people):
+                people = [sitter.player for sitter in record.sitters if sitter.token or sitter.gone]
+                people += [invitation.player for invitation in record.held.values()]
+                if all(player in players for player in people):
                     await self._registry.delete(table.id)
                     return
                 await self._erase_from_log(table.id, record, players)

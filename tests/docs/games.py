@@ -46,17 +46,19 @@ class Recording(AsyncExitStack):
 
 async def whole_game(url, seed):
     """The frames of a game for two with a spectator, in which every message type is sent."""
-    rng = Random(seed)
+    rng, key = Random(seed), "k" * 32
     async with Recording(url) as recording:
         anna, bruno, watcher = [await recording.socket() for _ in range(3)]
-        joined = await anna.ask("joined", type="create", name="Anna", seats=4, public=True)
+        joined = await anna.ask("joined", type="create", name="Anna", seats=4, public=True, key=key)
         table = joined["table"]
         await anna.ask("pong", type="ping", id=1)
         share = {"commitment": joined["commitment"] or "0" * 64, "value": "a" * 64}
         await anna.ask(None, type="contribute", randomness=share)
         await bruno.ask("tables", type="list_tables")
         await bruno.ask("table_info", type="peek", table=table)
-        await bruno.ask("joined", type="join", table=table, name="Bruno", token="b" * 32)
+        await bruno.ask(
+            "joined", type="join", table=table, name="Bruno", token="b" * 32, language="it"
+        )
         await watcher.ask("joined", type="watch", table=table)
         await bruno.ask("error", type="stand_in", seat=0)
         await bruno.ask("chat", type="chat", text="Buonasera")
@@ -71,6 +73,14 @@ async def whole_game(url, seed):
             await sockets[mover].send({"type": "act", "step": states[0]["step"], "action": action})
         await watcher.ask("replay", type="get_replay", table=table)
         await watcher.ask("position", type="get_position", table=table, step=5)
+        await bruno.ask("error", type="resign")
+        await bruno.ask("error", type="end_game")
+        await bruno.ask("games", type="list_games", key=key, language="en")
+        await bruno.ask("done", type="link_keys", key="l" * 32, to=key)
+        await bruno.ask("done", type="decline", table=table, key=key)
+        await bruno.ask("error", type="subscribe", key=key, endpoint="", p256dh="", auth="")
+        await bruno.ask("done", type="unsubscribe", key=key, endpoint="")
+        await bruno.ask("done", type="forget_me", key="m" * 32)
         await watcher.ask("left", type="leave")
         await anna.ask("rematch", type="rematch")
         await watcher.ask("state", type="resume", table=table, token="b" * 32, after=3)

@@ -1,12 +1,11 @@
 import asyncio
 import json
 import re
-import secrets
 from typing import get_args
 
 import pytest
 
-from protocol.actions import Action, make_action
+from protocol.actions import Action
 from protocol.client_messages import ClientMessage
 from protocol.errors import CloseCode, ErrorCode, ErrorReason
 from protocol.events import Event
@@ -21,6 +20,7 @@ from tests.docs.pages import blocks, page, rows, section
 REFERENCE = page("protocol")
 CODE = "K7MQ2XPD"
 GAP = "..."
+SEED = 1
 
 
 def fits(shown, real):
@@ -35,30 +35,13 @@ def fits(shown, real):
     return shown == GAP or (type(shown), shown) == (type(real), real)
 
 
-async def play_out(sockets, state):
-    """Both take their first offer. The first socket's last state is left unread."""
-    first, second = sockets
-    mine = None
-    while True:
-        mover, offers = (second, state["offers"]) if state["offers"] else (first, mine["offers"])
-        await mover.send({"type": "act", "step": state["step"], "action": make_action(offers[0])})
-        if (state := await second.receive("state"))["result"]:
-            return
-        mine = await first.receive("state")
-
-
-async def test_the_examples_are_the_frames_of_a_real_game(start_server, monkeypatch):
+async def test_the_examples_are_the_frames_of_a_real_game(start_server):
     story = "".join(blocks(REFERENCE, "frames"))
     cards = re.search(r'"cards": (\{\n.*?\}\})\}\n', story, re.DOTALL)[1]
-    secret = re.search(r'"secret": "(\w+)"', story)[1]
-    monkeypatch.setattr(secrets, "token_hex", lambda size: secret)
-    server = await start_server(deck=Deck(json.loads(cards)))
-    sockets, code, state = {}, GAP, None
+    server = await start_server(deck=Deck(json.loads(cards)), seed=SEED)
+    sockets, code = {}, GAP
     async with Recording(server.url) as recording:
         for entry in re.split(r"\n(?=\S)", story.strip()):
-            if entry == GAP:
-                await play_out([sockets["Anna"], sockets["Bruno2"]], state)
-                continue
             name, arrow, text = entry.split(" ", 2)
             socket = sockets[name] = sockets.get(name) or await recording.socket()
             shown = json.loads(text.replace(CODE, code))
@@ -74,16 +57,15 @@ async def test_the_examples_are_the_frames_of_a_real_game(start_server, monkeypa
                     f"the page has\n{entry}\nbut the last to come were\n{recording.frames[-2:]}"
                 )
             code = real["table"] if real["type"] == "joined" else code
-            state = real if real["type"] == "state" else state
 
 
 @pytest.mark.parametrize(
     ("heading", "union", "unsaid"),
     [
-        ("Client messages", ClientMessage, {"type", "id"}),
+        ("Client messages", ClientMessage, {"type", "id", "language"}),
         ("Server messages", ServerMessage, {"type"}),
         ("Offers", Action, {"kind"}),
-        ("Events", Event, {"kind", "step"}),
+        ("Events", Event, {"kind", "step", "text", "parts", "minor"}),
     ],
 )
 def test_every_message_action_and_event_is_listed_with_just_its_fields(heading, union, unsaid):
@@ -105,8 +87,9 @@ def test_every_field_of_every_part_of_a_message_is_named():
     definitions = json.loads(documents()["server-message.json"])["$defs"]
     tagged = {c.__name__ for u in (ServerMessage, Event, Action) for c in variants(u).values()}
     elsewhere = {"Limits", "Offer", "Replay", "Move", "Outcome", "Action", "Event"}
+    elsewhere |= {"RecordedAction", "Resignation", "AgreedEnd"}
     elsewhere |= {name for name, definition in definitions.items() if "enum" in definition}
-    parts = rows(section(REFERENCE, "Their parts") + section(REFERENCE, "The view"))
+    parts = rows("".join(section(REFERENCE, each) for each in ("Their parts", "Words", "The view")))
     assert parts.keys() == definitions.keys() - tagged - elsewhere
     for name, row in parts.items():
         assert definitions[name]["properties"].keys() <= set(re.findall(r"`(\w+)`", row)), name
@@ -120,12 +103,14 @@ def test_every_field_of_every_part_of_a_message_is_named():
         ("Errors", get_args(ErrorCode)),
         ("Close codes", [str(code.value) for code in CloseCode]),
         ("Limits", Limits.__annotations__),
-        ("How version 1 grows", ADDITIONS),
     ],
 )
 def test_every_code_and_limit_is_listed(heading, names):
     assert rows(section(REFERENCE, heading)).keys() == set(names)
 
 
-def test_every_reason_is_named():
-    assert set(get_args(ErrorReason)) <= set(re.findall(r"`(\w+)`", section(REFERENCE, "Errors")))
+@pytest.mark.parametrize(
+    ("heading", "names"), [("Errors", get_args(ErrorReason)), ("How version 1 grows", ADDITIONS)]
+)
+def test_every_reason_and_feature_is_named(heading, names):
+    assert set(names) <= set(re.findall(r"`(\w+)`", section(REFERENCE, heading)))

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from protocol.house_rules import DRAFT
 from server.game.replay import play_back
-from tests.wire import finish, story
+from tests.wire import story
 
 STANDARD = files("server.game").joinpath("decks/standard.toml").read_text("utf-8")
 
@@ -61,7 +61,7 @@ async def test_under_house_rules_the_first_move_goes_round(server, clients):
         firsts.append(story(players[0])[0]["first"])
         for player in players:
             await player.send("end_game")
-        await finish(players)
+        await players[0].reach(1)
         anna = players[0]
         assert list(play_back((await anna.ask("get_replay", "replay", table=anna.table))["replay"]))
         code = (await anna.ask("rematch", "rematch"))["table"]

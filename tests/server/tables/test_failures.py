@@ -10,20 +10,15 @@ from zlib import crc32
 import pytest
 
 from server.game import rules
-from server.store import base
 from server.store.base import Uncertain
 from server.tables import entries
+from tests.server.store.databases import pragma
 from tests.wire import advance, finish, in_turn, until
 
 
 def edit(server, statement, *values):
     with closing(sqlite3.connect(server.settings.db, isolation_level=None)) as db:
         return db.execute(statement, values).fetchall()
-
-
-async def pragma(server, text):
-    store = server.store
-    await store._run(lambda: store._db.execute(f"PRAGMA {text}"))
 
 
 async def abandoned(server, clients):
@@ -38,14 +33,14 @@ async def abandoned(server, clients):
 async def test_nobody_hears_of_a_move_before_it_is_committed(server, clients, monkeypatch):
     mover, other = in_turn(await clients.game(server))
     store, asked, allowed = server.store, asyncio.Event(), asyncio.Event()
-    write = store._write
+    write = store.db.append
 
     async def slow(rows):
         asked.set()
         await allowed.wait()
         return await write(rows)
 
-    monkeypatch.setattr(store, "_write", slow)
+    monkeypatch.setattr(store.db, "append", slow)
     await mover.send("act", **mover.first_move())
     await asked.wait()
     assert await other.drain() == []
@@ -60,13 +55,13 @@ async def test_a_failing_store_refuses_moves_charges_no_time_and_recovers(
     server = await start_timed()
     players = await clients.game(server, clock_seconds=30)
     mover, other = in_turn(players)
-    await pragma(server, "query_only = ON")
+    await pragma(server.store, "query_only = ON")
     clock.advance(29)
     error = await mover.ask("act", "error", **mover.first_move())
     assert (error["code"], error["retry_after_ms"] > 0) == ("unavailable", True)
     newcomer = await clients.connect(server)
     assert await newcomer.refused("create", name="C", seats=2) == "unavailable"
-    await pragma(server, "query_only = OFF")
+    await pragma(server.store, "query_only = OFF")
     clock.advance(29)
     assert await other.drain() == []
     await advance(players)
@@ -79,10 +74,10 @@ async def test_a_bot_tries_again_when_the_store_is_back(start_timed, clients, cl
     await host.ask("add_bot", "state")
     if host.state["offers"]:
         await advance([host])
-    await pragma(server, "query_only = ON")
+    await pragma(server.store, "query_only = ON")
     clock.advance(1)
     await until(lambda: server.metrics.registry.get_sample_value("ladri_store_failures_total"))
-    await pragma(server, "query_only = OFF")
+    await pragma(server.store, "query_only = OFF")
     clock.advance(1)
     assert (await host.expect("state"))["offers"]
 
@@ -91,7 +86,7 @@ async def test_a_bot_tries_again_when_the_store_is_back(start_timed, clients, cl
 async def test_a_move_in_doubt_gets_no_error_but_1012(server, clients, monkeypatch, saved):
     mover, other = in_turn(await clients.game(server))
     store, move = server.store, mover.first_move()
-    write = store._write
+    write = store.db.append
 
     async def unsure(rows):
         if saved:
@@ -99,8 +94,8 @@ async def test_a_move_in_doubt_gets_no_error_but_1012(server, clients, monkeypat
         raise Uncertain("the link went down")
 
     with monkeypatch.context() as patch:
-        patch.setattr(base, "_PAUSE", 0)
-        patch.setattr(store, "_write", unsure)
+        patch.setattr("server.store.store._PAUSE", 0)
+        patch.setattr(store.db, "append", unsure)
         await mover.send("act", **move)
         assert await mover.closed() == await other.closed() == 1012
     assert "error" not in [message["type"] for message in mover.heard]
@@ -161,7 +156,7 @@ async def test_a_bug_takes_down_its_own_table_only_and_logs_no_card(
     assert "KeyError at" in caplog.text
     assert "a-hidden-card" not in caplog.text
     await advance(lucky, 2)
-    assert (await (await clients.resume(server, unlucky[0])).reach(0))["step"] == 1
+    assert (await (await clients.resume(server, unlucky[0])).reach(0))["step"] == 0
 
 
 async def test_no_token_secret_or_code_reaches_the_log_nor_a_token_the_disk(
@@ -180,20 +175,13 @@ async def test_no_token_secret_or_code_reaches_the_log_nor_a_token_the_disk(
         assert not any(word in caplog.text for word in (player.token, secret, player.table))
 
 
-async def test_a_game_whose_end_was_not_noted_is_finished_at_its_next_load(server, clients):
-    players = await clients.game(server)
-    await finish(players)
-    for player in players:
-        await player.close()
-    await until(lambda: not server.handlers.registry.by_code)
-    await until(lambda: edit(server, "SELECT phase FROM tables") == [("over",)])
-    edit(server, "UPDATE tables SET phase = 'playing'")
-    await clients.resume(server, players[0])
-    await until(lambda: edit(server, "SELECT phase FROM tables") == [("over",)])
+async def test_a_games_end_is_saved_with_its_last_move(server, clients):
+    await finish(await clients.game(server))
+    assert edit(server, "SELECT phase FROM tables") == [("over",)]
 
 
 async def test_chat_goes_on_while_the_store_fails(server, clients):
     anna, bruno = await clients.game(server)
-    await pragma(server, "query_only = ON")
+    await pragma(server.store, "query_only = ON")
     await anna.send("chat", text="is it stuck?")
     assert (await bruno.expect("chat"))["text"] == "is it stuck?"

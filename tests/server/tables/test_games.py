@@ -60,7 +60,8 @@ async def test_games_that_differ_only_in_one_seats_secrets_look_the_same_to_othe
         seen = [other, await clients.watch(server, other), await clients.resume(server, other)]
         for late in seen[1:]:
             await late.reach(0)
-        return [[m for m in c.heard if m["type"] in ("state", "error")] for c in seen]
+        told = [[m for m in c.heard if m["type"] in ("state", "error")] for c in seen]
+        return repr(told).replace(other.table, "")
 
     assert await frames("red", "coin-1") == await frames("green", None)
 

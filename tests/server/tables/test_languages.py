@@ -1,6 +1,6 @@
 """Each client at a table gets words in its own language, or none."""
 
-from tests.wire import advance, finish, in_turn, story
+from tests.wire import advance, in_turn, story
 
 
 async def test_each_is_told_in_their_own_language_or_not_at_all(server, clients):
@@ -32,10 +32,11 @@ async def test_a_resume_changes_the_language_of_all_that_was_missed(server, clie
 
 
 async def test_a_position_has_words_only_if_asked(server, clients):
-    anna, bruno = await clients.game(server)
-    await anna.send("resign")
-    await finish([anna, bruno])
+    anna, _ = await clients.game(server)
+    await anna.ask("resign", "state")
     told = await anna.ask("get_position", "position", table=anna.table, step=1, language="en")
     assert "Anna" in told["events"][0]["text"]
     plain = await anna.ask("get_position", "position", table=anna.table, step=1)
     assert "text" not in plain["events"][0]
+    whole = await anna.ask("get_position", "position", table=anna.table, step=1, seat=0, after=-1)
+    assert whole["events"] == story(anna)

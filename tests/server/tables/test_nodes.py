@@ -13,8 +13,9 @@ from tests.wire import advance, finish, in_turn, until
 async def nodes(postgres, start_timed):
     db = postgres.new_database()
     started = [await start_timed(db=db) for _ in range(2)]
-    pool = started[0].store._pool
-    while len(await pool.read("SELECT FROM ladri.nodes")) < 2:  # a node beats once it listens
+    while (
+        len(await started[0].store.db.read("SELECT FROM ladri.nodes")) < 2
+    ):  # a node beats once it listens
         pass
     return started
 
@@ -67,7 +68,7 @@ async def test_a_node_that_cannot_save_a_move_stops_the_others_clock(
         raise Unavailable("locked")
 
     with monkeypatch.context() as patch:
-        patch.setattr(nodes[seat].store, "_write", locked)
+        patch.setattr(nodes[seat].store.db, "append", locked)
         for _ in range(3):
             clock.advance(9)
             assert await mover.refused("act", **mover.first_move()) == "unavailable"
@@ -116,7 +117,7 @@ async def test_players_on_a_node_whose_heartbeat_stops_are_away(nodes, clients):
     for task in dying._tasks:
         task.cancel()
     await until(lambda: not dying._tasks)
-    await dying.store._pool.write(
+    await dying.store.db.change(
         "UPDATE ladri.nodes SET beat_at = now() - interval '5 s' WHERE id = $1",
         dying.store.peers.node,
     )

@@ -156,7 +156,7 @@ async def test_play_again_days_later_is_an_invitation(server, clients, clock, da
     anna = await clients.enter(server, "join", table=code, name="Anna", key=ANNA)
     assert (await anna.reach(0))["events"][0]["first"] == anna.roster["first"] == 1 - first
     assert anna.joined["deck"] == "quick"
-    assert await asker.refused("rematch", table=old, key=CARLA) == "bad_token"
+    assert await anna.refused("rematch", table=old, key=CARLA) == "bad_token"
 
 
 async def test_the_asker_hears_of_a_decline_and_goes_on_with_a_bot(server, clients, clock):

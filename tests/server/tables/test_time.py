@@ -160,8 +160,8 @@ async def test_abandoned_tables_expire_by_stage_and_leave_nothing(start_timed, c
     assert await kept_after(6 * HOUR - 61) == [True, True, True]
     assert await kept_after(6 * HOUR + 1) == [False, True, True]
     assert (await waiting.expect("left"))["reason"] == "expired"
-    assert await kept_after(7 * DAY + 1) == [False, False, True]
-    assert await kept_after(30 * DAY + 1) == [False, False, False]
+    assert await kept_after(30 * DAY + 1) == [False, True, False]
+    assert await kept_after(90 * DAY + 1) == [False, False, False]
     assert await asker.refused("watch", table=playing[0].table) == "no_such_table"
     await waiting.close()
     await until(lambda: footprint() == baseline)
