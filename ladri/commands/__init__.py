@@ -18,6 +18,7 @@ _COMMANDS = {
     "rules": "rules",
     "serve": "serve",
     "backup": "backup",
+    "admin": "admin",
     "bot": "bot",
     "check-client": "check_client",
     "simulate": "simulate",

@@ -3,6 +3,7 @@
 from random import Random
 
 from protocol.events import Event
+from server.bots import tutor
 from server.bots.levels import LEVELS
 from server.bots.sight import Sight
 from server.game.legality import canonical, objection
@@ -34,7 +35,7 @@ class BotMoves:
             self._histories[seat] = record.history(seat, -1)
         history = self._histories.get(seat, [])
         sight = Sight(record.deck.cards, seat, view(game, seat), record.offers, history)
-        choose = LEVELS[mover.bot or "normal"]
+        choose = tutor.choose if record.tutorial and mover.bot else LEVELS[mover.bot or "normal"]
         action = canonical(choose(sight, _RNG))
         if objection(game, action, record.offers):
             raise RuntimeError("a bot chose a move that is not on offer")

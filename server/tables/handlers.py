@@ -8,6 +8,8 @@ from protocol import client_messages as requests
 from protocol.codec import MSGPACK
 from protocol.errors import Refused, refusal
 from protocol.house_rules import HouseRules
+from protocol.shuffle import fixed_secret
+from server.bots import tutor
 from server.game import deck_file
 from server.game.deck import Deck
 from server.store.base import StoreError, Uncertain
@@ -205,6 +207,11 @@ class Handlers(PlayerHandlers):
             await self._rematches.ask_from_afar(client, request["table"], proof)
 
     def _first_entry(self, request: requests.Create) -> Made:
+        if request.get("tutorial"):
+            made = self.registry.first_entry(*_described(tutor.DECK), seats=2)
+            made["tutorial"], made["seeded"], made["secret"] = True, True, fixed_secret(tutor.SEED)
+            made["members"] = [(1, decisions.bot("normal", decisions.bot_name([request["name"]])))]
+            return made
         made = self.registry.first_entry(*_described(self._chosen_deck(request)), request["seats"])
         made["public"] = public = request.get("public", False)
         made["clock_seconds"] = request.get("clock_seconds", _PUBLIC_CLOCK if public else None)

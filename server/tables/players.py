@@ -34,9 +34,14 @@ class PlayerHandlers:
     async def decline(self, client: Client, request: requests.Decline) -> None:
         player = await self._known(request["key"])
         table = self._registry.table(request["table"])
-        await table.submit(
-            lambda: decisions.decline(table.record, table.record.held_for(player.ids))
-        )
+
+        def decide() -> Entry | None:
+            for seat, invitation in table.record.invitations.items():
+                if invitation.player in player.ids:
+                    return decisions.decline(table.record, seat)
+            raise refusal("bad_token", "no seat is held for that key at that table")
+
+        await table.submit(decide)
         _done(client, request)
 
     async def link_keys(self, client: Client, request: requests.LinkKeys) -> None:

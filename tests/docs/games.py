@@ -77,7 +77,7 @@ async def whole_game(url, seed):
         await bruno.ask("error", type="end_game")
         await bruno.ask("games", type="list_games", key=key, language="en")
         await bruno.ask("done", type="link_keys", key="l" * 32, to=key)
-        await bruno.ask("done", type="decline", table=table, key=key)
+        await bruno.ask("error", type="decline", table=table, key=key)
         await bruno.ask("error", type="subscribe", key=key, endpoint="", p256dh="", auth="")
         await bruno.ask("done", type="unsubscribe", key=key, endpoint="")
         await bruno.ask("done", type="forget_me", key="m" * 32)

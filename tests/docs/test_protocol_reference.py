@@ -20,7 +20,7 @@ from tests.docs.pages import blocks, page, rows, section
 REFERENCE = page("protocol")
 CODE = "K7MQ2XPD"
 GAP = "..."
-SEED = 1
+SEED = 7  # the deal that the page describes
 
 
 def fits(shown, real):

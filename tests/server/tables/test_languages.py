@@ -39,4 +39,5 @@ async def test_a_position_has_words_only_if_asked(server, clients):
     plain = await anna.ask("get_position", "position", table=anna.table, step=1)
     assert "text" not in plain["events"][0]
     whole = await anna.ask("get_position", "position", table=anna.table, step=1, seat=0, after=-1)
-    assert whole["events"] == story(anna)
+    states = [message for message in anna.heard if message["type"] == "state"]
+    assert whole["events"] == [event for state in states for event in state["events"]]
