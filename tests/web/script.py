@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from random import Random
 
 from ladri import LocalGame
@@ -10,6 +11,7 @@ from server.game.deck import Deck
 from server.words import Narrator, catalogue, topics
 from tests.web.people import Person
 
+STATIC = Path(__file__).parents[2] / "server/web/static"
 CODE = "ABCD2345"
 PATH = f"/games/ladri/t/{CODE}"
 TOKEN = "t" * 32
@@ -51,6 +53,13 @@ def game_where(condition, seats=2, **settings):
 
 def offering(kind, seat=0):
     return lambda game: game.to_act == seat and any(o["kind"] == kind for o in game.offers)
+
+
+def serve_source(page):
+    """Lets a page import one module as /source/NAME. The server sends them all joined."""
+    page.route(
+        "**/source/*", lambda route: route.fulfill(path=STATIC / Path(route.request.url).name)
+    )
 
 
 class Script(Person):

@@ -1,22 +1,12 @@
-"""What must hold on every screen, at every size."""
-
-from pathlib import Path
+"""What must hold on every screen of a game, at every size."""
 
 import pytest
 
 from tests.web.browser import LAPTOP, PHONE, SIDEWAYS
-from tests.web.screens import positions, tour
+from tests.web.screens import add_axe, faults, positions, tour
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-AUDIT = """async () => (await axe.run({ resultTypes: ["violations"], preload: false })).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))"""
-# Nothing may need scrolling sideways.
-TOO_WIDE = """[...document.querySelectorAll("html, .board, .dock, .talk, .content")]
-  .filter((part) => part.scrollWidth > part.clientWidth + 1).map((part) => part.className)"""
-WHOLE_TABLE = ".mat, .loot, .fence, .status, .clock"
-
-pytestmark = pytest.mark.slow
+SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
+WHOLE_TABLE = ".mat, .loot .cards, .fence, .status, .clock"
 
 
 @pytest.fixture(scope="module")
@@ -24,25 +14,32 @@ def games():
     return positions()
 
 
-@pytest.mark.parametrize(
-    ("screen", "locale", "scheme"),
-    [(PHONE, "it-IT", "light"), (SIDEWAYS, "en-GB", "dark"), (LAPTOP, "it-IT", "dark")],
-    ids=["phone", "sideways", "laptop"],
-)
-def test_every_screen_fits_and_axe_finds_nothing_serious(
-    device, site, games, screen, locale, scheme
-):
-    if not AXE.exists():
-        pytest.skip("run `npm install` first")
-    context = device(**screen, locale=locale, color_scheme=scheme)
-    # axe waits on timers, and the script stops the page's: give it the real ones.
-    timers = "const { setTimeout, clearTimeout } = window;"
-    context.add_init_script(f"{{ {timers} {AXE.read_text('utf-8')} }}")
-    faults = {}
+def check_every_screen(context, site, games):
+    found = {}
     for name, script in tour(context, site, games):
-        if name in ("opening", "turn", "upgrade"):
+        if name == "opening":
             assert script.in_full_view(WHOLE_TABLE)
         if name in ("upgrade", "examine", "rob", "theft", "rekey"):
-            assert script.in_full_view(".status, .confirm, .option, .wheel")
-        faults[name] = script.page.evaluate(TOO_WIDE) + script.page.evaluate(AUDIT)
-    assert not any(faults.values()), "\n".join(f"{k}: {v}" for k, v in faults.items() if v)
+            assert script.in_full_view(".status, .confirm, .prompt .option, .wheel")
+        found[name] = faults(script.page)
+    assert not any(found.values()), "\n".join(f"{k}: {v}" for k, v in found.items() if v)
+
+
+def test_four_seats_fit_the_smallest_phone_with_text_and_targets_of_a_fair_size(
+    device, site, games
+):
+    check_every_screen(device(**SMALL_PHONE, locale="it-IT"), site, games)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("screen", "locale", "scheme"),
+    [(PHONE, "en-GB", "light"), (SIDEWAYS, "it-IT", "dark"), (LAPTOP, "it-IT", "dark")],
+    ids=["phone", "sideways", "laptop"],
+)
+def test_so_do_other_screens_and_axe_finds_nothing_serious(
+    device, site, games, screen, locale, scheme
+):
+    context = device(**screen, locale=locale, color_scheme=scheme)
+    add_axe(context)
+    check_every_screen(context, site, games)

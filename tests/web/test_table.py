@@ -1,23 +1,19 @@
 """What a player sees and can do during a game, against a scripted server."""
 
-import re
-from typing import get_args
-
 import pytest
 from playwright.sync_api import expect
 
 from protocol.actions import all_actions
-from protocol.errors import ErrorCode, ErrorReason
-from protocol.events import Event
+from server.game.deck_file import built_in
+from server.words import Narrator
 from tests.web.browser import LAPTOP
 from tests.web.people import things
-from tests.web.script import bot_game, game_where, offering, roster
-
-ITALIAN = {"locale": "it-CH"}
+from tests.web.script import NAMES, bot_game, game_where, offering, roster, serve_source
 
 
 def chat(text, key, seat=1, name="Bea"):
-    return {"type": "chat", "seat": seat, "name": name, "text": text, "key": key}
+    speaker = {"seat": seat, "name": name, "player": f"player-{seat}"}
+    return {"type": "chat", **speaker, "text": text, "key": key}
 
 
 def refusal(code, **fields):
@@ -29,67 +25,6 @@ def opening():
     return game_where(offering("take"), 4)
 
 
-def test_a_theft_from_you_stays_in_view_through_your_rekey_and_two_more_moves(seated):
-    def robbed_by_the_next_player(game):
-        view = game.state(0)["view"]
-        return offering("rekey")(game) and view["turn"] == 1 and view["theft"]["taken"]
-
-    game = game_where(robbed_by_the_next_player, 4)
-    events = game.state(0, -1)["events"]
-    stolen = next(event for event in reversed(events) if event["kind"] == "stole")
-    old = next(event for event in reversed(events) if event["kind"] == "safe_opened")["combination"]
-    script = seated(game)
-    script.sees(".prompt .warning", "Everyone has seen the old combination")
-    script.press(script(".confirm"))
-    rekey = script.hear()["action"]
-    assert rekey["cubes"] != old[: len(rekey["cubes"])], "the dial starts elsewhere"
-
-    game.act(rekey)
-    script.send(game.state(0))
-    while game.to_act != 0:
-        game.act(game.suggest())
-        script.send(game.state(0))
-    script.hesitate(5000)
-    name = game.cards[stolen["card"]]["name"].split()[0]
-    expect(script(".news p").first).to_contain_text(re.compile(f"Bea steals an? {name}.* from you"))
-    assert script.in_full_view(".news p, .status, .mat, .loot")
-    script.touch("safe/0/0")
-    assert script.in_full_view(".news p:first-of-type")
-
-
-def test_a_bots_move_for_you_never_reads_as_yours_and_stays_until_you_act(seated):
-    game = game_where(offering("stash"), 4)
-    script = seated(game, LAPTOP)
-    game.act(next(each for each in all_actions(game.offers) if each["kind"] == "stash"))
-    state = game.state(0)
-    state["events"].insert(0, {"kind": "timed_out", "step": game.step, "seat": 0})
-    script.send(state)
-    while game.to_act != 0:
-        game.act(game.suggest())
-        script.send(game.state(0))
-    script.hesitate(5000)
-    line = script(
-        ".news p",
-    ).filter(has_text="Your time is up")
-    expect(line).to_contain_text("Your bot hides")
-    expect(line).to_be_in_viewport(ratio=1)
-
-    game.act(game.suggest())
-    script.send(game.state(0))
-    expect(line).to_have_count(0)
-    script.sees(".log", "Your bot hides")
-
-
-@pytest.mark.slow
-def test_a_log_that_is_scrolled_back_shows_that_there_is_more(seated):
-    script = seated(game_where(lambda game: game.step == 60), LAPTOP)
-    expect(script(".log p").last).to_be_in_viewport()
-    script(".log p").first.scroll_into_view_if_needed()
-    script.press("Latest")
-    expect(script(".log p").last).to_be_in_viewport()
-    expect(script(".newest")).to_have_count(0)
-
-
 def test_a_double_tap_is_one_tap_even_on_what_the_first_put_there(seated):
     games = bot_game()
     before = [game.copy() for game in games]
@@ -99,7 +34,7 @@ def test_a_double_tap_is_one_tap_even_on_what_the_first_put_there(seated):
     script.choose(action, seat, last.cards)
     script.press(script(".confirm"))
     assert script.hear()["action"]["kind"] == action["kind"]
-    script.send(over.state(seat))
+    script.send({**over.state(seat), "step": over.step + 1})  # as after a gap: straight to scores
     script.page.touchscreen.tap(*script.last_place)
     assert script.stays_quiet()
     expect(script(".final")).to_have_count(2)
@@ -113,7 +48,7 @@ def test_adding_a_bot_twice_before_the_answer_adds_one(seated, opening):
     script.button("Normal").dblclick()
     script.hesitate(600)
     script.button("Normal").click()
-    assert script.hear() == {"type": "add_bot", "level": "normal"}
+    assert script.hear().items() >= {"type": "add_bot", "level": "normal"}.items()
     assert script.stays_quiet()
 
 
@@ -129,8 +64,10 @@ def test_chat_gets_a_badge_is_shown_once_and_can_be_muted(seated, opening):
     script.press("Mute Bea")
     expect(script(".chat p")).to_have_text(["Ciro: two"])
     script.press(script(".talk .shut"))
-    script.send(chat("four", "4"))
-    expect(script(".badge")).to_have_count(0)
+    script.send(chat("four", "4", name="Bea."))
+    expect(script(".badge")).to_have_count(0)  # The mute follows the player, and not the name.
+    script.send(chat("five", "5", 3, "Bea"))
+    expect(script(".badge")).to_have_text("1")
 
 
 @pytest.mark.slow
@@ -156,60 +93,38 @@ def test_a_slow_player_can_be_voted_on_unless_the_table_forbids_it(seated, openi
         assert script.hear() == {"type": "ping"}
         script.send({"type": "pong"})
     script.press("Ask for a bot to decide for Ada")
-    assert script.hear() == {"type": "stand_in", "seat": 0}
+    assert script.hear().items() >= {"type": "stand_in", "seat": 0}.items()
     script.send(roster(4, changes={3: {"program": True}}, asked=[1]))
     script.sees(".vote", "You ask for a bot to make this decision for Ada. It takes Ciro too.")
+    script.sees(".vote", "within 1 minute, the bot decides anyway")
+    expect(script(".stand-in")).to_have_count(0)
+    script.send(roster(4, changes={0: {"connected": False}}, asked=[1]))
+    expect(script(".stand-in")).to_have_text("Let a bot stand in for Ada")
     script.send(roster(4, changes={0: {"connected": False}}, stand_ins=False))
     expect(script(".stand-in, .vote")).to_have_count(0)
     script.send(roster(4, changes={2: {"left": True, "bot": "normal"}}))
     script.sees(".news", "Ciro has left for good")
 
 
-def test_notices_are_italian_and_go_when_they_are_no_longer_true(seated, opening):
-    script = seated(opening, ITALIAN, company=roster(4, "lobby"), seat=1)
-    errors = [refusal(code) for code in get_args(ErrorCode) if code != "already_applied"]
-    errors += [refusal("not_allowed", reason=reason) for reason in get_args(ErrorReason)]
-    said = set()
-    for error in [*errors, refusal("eclipse")]:
-        script.send(error)
-        said.add(script(".notice").inner_text())
-    assert len(said) == len(errors) + 1
-    assert not re.search(r"English|\b(the|is|not)\b|[{}]", " ".join(said))
-
-    script.send(refusal("not_host", retry_after_ms=65_000))
-    script.hesitate(2000)
-    script.sees(".notice", "1 minuto e 3 secondi")
-    script.send(roster(4), opening.state(1, -1))
-    expect(script(".notice")).to_have_count(0)
+def test_an_offer_to_end_the_game_can_be_taken_and_taken_back(seated, opening):
+    script = seated(opening)
+    script.send(roster(4, changes={2: {"connected": False}, 3: {"resigned": True}}, ending=[1]))
+    script.sees(".vote", "Bea asks to end the game")
+    script.press("End it")
+    assert script.hear().items() >= {"type": "end_game", "agree": True}.items()
+    script.send(roster(4, changes={2: {"connected": False}, 3: {"resigned": True}}, ending=[0, 1]))
+    script.sees(".vote", "It takes Ciro too.")
+    script.press("Play on")
+    assert script.hear().items() >= {"type": "end_game", "agree": False}.items()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("locale", ["en-GB", "it-CH"])
-def test_every_event_has_a_sentence(seated, opening, locale):
-    sample = {"owner": 0, "first": 1, "safe": 0, "position": 0, "level": 1, "taken": 1, "seat": 1}
-    sample |= {"card": "ring", "pay": ["coin-1"], "coins": ["coin-1"], "cards": ["ring"]}
-    sample |= {"colour": "red", "cubes": ["red"], "combination": ["red"], "right": False}
-    sample |= {"abilities": {"red": 1, "green": 1, "yellow": 2}, "to": "loot", "reason": "full"}
-    script = seated(opening, {**LAPTOP, "locale": locale}, seat=None, events=[])
-    events = []
-    for event in get_args(get_args(Event)[0]):
-        fields = {field: sample.get(field) for field in event.__annotations__}
-        fields["kind"] = get_args(event.__annotations__["kind"])[0]
-        events.append(fields)
-    events += [{**event, "card": None} for event in events if event["kind"] == "picked"]
-    events += [{**event, "cards": []} for event in events if event["kind"] == "caged"]
-    told = set()
-    for step, event in enumerate(events, 100):
-        if event["kind"] not in ("turned_up", "ended"):
-            before = {"kind": "eclipse", "step": step}
-            script.send(
-                {**opening.state(None), "step": step, "events": [before, event | {"step": step}]}
-            )
-            told.add(script(".news p").last.inner_text())
-    assert len(told - {""}) == len(events) - 2
-    assert not re.search(
-        r"undefined|\bnull\b|NaN|[{}]|\s[.,!]|\s\s", "|".join(told).replace("\n", "")
-    )
+@pytest.mark.parametrize(
+    ("ms", "shown"), [(65_000, "1:00"), (3 * 86_400_000, "2 days and 23 hours")], ids=str
+)
+def test_the_clock_counts_seconds_or_days(seated, opening, ms, shown):
+    script = seated(opening, clock_ms=ms)
+    script.hesitate(5_250)
+    expect(script(".clock")).to_have_text(shown)
 
 
 def test_a_card_and_a_move_that_are_newer_than_the_page_can_be_read_and_played(seated, opening):
@@ -220,19 +135,22 @@ def test_a_card_and_a_move_that_are_newer_than_the_page_can_be_read_and_played(s
     view = opening.state(0)["view"]
     view["you"]["hand"].append("magnet")
     use = {"kind": "use", "options": {"card": ["magnet"], "seat": [1, 2], "safe": [0]}}
-    bribe = {"kind": "bribe", "options": {"guard": ["north", "south"]}}
-    news = [{"kind": kind, "step": 0} for kind in ("eclipse", "constructor")]
+    guard = {"field": "guard", "label": "Which guard", "values": ["The north one", "The other"]}
+    bribe = {"kind": "bribe", "options": {"guard": ["north", "south"]}, "questions": [guard]}
+    news = [{"kind": "eclipse", "step": 0, "parts": ["<i>", {"text": hostile, "moon": 1}]}]
     state = {"view": {**view, "moon": 1}, "events": news, "offers": [use, bribe]}
-    script = seated(opening, {"locale": "fr-FR"}, cards=cards, clock_ms=3_675_000, **state)
+    state["deductions"] = [[{"colours": [], "left": 1}] * 3] * 4
+    script = seated(opening, {"locale": "fr-FR"}, joined={"cards": cards}, **state)
     script.send({"type": "weather"}, {"type": "__proto__"})
     script.sees(".loot .card", hostile)
-    script.hesitate(5_250)
-    expect(script(".clock")).to_have_text("1:01:10")
+    script.sees(".news", f"<i>{hostile}")
 
-    script.press("south")
+    script.sees(".prompt", "Which guard")
+    script.press("The other")
     script.press(script(".confirm"))
-    assert script.hear()["action"] == {"kind": "bribe", "guard": "south"}
-    script.send(refusal("guard_asleep", id=opening.step))
+    move = script.hear()
+    assert move["action"] == {"kind": "bribe", "guard": "south"}
+    script.send(refusal("guard_asleep", id=move["id"]))
     script.touch("hand/magnet")
     script.sees(".prompt", "Magnet. <b>It pulls.")
     offered = [each.get_attribute("data-thing") for each in script(".offered").all()]
@@ -240,32 +158,123 @@ def test_a_card_and_a_move_that_are_newer_than_the_page_can_be_read_and_played(s
     script.touch("player/2")
     script.press(script(".confirm"))
     assert script.hear()["action"] == {"kind": "use", "card": "magnet", "seat": 2, "safe": 0}
-    assert script("img").count() == 0
+    assert script("img:not(.art)").count() == 0
 
 
-def test_a_cube_is_examined_by_touch_and_a_guess_known_to_be_wrong_is_marked(seated, opening):
+def with_a_safe(opening, **clues):
+    """Bea's third safe has two cubes and these clues, and Ada can examine and rob it."""
     view = opening.state(0)["view"]
-    clues = {"revealed": [None, None], "ruled_out": [["red"], []], "failed": [["green", "red"]]}
-    view["players"][1]["safes"][2] = {"level": 2, "cards": 1, **clues}
+    safe = view["players"][1]["safes"][2]
+    safe |= {"level": 2, "cards": 1, "revealed": [None, None], "ruled_out": [[], []], **clues}
     aim = {"seat": [1], "safe": [2]}
+    hidden = [position for position, cube in enumerate(safe["revealed"]) if not cube]
     guesses = [["red", "green"], ["green", "red"], ["green", "green"]]
     offers = [
-        {"kind": "examine", "options": {**aim, "position": [0, 1], "colour": ["red"]}},
+        {"kind": "examine", "options": {**aim, "position": hidden, "colour": ["red"]}},
         {"kind": "rob", "options": {**aim, "cubes": guesses}},
     ]
-    script = seated(opening, LAPTOP, view=view, offers=offers)
-    script("[data-thing='safe/1/2'] [data-position='1']").click()
-    expect(script(".prompt [name=position][aria-pressed=true]")).to_have_attribute("value", "1")
-    expect(script(".confirm")).to_be_enabled()
+    return {"view": view, "offers": offers}
 
+
+def dialled(script):
+    return [wheel.locator(".cube").nth(1).inner_text() for wheel in script(".wheel").all()]
+
+
+def test_a_guess_shows_its_chance_or_that_it_is_known_to_be_wrong(seated, opening):
+    clues = {"ruled_out": [["red"], []], "failed": [["green", "red"]]}
+    script = seated(opening, LAPTOP, **with_a_safe(opening, **clues))
+    script.touch("safe/1/2")
     script.press(script(".prompt [name=kind]").last)
-    expect(script(".prompt .warning")).to_have_count(0)  # green green, the one that may be right
+    assert dialled(script) == ["G", "G"], "the one guess on offer that may be right"
+    script.sees(".odds", "20% chance")
     for wheel, warning in [(0, "known to be wrong"), (1, "cannot make"), (0, "known to be wrong")]:
         script(".wheel").nth(wheel).click()
         script.sees(".prompt .warning", warning)
         assert script(".confirm").is_enabled() == (warning != "cannot make")
     script.press(script(".confirm"))
     assert script.hear()["action"]["cubes"] == ["green", "red"]
+
+
+def test_a_safe_shows_each_failed_guess_with_its_hint_and_what_follows(seated, opening):
+    clues = {"failed": [["red", "red"], ["yellow", "yellow"]], "hints": [1, 1]}
+    script = seated(opening, **with_a_safe(opening, **clues))
+    script.touch("safe/1/2")
+    expect(script(".failed > span")).to_have_text(["RR1 right", "YY1 right"])
+    script.sees(".possible", "2 combinations remain")
+    expect(script(".possible .cubes")).to_have_text(["RY", "YR"])
+    expect(script("[data-thing='safe/1/2'] .either")).to_have_text(["RY", "RY"])
+
+
+def test_an_examine_says_which_position_it_is_aimed_at(seated, opening):
+    script = seated(opening, LAPTOP, **with_a_safe(opening, revealed=["green", None]))
+    script("[data-thing='safe/1/2'] .cube").first.click()
+    expect(script(".confirm")).to_be_disabled()
+    script.press(script(".prompt [name=kind]").first)
+    positions = script(".prompt [name=position]")
+    expect(positions).to_have_text(["1G", "2?"])
+    expect(positions.first).to_be_disabled()
+    expect(positions.last).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_stethoscope_shows_its_cubes_on_that_safe_alone_and_marks_one_of_yours(seated):
+    game = game_where(offering("take"), 3, deck="quick")
+    view = game.state(0)["view"]
+    view["you"]["heard"] = [{"owner": 2, "safe": 1, "cubes": ["yellow", "red", "green"]}]
+    view["players"][2]["safes"][1]["heard_by"] = [0]
+    view["players"][0]["safes"][2]["heard_by"] = [1]
+    script = seated(game, view=view)
+    expect(script(".far .lock")).to_have_text(["???"] * 4 + ["YRG", "???"])
+    expect(script(".thing:has(.heard)")).to_have_attribute("data-thing", "safe/0/2")
+    script.touch("safe/0/2")
+    script.sees(".prompt", "Bea has heard this combination")
+
+
+def test_a_half_made_move_outlasts_leaving_the_chat_and_a_rivals_resignation(seated, opening):
+    script = seated(opening)
+    upgrade = next(each for each in all_actions(opening.offers) if each["kind"] == "upgrade")
+    script.choose(upgrade, 0, opening.cards)
+    script.sees(".prompt", "A thief must guess it")
+    for inside in (True, False):
+        script.press(script(".bar [name=chat]"))
+        script(".talk input" if inside else ".bar [name=chat]").focus()
+        script.page.keyboard.press("Escape")
+        expect(script(".talk")).to_be_hidden()
+    step = opening.step + 1
+    resigned = {"kind": "resigned", "step": step, "seat": 2}
+    script.send({**opening.state(0), "step": step, "events": [resigned]})
+    script.press(script(".confirm"))
+    assert script.hear().items() >= {"step": step, "action": upgrade}.items()
+
+
+def test_the_dial_of_a_rekey_stays_as_it_was_set_while_other_things_are_read(seated):
+    script = seated(game_where(offering("rekey"), deck="quick"))
+    script(".wheel").first.click()
+    set_to = dialled(script)
+    script.touch("safe/1/0")
+    expect(script(".confirm")).to_have_count(0)
+    script.press(script(".cancel"))
+    assert dialled(script) == set_to
+    script(".wheel").first.press("Escape")
+    assert dialled(script) == set_to
+
+
+def test_a_touch_on_the_scene_of_a_theft_sends_it_away_and_chooses_nothing(seated):
+    def about_to_end_a_theft(game):
+        theft = game.state(0)["view"]["theft"]
+        safe = theft and game.state(0)["view"]["players"][theft["owner"]]["safes"][theft["safe"]]
+        return offering("draw")(game) and safe["cards"] == 1
+
+    game = game_where(about_to_end_a_theft, deck="quick")
+    script = seated(game)
+    game.act({"kind": "draw"})
+    script.send(game.state(0))
+    while game.to_act != 0:
+        game.act(game.suggest())
+        script.send(game.state(0))
+    hidden = script(".loot .thing").first.bounding_box()
+    script.page.touchscreen.tap(hidden["x"] + 9, hidden["y"] + 9)
+    expect(script(".theft")).to_have_count(0)
+    expect(script(".prompt")).to_have_count(0)
 
 
 @pytest.mark.slow
@@ -275,6 +284,10 @@ def test_a_first_game_has_hints_that_give_way_and_any_card_explains_itself(seate
     script.play(next(all_actions(opening.offers)), 0, opening.cards)
     script.send({**opening.state(0), "step": 50, "events": []})
     script.sees(".hint", "to upgrade it")
+    for step in range(40, 46):  # Ignoring the hint to train never ends it: no theft comes without.
+        script.play(next(all_actions(opening.offers)), 0, opening.cards)
+        script.send({**opening.state(0), "step": step, "events": []})
+    script.sees(".hint", "To steal you need cubes")
     script.press("No more hints")
     script.send({**opening.state(0), "step": 51, "events": [], "offers": []})
     script.touch("hand/coin-1")
@@ -336,6 +349,7 @@ def test_your_turn_is_heard_and_notified_only_if_you_ask(seated, opening):
 def test_touches_and_answers_lead_to_every_offered_action_and_no_other(seated, opening):
     """Through the module that the prompt draws: a browser's taps are too slow for thousands."""
     script = seated(opening)
+    serve_source(script.page)
     seen = set()
     for deck, seed in [("standard", 1), ("standard", 2), ("classic", 1), ("classic", 2)]:
         for game in bot_game(3, seed, deck):
@@ -345,7 +359,8 @@ def test_touches_and_answers_lead_to_every_offered_action_and_no_other(seated, o
             seen |= kinds
             cards, actions = game.cards, list(all_actions(game.offers))
             paths = [[things(action, game.to_act, cards), action] for action in actions]
-            assert script.page.evaluate(CHOOSE, [game.state(game.to_act), cards, paths]) == actions
+            state = Narrator("en", built_in(deck), NAMES).state(game.state(game.to_act))
+            assert script.page.evaluate(CHOOSE, [state, cards, paths]) == actions
     assert {kind for kind, _ in seen} >= {"use", "rob", "examine", "sell", "draw", "rekey"}
     assert {"locksmith", "skeleton-key", "pickpocket", "toolkit"} <= {
         card for kind, card in seen if kind == "use"
@@ -353,15 +368,15 @@ def test_touches_and_answers_lead_to_every_offered_action_and_no_other(seated, o
 
 
 CHOOSE = """async ([state, cards, paths]) => {
-  const { Choice } = await import(document.querySelector("[href$='/choice.js']").href);
-  const choice = new Choice(state, cards);
+  const { Choice } = await import("/source/choice.js");
+  const choice = new Choice(state.offers, state.seat, cards);
   return paths.map(([things, wanted]) => {
-    choice.touch(null);
+    choice.cancel();
     for (const thing of things) choice.touch(thing);
     for (const field of Object.keys(wanted)) {
       const asked = choice.questions.find((question) => question.field === field);
       const value = asked.values.find((each) => `${each}` === `${wanted[field]}`);
-      if (asked.values.length > 1) choice.picks[field] = value;
+      if (asked.values.length > 1) choice.pick({ [field]: value });
     }
     return choice.action;
   });

@@ -20,13 +20,13 @@ export class ChatLog {
   }
 
   get lines() {
-    return this.#lines.filter((line) => !isMuted(line.name));
+    return this.#lines.filter((line) => !isMuted(line));
   }
 
   /** @param {string} [reader] */
   unread(reader) {
     const seen = this.#lines.findLastIndex((line) => line.key === this.#read);
-    return this.#lines.slice(seen + 1).filter(({ name }) => name !== reader && !isMuted(name));
+    return this.#lines.slice(seen + 1).filter((line) => line.name !== reader && !isMuted(line));
   }
 
   markRead() {
@@ -37,11 +37,15 @@ export class ChatLog {
   }
 }
 
-/** @param {string} name */
-export const isMuted = (name) => preferences.muted?.includes(name) ?? false;
+/** @typedef {{ name: string, player?: string | null }} Speaker */
 
-/** @param {string} name */
-export function toggleMute(name) {
-  const others = (preferences.muted ?? []).filter((each) => each !== name);
-  prefer({ muted: isMuted(name) ? others : [...others, name] });
+/** A mute follows the player. Someone who has no key has only a name. @param {Speaker} speaker */
+export const isMuted = ({ name, player }) =>
+  preferences.muted?.some((each) => each === player || each === name) ?? false;
+
+/** @param {Speaker} speaker */
+export function toggleMute(speaker) {
+  const { name, player } = speaker;
+  const others = (preferences.muted ?? []).filter((each) => each !== player && each !== name);
+  prefer({ muted: isMuted(speaker) ? others : [...others, player ?? name] });
 }

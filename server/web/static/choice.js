@@ -4,33 +4,21 @@
 // fence. An action starts at one thing and may be aimed at a second. Its other fields, and actions
 // that start at nothing, such as a rekey, are asked about in the prompt.
 
-import { candidates, matches } from "./clues.js";
-
-/** @import { Action, Card, Colour, Offer, State } from "ladri" */
+/** @import { Action, Card, Colour, Offer } from "ladri" */
 /** @typedef {Record<string, any>} Fields */
-/** @typedef {{ field: string, values: any[], value: any }} Question */
+/** @typedef {{ action: Fields, offer: Offer, from: string | null, to?: string }} Move */
 
-const ORDER = ["kind", "card", "seat", "safe", "position", "colour", "cubes", "coins", "pay"];
+/**
+ * @typedef {object} Question
+ * @property {string} field
+ * @property {string | undefined} label the server gives none to a field that means nothing
+ * @property {any[]} values
+ * @property {string[]} labels one for each value
+ * @property {any} value undefined until it is answered
+ */
 
 /** @param {unknown} one @param {unknown} other */
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-
-/** @param {unknown[]} values */
-const distinct = (values) => [
-  ...new Map(values.map((value) => [JSON.stringify(value), value])).values(),
-];
-
-/** @param {Offer} offer */
-function actionsOf({ kind, options }) {
-  /** @type {Fields[]} */
-  let actions = [{ kind }];
-  for (const [field, values] of Object.entries(options)) {
-    actions = actions.flatMap((action) =>
-      values.map((/** @type {unknown} */ value) => ({ ...action, [field]: value })),
-    );
-  }
-  return /** @type {Action[]} */ (actions);
-}
 
 /** The thing that Equipment is aimed at. @param {Card} card @param {number} seat @param {number} safe */
 export const aimedAt = ({ target = "rival_safe" }, seat, safe) =>
@@ -39,23 +27,27 @@ export const aimedAt = ({ target = "rival_safe" }, seat, safe) =>
 export class Choice {
   /** @type {string | null} */
   touched = null;
-  /** @type {Fields} */
-  picks = {};
-  #state;
+  /** Each thing keeps its answers while another is looked at. @type {Map<string | null, Fields>} */
+  #picks = new Map();
+  /** @type {Move[]} */
   #moves;
-  #luck = Math.random();
+  #luck;
 
   /**
-   * @param {State} state @param {Record<string, Card>} cards
+   * @param {Offer[]} offers @param {number | null} seat @param {Record<string, Card>} cards
    * @param {Colour[]} [seen] the combination that a theft has just shown to everyone
+   * @param {number} luck from 0 to 1: where a dial starts, among the settings that make sense. If it
+   *   always began at the same cubes, hasty players' safes would all be alike.
    */
-  constructor(state, cards, seen) {
-    this.#state = state;
+  constructor(offers, seat, cards, seen, luck = 0) {
     this.seen = seen;
-    this.#moves = state.offers.flatMap(actionsOf).map((action) => {
-      const [from = null, to] = ends(action, state.seat, cards);
-      return { action: /** @type {Fields} */ (action), from, to };
-    });
+    this.#luck = luck;
+    this.#moves = offers.flatMap((offer) =>
+      actionsOf(offer).map((action) => {
+        const [from = null, to] = ends(action, seat, cards);
+        return { action, offer, from, to };
+      }),
+    );
   }
 
   get #started() {
@@ -73,38 +65,46 @@ export class Choice {
     return new Set(this.#moves.filter((move) => move.action.kind === kind).map(({ from }) => from));
   }
 
-  /** The thing that the action, as it stands, is aimed at. */
-  get target() {
-    const { action } = this;
-    return this.#started.find((move) => move.action === action)?.to;
-  }
-
-  /** @param {string | null} thing @param {Fields} picks what else the touch says, such as a position */
-  touch(thing, picks = {}) {
+  /** @param {string} thing */
+  touch(thing) {
     const aimed = this.#started.filter((move) => move.to === thing).map((move) => move.action);
     if (aimed.length) {
       const { kind, seat, safe } = aimed[0];
-      this.picks = { seat, safe, kind: aimed.every((each) => each.kind === kind) ? kind : null };
-    } else {
-      this.touched = thing === this.touched && same(picks, {}) ? null : thing;
-      this.picks = picks;
-    }
+      this.pick({ seat, safe, kind: aimed.every((each) => each.kind === kind) ? kind : null });
+    } else if (thing === this.touched) this.cancel();
+    else this.touched = thing;
   }
 
-  /** Each field in turn, with the values that the earlier ones leave. @returns {Question[]} */
+  /** @param {Fields} answers */
+  pick(answers) {
+    this.#picks.set(this.touched, { ...this.#picks.get(this.touched), ...answers });
+  }
+
+  /** Puts down the touched thing. A decision that starts at nothing keeps its answers. */
+  cancel() {
+    if (this.touched) this.#picks.delete(this.touched);
+    this.touched = null;
+  }
+
+  /** Each field in turn, with the values that the earlier answers leave. */
   get questions() {
-    let actions = this.#started.map((move) => move.action);
+    let moves = this.#started;
     /** @type {Question[]} */
     const questions = [];
-    for (const field of new Set([...ORDER, ...actions.flatMap(Object.keys)])) {
-      const values = distinct(actions.filter((each) => field in each).map((each) => each[field]));
-      if (!values.length) continue;
+    const ask = (/** @type {string} */ field) => {
+      const question = this.#question(field, moves);
+      questions.push(question);
+      if (question.value === undefined) return false;
+      const left = moves.filter(({ action }) => same(action[field], question.value));
+      if (left.length) moves = left;
+      return true;
+    };
+    if (!moves.length || !ask("kind")) return questions;
+    const { questions: worded = [], options } = moves[0].offer;
+    for (const field of new Set([...worded.map((each) => each.field), ...Object.keys(options)])) {
       // A dial belongs to one safe, so it waits until that is chosen.
       if (field === "cubes" && questions.some(({ value }) => value === undefined)) break;
-      const value = this.#answer(field, values, actions[0]);
-      questions.push({ field, values, value });
-      if (value !== undefined) actions = actions.filter((each) => same(each[field], value));
-      else if (field === "kind") break;
+      ask(field);
     }
     return questions;
   }
@@ -114,42 +114,90 @@ export class Choice {
     return Object.fromEntries(this.questions.map(({ field, value }) => [field, value]));
   }
 
-  /** The offered action that has been chosen, if one has. */
-  get action() {
+  /** The offered move that has been chosen, if one has. */
+  get #chosen() {
     const { fields } = this;
-    const move = this.#started.find(({ action }) =>
+    return this.#started.find(({ action }) =>
       Object.keys(action).every((field) => same(action[field], fields[field])),
     );
-    return /** @type {Action | undefined} */ (move?.action);
   }
 
-  /** Whether these cubes are known not to open a rival's safe. @param {Fields} action */
-  isWrong({ seat, safe, cubes }) {
-    if (seat === undefined || seat === this.#state.seat) return false;
-    return !candidates(this.#state.view, seat, safe).some((each) => matches(cubes, each));
+  get action() {
+    return /** @type {Action | undefined} */ (this.#chosen?.action);
+  }
+
+  /** The thing that the chosen action is aimed at. */
+  get target() {
+    return this.#chosen?.to;
+  }
+
+  /** If the chosen action is a guess, its chance in percent. */
+  get chance() {
+    const move = this.#chosen;
+    return move && chanceOf(move);
   }
 
   /** Whether this rekey would keep what everyone has seen. @param {Fields} action */
   isSeen({ kind, cubes }) {
-    return kind === "rekey" && this.seen !== undefined && matches(this.seen, cubes);
+    return kind === "rekey" && same(this.seen?.slice(0, cubes.length), cubes);
   }
 
-  /** @param {string} field @param {any[]} values @param {Fields} action */
-  #answer(field, values, action) {
-    const pick = this.picks[field];
+  /** @param {string} field @param {Move[]} moves @returns {Question} */
+  #question(field, moves) {
+    const byValue = new Map(moves.map((move) => [JSON.stringify(move.action[field]), move]));
+    const distinct = [...byValue.values()];
+    return {
+      field,
+      label: wording(moves[0].offer, field)?.label,
+      values: distinct.map(({ action }) => action[field]),
+      labels: distinct.map((move) => labelOf(move, field)),
+      value: this.#answer(field, distinct),
+    };
+  }
+
+  /** @param {string} field @param {Move[]} moves one for each value of the field */
+  #answer(field, moves) {
+    const pick = this.#picks.get(this.touched)?.[field];
+    const first = moves[0].action[field];
     if (field === "cubes") {
-      if (pick?.length === values[0].length) return pick; // A dial can show what is not on offer.
-      const sound = values.filter(
-        (cubes) => !this.isWrong({ ...action, cubes }) && !this.isSeen({ ...action, cubes }),
-      );
-      // If a dial always began at the same cubes, hasty players' safes would all be alike.
-      return sound[Math.floor(this.#luck * sound.length)] ?? values[0];
+      if (pick?.length === first.length) return pick; // A dial can show what is not on offer.
+      const sound = moves.filter((move) => chanceOf(move) !== 0 && !this.isSeen(move.action));
+      return sound[Math.floor(this.#luck * sound.length)]?.action.cubes ?? first;
     }
-    if (values.some((value) => same(value, pick))) return pick;
+    if (moves.some(({ action }) => same(action[field], pick))) return pick;
     // The cheapest payment is listed first.
-    return values.length === 1 || field === "pay" || field === "coins" ? values[0] : undefined;
+    return moves.length === 1 || field === "pay" || field === "coins" ? first : undefined;
   }
 }
+
+/** @param {Offer} offer */
+function actionsOf({ kind, options }) {
+  /** @type {Fields[]} */
+  let actions = [{ kind }];
+  for (const [field, values] of Object.entries(options)) {
+    actions = actions.flatMap((action) =>
+      values.map((/** @type {unknown} */ value) => ({ ...action, [field]: value })),
+    );
+  }
+  return /** @type {Action[]} */ (actions);
+}
+
+/** @param {Offer} offer @param {string} field */
+const wording = ({ questions }, field) => questions?.find((each) => each.field === field);
+
+/** Which of its offer's options a move has for a field. @param {Move} move @param {string} field */
+const optionOf = ({ action, offer }, field) =>
+  /** @type {Fields} */ (offer.options)[field].indexOf(action[field]);
+
+/** @param {Move} move @param {string} field */
+const labelOf = (move, field) =>
+  (field === "kind"
+    ? move.offer.label
+    : wording(move.offer, field)?.values[optionOf(move, field)]) ?? "";
+
+/** @param {Move} move */
+const chanceOf = (move) =>
+  wording(move.offer, "cubes")?.chances?.[optionOf(move, "safe")][optionOf(move, "cubes")];
 
 /** @param {Action} action @param {number | null} me @param {Record<string, Card>} cards */
 function ends(action, me, cards) {

@@ -1,6 +1,11 @@
 // Was the game that we saw the one that the server committed to? See docs/fair-deal.md.
 
-/** @import { Card, Deal, Event } from "ladri" */
+import { same } from "./choice.js";
+
+/** @import { Card, Colour, Deal, Event, HouseRules } from "ladri" */
+
+/** @type {Colour[]} */
+export const COLOURS = ["red", "green", "yellow"];
 
 export function randomHex() {
   return hex(crypto.getRandomValues(new Uint8Array(32)));
@@ -8,47 +13,106 @@ export function randomHex() {
 
 /**
  * The name of a phrase in the section `deal`.
- * @param {Deal} deal @param {Record<string, Card>} cards @param {Event[]} events
- * @param {import("./storage.js").Evidence} evidence @param {number | null} seat
+ * @param {Deal} deal @param {Record<string, Card>} cards @param {HouseRules} rules
+ * @param {Event[]} events @param {import("./storage.js").Evidence} evidence @param {number | null} seat
  */
-export async function checkDeal(deal, cards, events, evidence, seat) {
-  const { commitment, share, accepted, contributed } = evidence;
+export async function checkDeal(deal, cards, rules, events, evidence, seat) {
+  const { commitment, share, accepted, contributed, first } = evidence;
   if (!commitment) return "fixed";
   if (!crypto.subtle) return "no_hash"; // Browsers keep it from pages on plain http.
   if (hex(await hash("ladri.v1.commit", deal.secret)) !== commitment) return "wrong_secret";
   // A share that was never acknowledged may have come after the start.
   const shared = seat !== null && share && (accepted || contributed?.[seat]);
   if (shared && deal.randomness[seat] !== share) return "share_missing";
-  if (String(deal.randomness.map(Boolean)) !== String(contributed)) return "wrong_shares";
-  const { deck, first } = await shuffle(deal, cards);
-  // Cards only ever return under the deck, so the first to be turned up are the shuffle's.
-  const turned = events.filter((event) => event.kind === "turned_up").slice(0, deck.length);
-  const dealt = events.find((event) => event.kind === "dealt");
-  if (dealt?.first !== first || turned.some(({ card }, i) => card !== deck[i]))
-    return "wrong_cards";
+  if (!same(deal.randomness.map(Boolean), contributed)) return "wrong_shares";
+  const fits =
+    deal.first === (first ?? undefined) &&
+    (await cardsFit(deal, cards, rules.extra_cards, events)) &&
+    (await cluesFit(deal, rules.safe_levels, events));
+  if (!fits) return "wrong_cards";
   if (shared) return "fair";
   return seat === null || contributed?.[seat] ? "fair_in_part" : "fair_unshared";
 }
 
-/** @param {Deal} deal @param {Record<string, Card>} cards */
-async function shuffle({ secret, randomness }, cards) {
-  const stream = words(hex(await hash("ladri.v1.seed", secret + randomness.join(""))));
-  const below = async (/** @type {number} */ bound) => {
+/** @param {Deal} deal @param {Record<string, Card>} cards @param {number} extra @param {Event[]} events */
+async function cardsFit(deal, cards, extra, events) {
+  const below = await dice("ladri.v1.seed", deal);
+  const seats = deal.randomness.length;
+  const deck = Object.keys(cards)
+    .sort()
+    .flatMap((id) => Array(cards[id].copies).fill(id));
+  const coins = deck.findIndex((id) => cards[id].kind === "coin" && cards[id].value === 1);
+  deck.splice(coins, 3 * seats);
+  for (let i = deck.length - 1; i > 0; i--) {
+    const j = await below(i + 1);
+    [deck[i], deck[j]] = [deck[j], deck[i]];
+  }
+  const hands = extra ? deal.randomness.map((_, seat) => [seat, deck.splice(0, extra)]) : [];
+  const dealt = events.flatMap((e) => (e.kind === "was_dealt" ? [[e.seat, e.cards]] : []));
+  // Cards only ever return under the deck, so the first to be turned up are the shuffle's.
+  const turned = events.filter((event) => event.kind === "turned_up").slice(0, deck.length);
+  return (
+    events.find((event) => event.kind === "dealt")?.first ===
+      (deal.first ?? (await below(seats))) &&
+    same(dealt, hands) &&
+    turned.every(({ card }, i) => card === deck[i])
+  );
+}
+
+/**
+ * Whether all that was told of each safe fits its starting combination, while it had that.
+ * @param {Deal} deal @param {number[]} levels @param {Event[]} events
+ */
+async function cluesFit(deal, levels, events) {
+  const below = await dice("ladri.v1.safes", deal);
+  const locks = deal.randomness.map(() => levels.map((level) => Array(level)));
+  for (const cubes of locks.flat()) {
+    for (const position of cubes.keys()) cubes[position] = COLOURS[await below(COLOURS.length)];
+  }
+  for (const event of events) {
+    if (event.kind === "theft_ended") locks[event.owner][event.safe] = [];
+    if (event.kind === "relocked" || event.kind === "you_relocked")
+      locks[event.seat][event.safe] = [];
+    if ("owner" in event && "safe" in event && !clueFits(locks[event.owner][event.safe], event)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/**
+ * Upgrades may have made the combination longer than `cubes`, and nothing is known of that part.
+ * @param {Colour[]} cubes @param {Event} event
+ */
+function clueFits(cubes, event) {
+  switch (event.kind) {
+    case "examined": {
+      const cube = cubes[event.position];
+      return !cube || (cube === event.colour) === event.right;
+    }
+    case "rob_failed": {
+      if (event.cubes.length !== cubes.length) return true;
+      const right = event.cubes.filter((cube, at) => cube === cubes[at]).length;
+      return right === (event.right ?? right) && right < event.cubes.filter(Boolean).length;
+    }
+    case "safe_opened":
+      return same(event.combination.slice(0, cubes.length), cubes);
+    case "you_heard":
+      return same(event.cubes.slice(0, cubes.length), cubes);
+    default:
+      return true;
+  }
+}
+
+/** A function that draws the deal's next number below a bound. @param {string} purpose @param {Deal} deal */
+async function dice(purpose, { secret, randomness }) {
+  const stream = words(hex(await hash(purpose, secret + randomness.join(""))));
+  return async (/** @type {number} */ bound) => {
     for (;;) {
       const { value } = await stream.next();
       if (value < 2 ** 32 - (2 ** 32 % bound)) return value % bound;
     }
   };
-  const deck = Object.keys(cards)
-    .sort()
-    .flatMap((id) => Array(cards[id].copies).fill(id));
-  const coins = deck.findIndex((id) => cards[id].kind === "coin" && cards[id].value === 1);
-  deck.splice(coins, 3 * randomness.length);
-  for (let i = deck.length - 1; i > 0; i--) {
-    const j = await below(i + 1);
-    [deck[i], deck[j]] = [deck[j], deck[i]];
-  }
-  return { deck, first: await below(randomness.length) };
 }
 
 /** @param {string} seed @returns {AsyncGenerator<number, never>} */

@@ -1,11 +1,12 @@
 // The game at a table: its latest state, the move in hand, its story, and its replay.
 
 import { announce } from "./alerts.js";
-import { Choice } from "./choice.js";
+import { Choice, same } from "./choice.js";
 import { checkDeal } from "./deal.js";
 import { animate } from "./motion.js";
 import { dismiss, dismissLasting, notifyRefusal } from "./notices.js";
-import { ReplayViewer } from "./replay.js";
+import { Pacing } from "./pacing.js";
+import { ReplayViewer, replayWasOpen } from "./replay.js";
 import { find, focus, redraw } from "./screen.js";
 import { Story } from "./story.js";
 import { sceneOf } from "./views/scene.js";
@@ -17,8 +18,7 @@ export class Game {
   state;
   /** Our move, until a later state shows that it is settled. @type {wire.Act | undefined} */
   move;
-  /** @type {Choice | undefined} */
-  choice;
+  choice = new Choice([], null, {});
   /** @type {ReplayViewer | undefined} */
   replay;
   /** What the check of the deal found. @type {string | undefined} */
@@ -28,6 +28,7 @@ export class Game {
   /** When the decision now due came into view. */
   since = 0;
   story = new Story();
+  pacing = new Pacing();
   #session;
 
   /** @param {import("./session.js").Session} session */
@@ -45,7 +46,6 @@ export class Game {
     if (!this.state || !this.mustDecide) return;
     dismiss();
     this.move = { type: "act", step: this.state.step, action };
-    this.choice?.touch(null);
     this.#sendMove();
   }
 
@@ -59,9 +59,9 @@ export class Game {
   }
 
   openReplay() {
-    const { table } = this.#session;
-    this.replay = new ReplayViewer(this.state?.step ?? 0, (step, seat) =>
-      this.#session.send({ type: "get_position", table, step, seat }, (error) => {
+    this.choice.cancel();
+    this.replay = new ReplayViewer(this.#session.table, this.state?.step ?? 0, (request) =>
+      this.#session.send(request, (error) => {
         this.closeReplay();
         notifyRefusal(error);
       }),
@@ -69,7 +69,7 @@ export class Game {
   }
 
   closeReplay() {
-    this.replay?.pause();
+    this.replay?.close();
     this.replay = undefined;
   }
 
@@ -90,39 +90,60 @@ export class Game {
 
   /** @param {wire.State} state */
   onState(state) {
-    const { joined, evidence } = this.#session;
     const before = this.state;
     this.state = state;
     this.deadline = state.clock_ms === undefined ? undefined : Date.now() + state.clock_ms;
     if (state.step === before?.step) return this.#sendMove();
     this.story.add(state.events);
-    this.since = Date.now();
-    dismissLasting();
     this.move = undefined;
-    // Someone who is reading about a card out of turn is not interrupted by each rival's move.
-    const reading = before?.offers.length || state.offers.length ? null : this.choice?.touched;
-    const opened = this.story.latest.find((event) => event.kind === "safe_opened");
-    this.choice = new Choice(state, joined.cards, opened?.combination);
-    if (reading && !state.result) this.choice.touch(reading);
-    if (state.result) {
-      const { deal } = state.result;
-      checkDeal(deal, joined.cards, this.story.events, evidence, state.seat).then((verdict) => {
-        this.verdict = verdict;
-        redraw();
-      });
-      if (!before && state.seat === null) this.openReplay();
+    dismissLasting();
+    // A resignation is a step, but it leaves the decision as it was, and so a half-made choice too.
+    const onlyResigned = state.events.length && state.events.every((e) => e.kind === "resigned");
+    if (onlyResigned && same(state.offers, before?.offers)) return;
+
+    this.since = Date.now();
+    this.#renewChoice(state, before);
+    if (state.step === (before?.step ?? -1) + 1) {
+      this.pacing.follow(this.story.theft, state);
+      this.#animate(state.events);
     }
-    this.#animate(state.step === (before?.step ?? -1) + 1 ? state.events : []);
-    if (this.replay) return;
+    if (state.result) this.#finish(state.result, state.view, !before);
     announce(this.mustDecide && state.view.phase !== "theft");
-    if (state.result && !find("input:focus")) focus(".status");
+  }
+
+  /** @param {wire.State} state @param {wire.State | undefined} before */
+  #renewChoice({ offers, seat, result }, before) {
+    const { cards, tutorial } = this.#session.joined;
+    // Someone who is reading about a card out of turn is not interrupted by each rival's move.
+    const reading = before?.offers.length || offers.length || result ? null : this.choice.touched;
+    const seen = this.story.theft.find((event) => event.kind === "safe_opened")?.combination;
+    // The guided heist's deal is chosen so that the first sound guess is always the best lesson.
+    this.choice = new Choice(offers, seat, cards, seen, tutorial ? 0 : Math.random());
+    if (reading) this.choice.touch(reading);
+  }
+
+  /** @param {wire.Result} result @param {wire.View} view @param {boolean} onArrival */
+  async #finish({ deal }, { house_rules }, onArrival) {
+    const { joined, evidence, seat, table } = this.#session;
+    if (onArrival && (seat === null || replayWasOpen(table))) this.openReplay();
+    else if (!find("input:focus")) focus(".status");
+    this.verdict = await checkDeal(
+      deal,
+      joined.cards,
+      house_rules,
+      this.story.events,
+      evidence,
+      seat,
+    );
+    redraw();
   }
 
   /** @param {wire.Position} position */
   onPosition(position) {
-    const forward = position.step - 1 === this.replay?.position?.step;
-    this.replay?.receive(position);
-    if (forward) this.#animate(position.events);
+    if (!this.replay) return;
+    const forward = position.step - 1 === this.replay.position?.step;
+    this.replay.receive(position);
+    if (forward) this.#animate(this.replay.latest);
   }
 
   /** @param {wire.Event[]} events */

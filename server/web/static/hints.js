@@ -2,23 +2,29 @@
 
 import { prefer, preferences } from "./storage.js";
 
-const LESSONS = ["take", "upgrade", "stash", "sell", "train", "examine", "rob", "use", "draw"];
+/** @import { State } from "ladri" */
+
+const LESSONS = ["draw", "stash", "rob", "examine", "take", "upgrade", "train", "sell", "use"];
 const ENOUGH = 2;
 
-/** The kind of move to point out among these offers. @param {import("ladri").Offer[]} offers */
-export function lesson(offers) {
-  if (preferences.noHints) return undefined;
-  const due = LESSONS.filter((kind) => (preferences.hinted?.[kind] ?? 0) < ENOUGH);
-  return due.find((kind) => offers.some((offer) => offer.kind === kind));
+/** @param {string} kind */
+const isDue = (kind) => (preferences.hinted?.[kind] ?? 0) < ENOUGH;
+
+/** The kind of move to point out. @param {State} state */
+export function lesson({ offers, view, seat }) {
+  if (preferences.noHints || seat === null) return undefined;
+  const offered = LESSONS.filter((kind) => offers.some((offer) => offer.kind === kind));
+  // Without a cube one is never offered a theft, so ignoring the hint to train does not end it.
+  const unarmed = Object.values(view.players[seat].abilities).every((level) => !level);
+  return offered.find(isDue) ?? offered.find((kind) => kind === "train" && unarmed && isDue("rob"));
 }
 
-/** @param {import("ladri").Offer[]} offers @param {string} made the kind of move that was chosen */
-export function learn(offers, made) {
-  const hinted = { ...preferences.hinted };
-  const shown = lesson(offers);
+/** @param {State} state @param {string} made the kind of move that was chosen */
+export function learn(state, made) {
+  const shown = lesson(state);
   if (!shown) return;
-  hinted[shown] = (hinted[shown] ?? 0) + 1;
-  prefer({ hinted: { ...hinted, [made]: ENOUGH } });
+  const { hinted = {} } = preferences;
+  prefer({ hinted: { ...hinted, [shown]: (hinted[shown] ?? 0) + 1, [made]: ENOUGH } });
 }
 
 export const toggleHints = () => prefer({ noHints: !preferences.noHints, hinted: {} });

@@ -51,45 +51,6 @@ export class Session {
     return this.roster?.players.find((player) => player.seat === seat);
   }
 
-  // The game's, by their old names.
-  get state() {
-    return this.game.state;
-  }
-  get move() {
-    return this.game.move;
-  }
-  get choice() {
-    return this.game.choice;
-  }
-  get replay() {
-    return this.game.replay;
-  }
-  get verdict() {
-    return this.game.verdict;
-  }
-  get deadline() {
-    return this.game.deadline;
-  }
-  get since() {
-    return this.game.since;
-  }
-  get story() {
-    return this.game.story;
-  }
-  get mustDecide() {
-    return this.game.mustDecide;
-  }
-  /** @param {wire.Action} action */
-  act(action) {
-    this.game.act(action);
-  }
-  openReplay() {
-    this.game.openReplay();
-  }
-  closeReplay() {
-    this.game.closeReplay();
-  }
-
   /** False if we are not at the table just now. @param {wire.ClientMessage} message @param {Refused} [refused] */
   send(message, refused) {
     return this.link.status === "up" && this.link.send(message, refused);

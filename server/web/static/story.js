@@ -7,7 +7,12 @@
  * @typedef {{ events: Event[], note?: { key: string, name: string } }} Paragraph
  */
 
-const IN_THEFT = ["stole", "trap_sprung", "theft_ended", "rekeyed", "you_rekeyed"];
+const IN_THEFT = ["stole", "trap_sprung", "theft_ended"];
+/** A step that begins with one of these goes on with the turn before it. */
+const AFTER_GUESS = [...IN_THEFT, "rekeyed", "you_rekeyed"];
+/** These are nobody's turn, though they may come in the same step as one. */
+const ASIDES = ["turn_lost", "last_turns", "resigned"];
+/** These have no outcome that their maker needs to read. */
 const ROUTINE = ["took", "you_upgraded", "trained", "sold", "you_stashed", "passed"];
 
 /** @param {Event} event @returns {event is import("ladri").TimedOut | import("ladri").StoodIn} */
@@ -17,48 +22,54 @@ export const marksBotMove = (event) => event.kind === "timed_out" || event.kind 
 export const seatOf = (event) => ("seat" in event ? event.seat : undefined);
 
 export class Story {
+  /** @type {Event[]} */
+  events = [];
   /** @type {Paragraph[]} */
   paragraphs = [];
 
-  get events() {
-    return this.paragraphs.flatMap((paragraph) => paragraph.events);
-  }
-
-  /** The latest turn. */
-  get latest() {
-    return this.paragraphs.findLast((paragraph) => !paragraph.note)?.events ?? [];
-  }
-
   /** @param {Event[]} events */
   add(events) {
-    for (const number of new Set(events.map((event) => event.step))) {
-      const step = events.filter((event) => event.step === number);
-      const move = step.find((event) => !marksBotMove(event));
-      if (move && IN_THEFT.includes(move.kind) && this.latest.length) this.latest.push(...step);
-      else this.paragraphs.push({ events: step });
+    for (const [index, event] of events.entries()) {
+      const move = marksBotMove(event) ? events[index + 1] : event;
+      const opensStep = event.step !== events[index - 1]?.step;
+      const last = this.paragraphs.at(-1);
+      const apart = ASIDES.includes(event.kind) || (opensStep && !AFTER_GUESS.includes(move?.kind));
+      if (apart || !last || last.note) this.paragraphs.push({ events: [event] });
+      else last.events.push(event);
+      this.events.push(event);
     }
   }
 
-  /** Tell who has left, and for whom a bot has begun or ceased to play. @param {Sitter[]} before @param {Sitter[]} now */
+  /** The latest theft: the guess or the Equipment that began it, up to its end but for the rekey. */
+  get theft() {
+    const end = this.events.findLastIndex(({ kind }) => IN_THEFT.includes(kind)) + 1;
+    const events = this.events.slice(0, end);
+    return events.slice(events.findLastIndex((e) => e.kind === "safe_opened" || e.kind === "used"));
+  }
+
+  /** Tells what the roster knows and the events do not. @param {Sitter[]} before @param {Sitter[]} now */
   noteChanges(before, now) {
-    for (const { seat, name, left, stand_in } of now) {
+    for (const { seat, name, left, stand_in, resigned } of now) {
+      const was = before[seat];
       const note = (/** @type {string} */ key) =>
-        this.paragraphs.push({ events: [], note: { key, name } });
-      if (left && !before[seat].left) note("company.abandoned");
-      else if (stand_in !== before[seat].stand_in)
-        note(`company.${stand_in ? "stood_in" : "back"}`);
+        this.paragraphs.push({ events: [], note: { key: `company.${key}`, name } });
+      if (resigned) continue;
+      if (left && !was.left) note("abandoned");
+      else if (stand_in !== was.stand_in) note(stand_in ? "stood_in" : "back");
     }
   }
 
   /**
    * All that came after the reader's own last turn, and that turn if it had an outcome to read.
    * Neither a bot's move for them nor a rekey counts as their turn: they have not caught up.
-   * @param {number | null} reader @param {number} seats
+   * @param {number | null} reader null for someone who takes no turns @param {number} seats
    */
   news(reader, seats) {
     if (reader === null) return this.paragraphs.slice(-seats);
+    const isTurn = (/** @type {Event} */ event) =>
+      !marksBotMove(event) && ![...ASIDES, ...AFTER_GUESS].includes(event.kind);
     const at = this.paragraphs.findLastIndex(
-      ({ events: [first] }) => first && seatOf(first) === reader && !marksBotMove(first),
+      ({ events: [first] }) => first && seatOf(first) === reader && isTurn(first),
     );
     if (at < 0) return this.paragraphs;
     const routine = ROUTINE.includes(this.paragraphs[at].events[0].kind);
@@ -66,18 +77,17 @@ export class Story {
   }
 }
 
-/** 2 if the reader lost a card, 1 if it touched them at all. @param {Paragraph} paragraph @param {number | null} reader */
+/**
+ * `loss` if the reader lost a card, and `yours` if it touched them in another way.
+ * @param {Paragraph} paragraph @param {number | null} reader
+ */
 export function concern({ events }, reader) {
   const against = events.filter(
     (event) => "owner" in event && event.owner === reader && event.seat !== reader,
   );
-  if (against.some(({ kind }) => kind === "stole" || kind === "picked")) return 2;
+  if (against.some((e) => e.kind === "stole" || (e.kind === "picked" && e.card))) return "loss";
   const missed = events.some(
     (event) => (marksBotMove(event) || event.kind === "turn_lost") && event.seat === reader,
   );
-  return against.length || missed ? 1 : 0;
+  return against.length || missed ? "yours" : undefined;
 }
-
-/** The cards turned up, if these events are a theft. @param {Event[]} events */
-export const turnedInTheft = (events) =>
-  events.filter((event) => event.kind === "stole" || event.kind === "trap_sprung");

@@ -12,12 +12,10 @@ export const language =
 
 /** @type {Record<string, string>} */
 let phrases;
-/** The standard cards' names. @type {Record<string, string>} */
-let english;
 
 export async function loadPhrases() {
   const response = await fetch(new URL(`words/${language}.json`, import.meta.url));
-  ({ phrases, english } = await response.json());
+  ({ phrases } = await response.json());
 }
 
 /** @typedef {Record<string, unknown>} Values */
@@ -82,20 +80,6 @@ export function duration(seconds) {
   return series(parts.slice(0, 2).map(([unit, n]) => text(`time.${unit}`, { n }))).join("");
 }
 
-/**
- * Our word for a standard card. A card of another deck keeps its author's.
- * @param {string} id @param {import("ladri").Card} card @param {"card" | "a_card"} section
- */
-export function cardName(id, { kind, name, value }, section = "card") {
-  if (kind === "coin" && name === `Coin ${value}`) return text(`${section}.coin`, { value });
-  return name === english[`card.${id}`] ? text(`${section}.${id}`) : name;
-}
-
-/** The name with the value, unless it says that. @type {typeof cardName} */
-export function cardLabel(id, card, section) {
-  const name = cardName(id, card, section);
-  return card.value && !name.endsWith(` ${card.value}`) ? `${name} (${card.value})` : name;
-}
-
-/** What would break the quiet, under a game's own rules. @param {import("ladri").View} [view] */
-export const stir = (view) => text(view && (view.rules ?? 1) === 1 ? "word.stir_v1" : "word.stir");
+/** A card's name with its value, unless the name says that. @param {import("ladri").Card} card */
+export const cardLabel = ({ name, value }) =>
+  value && !name.endsWith(` ${value}`) ? `${name} (${value})` : name;

@@ -1,13 +1,14 @@
 // The table: the rivals, the Loot and the Fence, and the viewer's own things.
 
-import { COLOURS } from "../clues.js";
+import { COLOURS } from "../deal.js";
+import { SAFES } from "../pacing.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { person, say, text } from "../words.js";
 import { icon } from "./art.js";
 import { face, tag, tags } from "./company.js";
 import { card, cardBack, coins, colourName, counted, cube, thing, worth } from "./pieces.js";
 import { safe } from "./safe.js";
-import { secrets } from "./scene.js";
+import { cardsToEnd, secrets } from "./scene.js";
 
 /** @import { Scene } from "./scene.js" */
 
@@ -18,7 +19,7 @@ export function board(scene, theft) {
   const rivals = Array.from({ length: count - 1 }, (_, i) => (near + 1 + i) % count);
   return html`
     <div class="rivals" data-count=${rivals.length}>${rivals.map((seat) => mat(scene, seat, "far"))}</div>
-    <div class="middle">${middle(scene)}${theft}</div>
+    <div class="middle"><div class="market" ?inert=${theft}>${middle(scene)}</div>${theft}</div>
     ${mat(scene, near, "near")}`;
 }
 
@@ -29,7 +30,7 @@ function middle(scene) {
     <span class="tray">${view.fence.length ? coins(cards, view.fence) : nothing}</span>`;
   return html`
     <div class="deck ${view.deck ? "" : "empty"}" data-thing="deck">
-      <span class="caption">${say("board.deck", { n: view.deck })}</span>${cardBack}
+      ${cardBack}<span class="caption">${say("board.deck", { n: view.deck })}</span>
     </div>
     <section class="loot" aria-labelledby="loot">
       <h2 class="caption" id="loot">${say("board.loot")}</h2>
@@ -38,45 +39,59 @@ function middle(scene) {
     <div class="fence">${thing(scene, "fence", fence)}</div>`;
 }
 
-/**
- * One player's things.
- * @param {Scene} scene @param {number} seat @param {"near" | "far" | "final"} place
- * @param {unknown} [extra] more tags
- */
-export function mat(scene, seat, place, extra) {
-  const { view, players, reader } = scene;
-  const { hand, safes, gassed } = view.players[seat];
+/** One player's things. @param {Scene} scene @param {number} seat @param {"near" | "far"} place */
+function mat(scene, seat, place) {
+  const { view, players } = scene;
+  const { hand, gassed } = view.players[seat];
   const open = secrets(scene, seat);
-  const acting = seat === view.to_act;
-  const plate = html`${face(players[seat])}<span class="who">
-    <span class="name">${acting ? html`<span class="pointer">${icon("play")}</span>` : nothing}${person(players[seat].name)}</span>
-    <span class="tags">${seat === reader ? tag(say("board.you")) : nothing}${extra}
-      ${scene.live ? tags(players[seat]) : nothing}${gassed ? tag(say("tag.gassed"), true) : nothing}
-    </span></span>`;
-  const count = html`<span class="held" role="img" data-thing=${open ? nothing : `holding/${seat}`}
+  const goal = view.house_rules.cards_to_end;
+  const near = view.endings.full === null && cardsToEnd(view, seat) === 1;
+  const marks = [
+    near ? tag(`${goal - 1}/${goal}`, true) : nothing,
+    gassed ? tag(say("tag.gassed"), true) : nothing,
+  ];
+  const count = html`<span class="held" role="img" data-thing="holding/${seat}"
     aria-label=${text("piece.held", { n: hand })}>${icon("hand")}${hand}</span>`;
-  const score = html`<span class="score">${open?.score}<small>${say("piece.points")}</small></span>`;
-  return html`<section class="mat ${place} ${acting ? "acting" : ""}" data-seat=${seat}
+  return html`<section class="mat ${place} ${seat === view.to_act ? "acting" : ""}" data-seat=${seat}
       aria-label=${players[seat].name}>
-    <div class="plate">${thing(scene, `player/${seat}`, plate)}</div>
-    ${open ? score : count}
+    ${plate(scene, seat, marks)}${open ? score(open.score) : count}
     <div class="abilities" data-thing="abilities/${seat}">
-      <span class="caption">${say("board.abilities")}</span>${abilities(scene, seat)}</div>
-    <div class="safes">${safes.map((_, index) =>
-      thing(scene, `safe/${seat}/${index}`, safe(scene, seat, index)),
-    )}</div>
-    ${open ? holding(scene, seat, open.hand) : nothing}
+      <span class="caption">${say("board.abilities")}</span>${abilities(scene, seat, true)}</div>
+    ${safes(scene, seat)}${open ? holding(scene, seat, open.hand) : nothing}
   </section>`;
 }
 
-/** @param {Scene} scene @param {number} seat */
-function abilities(scene, seat) {
+/** A player's face, name and tags. @param {Scene} scene @param {number} seat @param {unknown} moreTags */
+export function plate(scene, seat, moreTags) {
+  const player = scene.players[seat];
+  const pointer = html`<span class="pointer">${icon("play")}</span>`;
+  const you = html`<span class="tag you">${say("board.you")}</span>`;
+  const content = html`${face(player)}<span class="who">
+    <span class="name">${seat === scene.view.to_act ? pointer : nothing}${person(player.name)}</span>
+    <span class="tags">${moreTags}${scene.live ? tags(player) : nothing}${seat === scene.seat ? you : nothing}</span>
+  </span>`;
+  return html`<div class="plate">${thing(scene, `player/${seat}`, content)}</div>`;
+}
+
+/** @param {number} points */
+export const score = (points) =>
+  html`<span class="score">${points}<small>${say("piece.points")}</small></span>`;
+
+/** @param {Scene} scene @param {number} seat @param {number} opened how many show what they hold */
+export function safes(scene, seat, opened = SAFES) {
+  return html`<div class="safes">${scene.view.players[seat].safes.map((_, index) =>
+    thing(scene, `safe/${seat}/${index}`, safe(scene, seat, index, index >= opened)),
+  )}</div>`;
+}
+
+/** @param {Scene} scene @param {number} seat @param {boolean} touchable */
+export function abilities(scene, seat, touchable) {
   return COLOURS.map((colour) => {
     const n = scene.view.players[seat].abilities[colour];
     const label = text("piece.ability", { colour: colourName(colour), n });
     const content = html`<span class="ability" data-level=${n} role="img" aria-label=${label}>
       ${cube(colour)}<b>${n}</b></span>`;
-    return seat === scene.reader ? thing(scene, `ability/${colour}`, content) : content;
+    return seat === scene.seat && touchable ? thing(scene, `ability/${colour}`, content) : content;
   });
 }
 

@@ -17,8 +17,9 @@ export const tag = (content, urgent = false) =>
   html`<span class="tag ${urgent ? "urgent" : ""}">${content}</span>`;
 
 /** @param {Sitter} player */
-export function tags({ bot, program, left, connected }) {
+export function tags({ bot, program, left, resigned, connected }) {
   if (left) return tag(say("tag.left"), true);
+  if (resigned) return tag(say("tag.resigned"), true);
   if (bot)
     return html`<span class="tag level">${say("tag.bot_level", { level: term("level", bot) })}</span>`;
   return [
@@ -28,7 +29,7 @@ export function tags({ bot, program, left, connected }) {
 }
 
 /** The running count, over a game and its rematches. @param {Sitter} player */
-export function wins({ wins: n = 0 }) {
+export function wins({ wins: n }) {
   return html`<span class="tag" role="img" aria-label=${text("tag.wins", { n })}>${icon("cup")}${n}</span>`;
 }
 
@@ -46,19 +47,25 @@ export const company = (players) =>
 /**
  * Who has asked for something that takes everyone's word, and whose is missing.
  * @param {import("ladri").Roster} roster @param {number | null} me
- * @param {"start" | "stand_in"} kind @param {Sitter} [subject] whom it is about, who has no vote
+ * @param {"start" | "stand_in" | "end"} kind @param {Sitter} [subject] whom it is about, who has no vote
+ * @param {unknown} [otherwise] what happens if some never answer
  */
-export function vote({ players, asked = [] }, me, kind, subject) {
+export function vote(roster, me, kind, subject, otherwise) {
+  const { players } = roster;
+  const asked = (kind === "end" ? roster.ending : roster.asked) ?? [];
   if (!asked.length) return nothing;
   if (subject?.seat === me) return html`<p class="warning">${say("vote.stand_in_yours")}</p>`;
   const others = players.filter(({ seat }) => asked.includes(seat) && seat !== me);
-  const missing = players.filter(
-    (each) => !asked.includes(each.seat) && each.connected && !isBot(each) && each !== subject,
+  const voters = players.filter((each) => !isBot(each) && !each.resigned && each !== subject);
+  // A game may go on without those who are away, but it cannot end without their word.
+  const missing = voters.filter(
+    ({ seat, connected }) => !asked.includes(seat) && (connected || kind === "end"),
   );
   const values = { names: names(others), n: others.length, name: subject && person(subject.name) };
   const mine = missing.some(({ seat }) => seat === me);
+  const needed = say(mine ? "vote.needed_you" : "vote.needed", { names: names(missing) });
   return html`<p class="vote" role="status">
     ${say(others.length ? `vote.${kind}` : `vote.${kind}_you`, values)}
-    ${missing.length ? say(mine ? "vote.needed_you" : "vote.needed", { names: names(missing) }) : nothing}
+    ${missing.length ? [needed, " ", otherwise] : nothing}
   </p>`;
 }

@@ -1,6 +1,6 @@
 // A combination lock: one wheel for each position.
 
-import { COLOURS } from "../clues.js";
+import { COLOURS } from "../deal.js";
 import { html } from "../vendor/lit-html.js";
 import { text } from "../words.js";
 import { colourName, cube } from "./pieces.js";

@@ -52,7 +52,7 @@ function rules(joined) {
   );
   const deck = Object.entries(cards).map(
     ([id, each]) => html`<li>${card(cards, id)}
-      <p><b><bdi>${cardLabel(id, each)}</bdi></b> ×${each.copies}<br>${explanation(each)}</p></li>`,
+      <p><b><bdi>${cardLabel(each)}</bdi></b> ×${each.copies}<br>${explanation(each)}</p></li>`,
   );
   return html`${houseRules(joined)}${told}${rulebookLink({ table })}${controls}
     <h3>${say("menu.deck")}</h3><ul class="catalogue">${deck}</ul>`;

@@ -1,8 +1,8 @@
 // Cards, Coins and cubes, and the button that makes any of them touchable.
 
-import { focus } from "../screen.js";
+import { find, focus, redraw } from "../screen.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { cardLabel, cardName, joined, language, say, text } from "../words.js";
+import { cardLabel, language, say, text } from "../words.js";
 import { cardArt, wheel } from "./art.js";
 
 /** @import { Card, Colour } from "ladri" */
@@ -10,15 +10,13 @@ import { cardArt, wheel } from "./art.js";
 
 /** @param {Cards} cards @param {string} id */
 export function card(cards, id) {
-  const { kind, value } = cards[id];
-  const name = cardName(id, cards[id]);
-  const title = name === text("card.coin", { value }) ? text("piece.coin") : name;
+  const { kind, value, name } = cards[id];
   const sign = { equipment: "+", trap: "!" }[/** @type {string} */ (kind)];
-  return html`<span class="card" data-kind=${kind} role="img" aria-label=${cardLabel(id, cards[id])}>
+  return html`<span class="card" data-kind=${kind} role="img" aria-label=${cardLabel(cards[id])}>
     <span class="value">${sign ?? value}</span>
     ${cardArt(id, cards[id])}
     ${kind === "coin" ? html`<span class="stamp">${value}</span>` : nothing}
-    <span class="title"><bdi>${title}</bdi></span>
+    <span class="title"><bdi>${name}</bdi></span>
   </span>`;
 }
 
@@ -39,7 +37,7 @@ export const worth = (cards, ids) => ids.reduce((sum, id) => sum + cards[id].val
 /** @param {Cards} cards @param {string[]} ids */
 export function coins(cards, ids) {
   const piles = counted(ids).sort((one, other) => cards[one.id].value - cards[other.id].value);
-  const label = piles.map(({ id, count }) => `${count} × ${cardLabel(id, cards[id])}`).join(", ");
+  const label = piles.map(({ id, count }) => `${count} × ${cardLabel(cards[id])}`).join(", ");
   const pile = (/** @type {{ id: string, count: number }} */ { id, count }) =>
     html`<span class="pile"><span class="coin">${cards[id].value}</span
       >${count > 1 ? html`<small>×${count}</small>` : nothing}</span>`;
@@ -60,10 +58,14 @@ export function cube(colour) {
   return html`<span class="cube" data-colour=${colour ?? nothing} role="img" aria-label=${name}><b>${face}</b></span>`;
 }
 
+/** @param {Colour[]} colours */
+export const coloursName = (colours) =>
+  colours.length > 2 ? colourName(undefined) : colours.map(colourName).join(` ${text("word.or")} `);
+
 /** A cube that is one of these colours. @param {Colour[]} colours */
 export function likelyCube(colours) {
   if (colours.length !== 2) return cube(colours.length === 1 ? colours[0] : undefined);
-  const name = joined(colours.map(colourName), ` ${text("word.or")} `).join("");
+  const name = coloursName(colours);
   const half = (/** @type {Colour} */ each) => html`<i data-colour=${each}>${initial(each)}</i>`;
   return html`<span class="cube either" role="img" aria-label=${name}>${colours.map(half)}</span>`;
 }
@@ -75,16 +77,17 @@ export const cubes = (colours) => html`<span class="cubes">${colours.map(cube)}<
  * A thing on the table: touching it chooses it, or explains it if it is not on offer.
  * @param {import("./scene.js").Scene} scene @param {string} name @param {unknown} content
  */
-export function thing({ choice, offered, hinted, target }, name, content) {
+export function thing({ choice, offered, hint, target }, name, content) {
+  const hinted = hint?.point.includes(name);
   /** @param {MouseEvent} tap */
   const touch = (tap) => {
-    const place = /** @type {Element} */ (tap.target).closest("[data-position]");
-    const position = Number(place?.getAttribute("data-position"));
-    const examinable = place && choice.startsOf("examine").has(name);
-    choice.touch(name, examinable ? { kind: "examine", position } : {});
+    choice.touch(name);
+    if (hinted && hint?.kind && choice.touched === name) choice.pick({ kind: hint.kind });
     if (!tap.detail && choice.touched) focus(".prompt .next", ".prompt button:enabled");
+    // The prompt takes room from the board, which must not lose the thing that it is about.
+    redraw(() => find(".thing[aria-pressed=true]")?.scrollIntoView({ block: "nearest" }));
   };
-  const classes = `thing ${offered.has(name) ? "offered" : ""} ${hinted.has(name) ? "hinted" : ""}`;
+  const classes = `thing ${offered.has(name) ? "offered" : ""} ${hinted ? "hinted" : ""}`;
   return html`<button type="button" class=${classes} data-thing=${name} @click=${touch}
     aria-describedby=${offered.has(name) ? "playable" : nothing}
     aria-pressed=${choice.touched === name || target === name}>${content}</button>`;

@@ -12,7 +12,7 @@ import { lobby, lobbyDock } from "./lobby.js";
 import { cancel } from "./prompt.js";
 import { replayDock } from "./replay.js";
 import { sceneOf } from "./scene.js";
-import { chatPreview, openPanel, panelButtons, talk } from "./talk.js";
+import { chatPreview, closePanel, openPanel, panelButtons, talk } from "./talk.js";
 import { theftScene } from "./theft.js";
 
 /** @import { Session } from "../session.js" */
@@ -23,12 +23,13 @@ export function tablePage(session) {
   const [stage, main, side] = parts(scene, session);
   const facts = [
     scene ? say("board.round", { round: scene.view.round }) : session.table,
-    session.seat === null && !session.replay
+    session.seat === null && !session.game.replay
       ? html` <span role="img" aria-label=${text("tag.watching")} title=${text("tag.watching")}>${icon("eye")}</span>`
       : nothing,
   ];
-  const back = (/** @type {KeyboardEvent} */ { key }) =>
-    key === "Escape" && scene && cancel(scene.choice);
+  // Esc undoes one thing: it leaves the chat or the moves, or else puts down the touched thing.
+  const back = (/** @type {KeyboardEvent} */ event) =>
+    event.key === "Escape" && !closePanel(event) && scene && cancel(scene.choice);
   return html`<div class="table" data-stage=${stage} data-panel=${openPanel(session) ?? nothing} @keydown=${back}>
     <header class="bar">
       <h1><a class="display" href=${pathTo()}>ladri</a></h1><p>${facts}</p>
@@ -42,15 +43,17 @@ export function tablePage(session) {
 
 /** @param {import("./scene.js").Scene | undefined} scene @param {Session} session */
 function parts(scene, session) {
-  const { roster, state, replay } = session;
+  const { roster, game } = session;
+  const { state, replay } = game;
   if (!scene) {
     return roster?.phase === "lobby"
       ? ["lobby", lobby(session, roster), lobbyDock(session, roster)]
       : ["dealing"];
   }
-  if (replay) return ["replay", board(scene, nothing), replayDock(scene, session, replay)];
-  if (!state?.result)
-    return ["game", board(scene, theftScene(scene, session)), dock(scene, session)];
-  const { result } = state;
-  return ["over", ending(scene, session, result), endingDock(scene, session, result)];
+  if (replay) return ["replay", board(scene, undefined), replayDock(scene, session, replay)];
+  const table = () => board(scene, theftScene(scene, game));
+  if (!state?.result) return ["game", table(), dock(scene, session)];
+  const side = endingDock(scene, session, state.result);
+  if (game.pacing.lastMove) return ["game", table(), side];
+  return ["over", ending(scene, session, state.result), side];
 }

@@ -3,9 +3,10 @@
 import { isMuted, toggleMute } from "../chat.js";
 import { find, focus, redraw, submitted } from "../screen.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { fill, lines, person, say, text } from "../words.js";
+import { person, say, text } from "../words.js";
 import { icon } from "./art.js";
-import { tell } from "./sentences.js";
+import { recent } from "./news.js";
+import { sentence, tell } from "./sentences.js";
 
 /** @import { Session } from "../session.js" */
 /** @import { Scene } from "./scene.js" */
@@ -19,13 +20,23 @@ let chosen = null;
 let scrolledBack = null;
 
 /** @param {Session} session */
-export const openPanel = ({ state }) => chosen ?? (wide.matches ? (state ? "log" : "chat") : null);
+export const openPanel = ({ game }) =>
+  chosen ?? (wide.matches ? (game.state ? "log" : "chat") : null);
 
 /** @param {"log" | "chat" | null} panel */
 function open(panel) {
   chosen = panel;
   scrolledBack = null;
   if (panel === "chat") focus(wide.matches ? ".talk input" : ".talk .feed");
+}
+
+/** Closes a panel that covers the board or has the focus. False if none does. @param {Event} event */
+export function closePanel({ target }) {
+  const focused = /** @type {Element} */ (target).closest(".talk");
+  if (!focused && (wide.matches || !chosen)) return false;
+  focus(`.bar [name=${chosen ?? "log"}]`, ".bar [name=chat]");
+  open(null);
+  return true;
 }
 
 /** @param {Session} session */
@@ -39,7 +50,7 @@ export function panelButtons(session) {
       title=${text(`talk.${panel}`)} @click=${() => open(current === panel ? null : panel)}
       >${icon(panel)}<span class="unseen">${say(`talk.${panel}`)}</span>${badge}</button>`;
   return [
-    session.state ? button("log", nothing) : nothing,
+    session.game.state ? button("log", nothing) : nothing,
     button("chat", unread ? html`<span class="badge">${unread}</span>` : nothing),
   ];
 }
@@ -57,17 +68,12 @@ export function chatPreview(session) {
 /** @param {Scene | undefined} scene @param {Session} session */
 export function talk(scene, session) {
   const panel = openPanel(session);
-  const shut = (/** @type {KeyboardEvent} */ { key }) => {
-    if (key !== "Escape") return;
-    open(null);
-    focus(`.bar [name=${panel}]`);
-  };
   // Typing is choosing the chat: it must not give way to the moves when the game starts.
   const stay = () => {
     chosen = "chat";
   };
   // The chat is hidden, never removed, so that a half-typed line survives.
-  return html`<aside class="talk" ?hidden=${!panel} aria-labelledby="talk" @keydown=${shut}>
+  return html`<aside class="talk" ?hidden=${!panel} aria-labelledby="talk">
     <div class="heading">
       <h2 id="talk">${say(`talk.${panel ?? "chat"}`)}</h2>
       ${panel === "chat" ? mutes(session) : nothing}
@@ -99,15 +105,18 @@ function toNewest() {
 }
 
 /** @param {Scene} scene @param {Session} session */
-function log(scene, { story }) {
+function log(scene, { game: { story, replay } }) {
   // On a wide screen the news stands just below, and carries on from here.
-  const news = wide.matches && scene.live ? story.news(scene.reader, scene.players.length) : [];
-  const told = story.paragraphs.slice(0, story.paragraphs.length - news.length);
-  const earlier = told
-    .map(({ events }) => ({ events: events.filter(({ step }) => step < scene.step) }))
-    .filter(({ events }) => events.length);
+  const news = wide.matches ? recent(scene, story).length : 0;
+  const told = replay
+    ? replay.story.paragraphs
+        .map(({ events }) => ({ events: events.filter(({ step }) => step < scene.step) }))
+        .filter(({ events }) => events.length)
+    : story.paragraphs.slice(0, story.paragraphs.length - news);
+  const [opening = []] = scene.topics[0]?.paragraphs ?? [];
   return html`<div class="feed log" tabindex="0" role="group" aria-labelledby="talk" @scroll=${noteScroll}>
-    <div><p class="opening">${fill(lines("rules.outline")[0])}</p>${(scene.live ? told : earlier).map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
+    <div><p class="opening">${sentence(scene, opening)}</p>
+      ${told.map((paragraph) => html`<p>${tell(scene, paragraph)}</p>`)}</div></div>`;
 }
 
 /** @param {Session} session */
@@ -119,11 +128,12 @@ function chat(session) {
 /** @param {Session} session */
 function mutes({ roster, seat }) {
   const speakers = roster?.players.filter((each) => each.seat !== seat && (!each.bot || each.left));
-  return speakers?.map(
-    ({ name }) => html`<button type="button" class="option mute" aria-pressed=${isMuted(name)}
+  return speakers?.map((speaker) => {
+    const { name } = speaker;
+    return html`<button type="button" class="option mute" aria-pressed=${isMuted(speaker)}
       aria-label=${text("talk.mute", { name })} title=${text("talk.mute", { name })}
-      @click=${() => toggleMute(name)}>${icon(isMuted(name) ? "muted" : "speaker")}<bdi>${name}</bdi></button>`,
-  );
+      @click=${() => toggleMute(speaker)}>${icon(isMuted(speaker) ? "muted" : "speaker")}<bdi>${name}</bdi></button>`;
+  });
 }
 
 /** @param {Session} session */
