@@ -1,18 +1,19 @@
 """A place at a table that outlives dropped links and restarted servers."""
 
 import asyncio
-import random
 import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from itertools import count
 from ssl import SSLContext
-from typing import Literal, Self, Unpack
+from typing import Any, Literal, Self, Unpack
 
 from typing_extensions import TypedDict
 
 from client_cli.invite import Invite
-from client_cli.link import ConnectionFailed, Link, LinkOptions
+from client_cli.link import ConnectionFailed, Link, LinkOptions, Problem, pause, persist, will_pass
 from protocol.actions import Action
 from protocol.cards import Catalogue
 from protocol.client_messages import (
@@ -31,7 +32,6 @@ from protocol.errors import Refused
 from protocol.server_messages import Error, Hello, Joined, Roster, ServerMessage, State, TableInfo
 from protocol.text import name_key
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _TRIES_TO_SIT = 8
 _CONTRIBUTION_WAIT = 3.0
 # Our own messages have negative ids; an act's is `_ACT - step`.
@@ -51,6 +51,7 @@ class Options(TypedDict, total=False):
     codec: Codec
     ssl: SSLContext | None
     heartbeat: float
+    language: str | None
 
 
 class Connection:
@@ -62,14 +63,18 @@ class Connection:
     if the seat or table is gone, and ConnectionFailed if the seat was resumed elsewhere.
     """
 
+    joined: Joined
     cards: Catalogue
     roster: Roster
     _link: Link
     _pump: asyncio.Task[None]
 
-    def __init__(self, invite: str | Invite, token: str | None, options: Options) -> None:
+    def __init__(
+        self, invite: str | Invite, token: str | None, key: str | None, options: Options
+    ) -> None:
         self.invite = Invite.parse(invite)
         self.token = token
+        self._key = key
         self.seat: int | None = None
         self.state: State | None = None
         self.commitment: str | None = None  # the first that we saw, whatever is said later
@@ -83,7 +88,7 @@ class Connection:
         self._contribution: Contribute | None = None  # sent, and not yet taken or refused
         self._contribution_judged = asyncio.Event()
         self._leaving: Leave | None = None
-        self._setbacks = 0  # redials since the game last moved on
+        self._setbacks = 0  # dropped links since the game last moved on
 
     @classmethod
     async def create(
@@ -95,25 +100,21 @@ class Connection:
         public: bool = False,
         clock_seconds: int | None = None,
         stand_ins: bool = True,
+        deck: str | None = None,
+        deck_text: str | None = None,
+        password: str | None = None,
         program: bool = False,
         token: str | None = None,
+        key: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
         """Make a table and sit at it as its host. A `program` is shown to others as a bot."""
         token = token or secrets.token_urlsafe(32)
-        self = cls(Invite.parse(server).at(""), token, options)
-        create = Create(type="create", name=name, seats=seats, token=token, public=public)
-        if clock_seconds is not None:
-            create["clock_seconds"] = clock_seconds
-        if not stand_ins:  # a 1.0.0 server refuses the field, as it should if it matters
-            create["stand_ins"] = False
-
-        async def request() -> None:
-            if program and await self._link.supports("program"):
-                create["program"] = True
-            await self._link.send(create)
-
-        await self._begin(request)
+        self = cls(Invite.parse(server).at(""), token, key, options)
+        create = Create(type="create", name=name, seats=seats, token=token, program=program)
+        create |= _given(public=public, clock_seconds=clock_seconds, stand_ins=stand_ins)
+        create |= _given(deck=deck, deck_text=deck_text, password=password, key=key)
+        await self._begin(lambda: self._link.send(create))
         try:
             await self._contribute()
         except BaseException:
@@ -129,26 +130,25 @@ class Connection:
         *,
         program: bool = False,
         token: str | None = None,
+        key: str | None = None,
+        last_token: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Take a free seat, adding randomness to the shuffle."""
+        """Take a free seat, or the one held for us, and add randomness to the shuffle."""
         token = token or secrets.token_urlsafe(32)
-        self = cls(invite, token, options)
+        self = cls(invite, token, key, options)
+        join = Join(type="join", table=self.invite.code, name=name, token=token, program=program)
+        join |= _given(key=key, last_token=last_token or None)
 
         async def request() -> None:
-            join = Join(type="join", table=self.invite.code, name=name, token=token)
             if self.commitment is None:
-                await self._link.send({"type": "peek", "table": self.invite.code})
-                info: TableInfo = await self._link.expect("table_info")
+                info: TableInfo = await self._link.ask({"type": "peek", "table": self.invite.code})
                 self.commitment = info["commitment"]
-                # If we can only be returning to a seat, then what we gave before is not known.
+                # Someone who is seated already has given their share, and we do not know it.
                 seated = name_key(name) in (name_key(each["name"]) for each in info["players"])
                 if self.commitment and info["phase"] == "lobby" and not seated:
                     self.randomness = secrets.token_hex(32)
-            if self.commitment and self.randomness:
-                join["randomness"] = {"commitment": self.commitment, "value": self.randomness}
-            if program and await self._link.supports("program"):
-                join["program"] = True
+                    join["randomness"] = {"commitment": self.commitment, "value": self.randomness}
             await self._link.send(join)
 
         return await self._begin(request)
@@ -157,24 +157,33 @@ class Connection:
     async def resume(
         cls,
         invite: str | Invite,
-        token: str,
+        token: str | None = None,
         *,
+        key: str | None = None,
         after: int | None = None,
         **options: Unpack[Options],
     ) -> Self:
         """Return to a seat. The first `state` has the events above `after`; without it, all."""
-        self = cls(invite, token, options)
+        if not (token or key):
+            raise ValueError("resuming needs a token or a key")
+        self = cls(invite, token, key, options)
         self._after = after
         return await self._begin(self._ask_to_return)
 
     @classmethod
     async def watch(cls, invite: str | Invite, **options: Unpack[Options]) -> Self:
         """Watch a table."""
-        self = cls(invite, None, options)
+        self = cls(invite, None, None, options)
         return await self._begin(self._ask_to_return)
 
+    @staticmethod
+    async def ask(server: str | Invite, request: ClientMessage, **options: Unpack[Options]) -> Any:
+        """The answer to a request that needs no table, such as `list_games`. Raises Refused."""
+        async with await Link.open(Invite.parse(server), LinkOptions(**options)) as link:
+            return await link.ask(request)
+
     @property
-    def hello(self) -> Hello | None:
+    def hello(self) -> Hello:
         """The server's version, features and limits."""
         return self._link.hello
 
@@ -218,40 +227,34 @@ class Connection:
 
     async def _begin(self, request: Callable[[], Awaitable[None]]) -> Self:
         """A wrong address fails at once; a lost answer is asked for again, with the same token."""
-        link: Link | None = await Link.open(self.invite, self._options)
-        for attempt in range(_TRIES_TO_SIT):
-            try:
-                joined = await self._enter(link or await self._redial(), request)
-                break
-            except (ConnectionFailed, Refused) as problem:
-                limited = isinstance(problem, Refused) and problem.code != "unavailable"
-                if limited or not _will_pass(problem) or attempt == _TRIES_TO_SIT - 1:
-                    raise
-                link = None
-        self._inbox.put_nowait(joined)
+        tries = count(1)
+
+        def passes(problem: Problem) -> bool:
+            attempt = next(tries)
+            if isinstance(problem, Refused):
+                return attempt < _TRIES_TO_SIT and problem.code == "unavailable"
+            reached = attempt > 1 or problem.reason == "lost"
+            return attempt < _TRIES_TO_SIT and reached and will_pass(problem)
+
+        await persist(partial(self._enter, request), passes)
+        self._inbox.put_nowait(self.joined)
         self._inbox.put_nowait(self.roster)
         self._pump = asyncio.create_task(self._run())
         return self
 
-    async def _redial(self, at_least: float = 0) -> Link:
-        pause = min(_FIRST_PAUSE * 2 ** min(self._setbacks, 10), _LONGEST_PAUSE)
-        self._setbacks += 1
-        await asyncio.sleep(at_least + random.uniform(pause / 2, pause))
-        return await Link.open(self.invite, self._options)
-
-    async def _enter(self, link: Link, request: Callable[[], Awaitable[None]]) -> Joined:
-        self._link, self.invite = link, link.invite
+    async def _enter(self, request: Callable[[], Awaitable[None]]) -> None:
+        self._link = link = await Link.open(self.invite, self._options)
+        self.invite = link.invite
         try:
             await request()
-            joined: Joined = await link.expect("joined")
+            self.joined = joined = await link.expect("joined")
             self.invite = link.invite.at(joined["table"])
-            self.seat, self.cards = joined["seat"], joined["cards"]
+            self.seat, self.cards, self.token = joined["seat"], joined["cards"], joined["token"]
             self.commitment = self.commitment or joined["commitment"]
             self.roster = await link.expect("roster")
         except BaseException:
             await link.close()
             raise
-        return joined
 
     async def _contribute(self) -> None:
         """A table's maker sees the commitment only once seated."""
@@ -259,7 +262,7 @@ class Connection:
             share = Randomness(commitment=self.commitment, value=secrets.token_hex(32))
             self._contribution = {"type": "contribute", "id": _CONTRIBUTE, "randomness": share}
             await self.send(self._contribution)
-            # Or else our caller might fill the table, and have it dealt, before a second try.
+            # We wait, or our caller could fill the table and have it dealt without our share.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._contribution_judged.wait(), _CONTRIBUTION_WAIT)
 
@@ -276,11 +279,10 @@ class Connection:
 
     async def _ask_to_return(self) -> None:
         request: Resume | Watch = {"type": "watch", "table": self.invite.code}
-        if self.token:
-            request = {"type": "resume", "table": self.invite.code, "token": self.token}
-        if self._after is not None:
-            request["after"] = self._after
-        await self._link.send(request)
+        if self.token or self._key:
+            request = Resume(type="resume", table=self.invite.code)
+            request |= _given(token=self.token or None, key=self._key)
+        await self._link.send(request | _given(after=self._after))
 
     async def _run(self) -> None:
         try:
@@ -291,7 +293,7 @@ class Connection:
                     self._inbox.put_nowait(message)
                     return
                 except ConnectionFailed as problem:
-                    if not _will_pass(problem):
+                    if not will_pass(problem):
                         raise
                 await self._reconnect()
         except Exception as problem:
@@ -305,15 +307,10 @@ class Connection:
     async def _reconnect(self) -> None:
         self._inbox.put_nowait({"type": "link", "up": False})
         await self._link.close()
-        wait = 0.0
-        while True:
-            try:
-                await self._enter(await self._redial(wait), self._ask_to_return)
-                break
-            except (ConnectionFailed, Refused) as problem:
-                if not _will_pass(problem):
-                    raise
-                wait = problem.error["retry_after_ms"] / 1000 if isinstance(problem, Refused) else 0
+        # This pause grows too, in case the server seats us and drops us again and again.
+        await asyncio.sleep(pause(self._setbacks))
+        self._setbacks += 1
+        await persist(partial(self._enter, self._ask_to_return))
         self._inbox.put_nowait({"type": "link", "up": True})
         self._take(self.roster)
         if pending := self._leaving or self._unanswered or self._contribution:
@@ -360,7 +357,6 @@ class Connection:
             await self.send(message)
 
 
-def _will_pass(problem: ConnectionFailed | Refused) -> bool:
-    if isinstance(problem, Refused):
-        return "retry_after_ms" in problem.error
-    return problem.reason not in ("replaced", "garbled")
+def _given(**fields: object) -> Any:
+    """The fields that have a value. A request leaves the others out."""
+    return {name: value for name, value in fields.items() if value is not None}

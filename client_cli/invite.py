@@ -1,9 +1,11 @@
-"""Invites and server addresses, as people paste them."""
+"""Invites and private links as people paste them, and the commands that we print to be pasted."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Literal, Self
 from urllib.parse import quote, unquote, urlsplit
 
 from protocol.text import normal_code
@@ -11,10 +13,10 @@ from protocol.text import normal_code
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 _WRAPPING = " \t\r\n\u00a0\"'`<>(){}“”‘’«».,:;!?*…。"
 _BEFORE_SCHEME = re.compile(r"^[\W_]+(?=(?:ws|http)s?://)", re.IGNORECASE)
-_TOKEN = re.compile(r"#seat=([\w%.~-]*[\w-])", re.ASCII)
+_OBEYED_IN_QUOTES = re.compile(r"""["$`\\!]""")  # by some shell or other
 # The whole command that a host passed on, perhaps with a prompt before it and flags after it.
 _COMMAND = re.compile(
-    r"(?:\$\s*)?ladri\s+(?:join|watch|resume)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
+    r"(?:\$\s*)?ladri\s+(?:join|watch|resume|games)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
 )
 
 
@@ -59,6 +61,11 @@ class Invite:
         """The same invite for a browser."""
         return "http" + str(self).removeprefix("ws")
 
+    @property
+    def host(self) -> str:
+        """The server's name, and any port."""
+        return urlsplit(self.server).netloc
+
     def at(self, code: str) -> Self:
         """Another table on the same server."""
         return replace(self, code=code)
@@ -70,15 +77,35 @@ class Invite:
         return [type(self)(f"{each}://{rest}", self.code) for each in schemes]
 
 
-def seat_link(invite: Invite, token: str) -> str:
-    """The token is in the fragment, which no browser sends to a server or a proxy."""
-    return f"{invite.link}#seat={quote(token, safe='')}"
+def private_link(invite: Invite, kind: Literal["seat", "key"], secret: str) -> str:
+    """The secret is in the fragment, which no browser sends to a server or a proxy."""
+    return f"{invite.link}#{kind}={quote(secret, safe='')}"
 
 
-def seat_token(text: str) -> str | None:
-    """The token, if this is a seat link."""
-    found = _TOKEN.search("".join(_visible(text).split()))
+def secret_in(text: str, kind: Literal["seat", "key"]) -> str | None:
+    """The token of a seat link, or the key of a player's link."""
+    found = re.search(rf"#{kind}=([\w%.~-]*[\w-])", "".join(_visible(text).split()), re.ASCII)
     return unquote(found[1]) if found else None
+
+
+def command_line(*arguments: str) -> str:
+    """A command to paste into a Unix shell, PowerShell or cmd.exe."""
+    return " ".join(map(_quoted, arguments))
+
+
+def command_with_invite(command: str, invite: Invite, ca: str | None) -> str:
+    # The address may come from a server, and we cannot know which shell it will be pasted into.
+    address = _OBEYED_IN_QUOTES.sub(lambda found: quote(found[0]), str(invite))
+    return command_line("ladri", command, address, *(["--ca", ca] if ca else []))
+
+
+def _quoted(argument: str) -> str:
+    """cmd.exe knows only double quotes, so others are a last resort."""
+    if re.fullmatch(r"[\w:./-]+", argument):
+        return argument
+    if sys.platform != "win32" and _OBEYED_IN_QUOTES.search(argument):
+        return shlex.quote(argument)
+    return '"{}"'.format(argument.replace('"', '""'))
 
 
 def _visible(text: str) -> str:

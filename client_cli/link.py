@@ -1,14 +1,18 @@
-"""One socket to a server. It does not outlive a fault: `Connection` does."""
+"""One socket to a server, and how to try again when it fails."""
 
 import asyncio
 import ipaddress
 import logging
+import random
 import socket
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from ssl import SSLCertVerificationError, SSLContext, SSLError
-from typing import Any, Literal, Self
+from ssl import PROTOCOL_TLS_CLIENT, SSLCertVerificationError, SSLContext, SSLError
+from typing import Any, Literal, Self, TypeVar
 from urllib.parse import urlsplit
 
+import truststore
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import (
     ConnectionClosed,
@@ -36,9 +40,15 @@ Reason = Literal[
     "not_ladri",
     "busy",
     "lost",
+    "old_server",
     "replaced",
     "garbled",
 ]
+
+Answer = TypeVar("Answer")
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
+_NEWEST_FEATURE = "list_games"  # a server that has this one has all that we use
 
 # The library's debug log would print frames, and so tokens; its errors come with tracebacks.
 _SILENT = logging.Logger("ladri.link", logging.CRITICAL + 1)
@@ -47,9 +57,12 @@ _SILENT = logging.Logger("ladri.link", logging.CRITICAL + 1)
 class ConnectionFailed(Exception):
     """The server cannot be reached or used. `reason` is a stable word for why."""
 
-    def __init__(self, reason: Reason, message: str) -> None:
+    def __init__(self, reason: Reason, message: str, host: str = "") -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason, self.host = reason, host
+
+
+Problem = ConnectionFailed | Refused
 
 
 @dataclass(frozen=True)
@@ -58,88 +71,143 @@ class LinkOptions:
 
     codec: Codec = MSGPACK
     ssl: SSLContext | None = None
-    heartbeat: float = 12.0  # a silent link is given up after this long, and a second to close
+    heartbeat: float = 12.0  # seconds of silence after which a link is given up
+    language: str | None = None
 
 
 class Link:
+    hello: Hello
+
     def __init__(self, invite: Invite, websocket: ClientConnection, options: LinkOptions) -> None:
-        self.invite = invite
-        self.hello: Hello | None = None
+        self.invite = invite  # with the scheme that worked
         self._websocket = websocket
         self._options = options
 
     @classmethod
     async def open(cls, invite: Invite, options: LinkOptions) -> Self:
-        first, *others = invite._candidates()
+        link = cls(*await _dial_either(invite, options), options)
         try:
-            return cls(first, await _dial(first, options), options)
-        except ConnectionFailed as failure:
-            # A bad certificate is never a reason to try without TLS.
-            if not others or failure.reason not in ("unreachable", "not_ladri"):
-                raise
-            try:
-                return cls(others[0], await _dial(others[0], options), options)
-            except ConnectionFailed as second:
-                raise second if second.reason == "certificate" else failure from None
+            link.hello = await link.expect("hello")
+            if _NEWEST_FEATURE not in link.hello["features"]:
+                text = f"{link.invite.server} runs an older ladri, which needs an upgrade"
+                raise ConnectionFailed("old_server", text, invite.host)
+        except BaseException:
+            await link.close()
+            raise
+        return link
 
     async def send(self, message: ClientMessage) -> None:
-        codec = self._options.codec
+        codec, language = self._options.codec, self._options.language
+        frame = codec.encode({"language": language, **message} if language else message)
         try:
-            await self._websocket.send(codec.encode(message), text=codec.text)
+            await self._websocket.send(frame, text=codec.text)
         except ConnectionClosed as closed:
-            raise _failure(closed) from None
+            raise self._failure(closed) from None
 
     async def receive(self) -> ServerMessage:
-        """The next message of a type that we know, other than `hello`."""
+        """The next message of a type that we know."""
         while True:
             try:
                 message = parse_server_message(self._options.codec, await self._websocket.recv())
             except ConnectionClosed as closed:
-                raise _failure(closed) from None
+                raise self._failure(closed) from None
             except ValueError as problem:
-                raise ConnectionFailed(
-                    "garbled", f"bad message from the server: {problem}"
-                ) from None
-            if message and message["type"] == "hello":
-                self.hello = message
-            elif message:
+                text = f"bad message from the server: {problem}"
+                raise ConnectionFailed("garbled", text, self.invite.host) from None
+            if message:
                 return message
 
-    async def expect(self, type_: str) -> Any:
-        """The next message of this type. Raises Refused if an error comes first."""
-        try:
+    async def expect(self, type_: str | None = None) -> Any:
+        """The next message, or the next of this type. Raises Refused if an error comes first."""
+        with suppress(TimeoutError):
             async with asyncio.timeout(self._options.heartbeat * 3):
-                while (message := await self.receive())["type"] != type_:
-                    if message["type"] == "error":
-                        raise Refused(message)
-        except TimeoutError:
-            raise ConnectionFailed("lost", "the server did not answer") from None
-        return message
+                while (message := await self.receive())["type"] != "error":
+                    if type_ in (None, message["type"]):
+                        return message
+                raise Refused(message)
+        raise ConnectionFailed("lost", "the server did not answer", self.invite.host)
 
-    async def supports(self, feature: str) -> bool:
-        """Only before anything else is sent, since it may wait for an answer of its own."""
-        if self.hello is None:
-            await self.send({"type": "ping"})
-            await self.expect("pong")
-        return self.hello is not None and feature in self.hello["features"]
+    async def ask(self, request: ClientMessage) -> Any:
+        """The answer to a request, on a link that is at no table."""
+        await self.send(request)
+        return await self.expect()
 
     async def close(self) -> None:
         await self._websocket.close()
 
+    def _failure(self, closed: ConnectionClosed) -> ConnectionFailed:
+        if closed.rcvd and closed.rcvd.code == CloseCode.REPLACED:
+            return ConnectionFailed("replaced", "this seat was resumed elsewhere", self.invite.host)
+        return ConnectionFailed("lost", "the link to the server was lost", self.invite.host)
 
-async def ask(invite: Invite, question: ClientMessage, answer: str, ssl: SSLContext | None) -> Any:
-    """Send one message on a socket of its own, and return the answer of the given type."""
-    link = await Link.open(invite, LinkOptions(ssl=ssl))
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+async def greet(invite: Invite, ssl: SSLContext | None) -> tuple[Invite, Hello]:
+    """The invite with the scheme that its server answers to, and that server's `hello`."""
+    async with await Link.open(invite, LinkOptions(ssl=ssl)) as link:
+        return link.invite, link.hello
+
+
+def trust(ca: str | None = None) -> SSLContext:
+    """The system's certificate authorities, and any in this PEM file. Raises OSError."""
+    context = truststore.SSLContext(PROTOCOL_TLS_CLIENT)
+    if ca:
+        context.load_verify_locations(ca)
+    return context
+
+
+def will_pass(problem: Problem) -> bool:
+    """Whether the same attempt may succeed later."""
+    if isinstance(problem, Refused):
+        return "retry_after_ms" in problem.error
+    return problem.reason not in ("old_server", "replaced", "garbled")
+
+
+async def persist(
+    attempt: Callable[[], Awaitable[Answer]],
+    passes: Callable[[Problem], bool] = will_pass,
+    on_wait: Callable[[Problem], None] = lambda problem: None,
+) -> Answer:
+    """Repeat an attempt, at growing pauses, for as long as it meets problems that pass."""
+    failures = 0
+    while True:
+        try:
+            return await attempt()
+        except (ConnectionFailed, Refused) as problem:
+            if not passes(problem):
+                raise
+            on_wait(problem)
+            asked = problem.error.get("retry_after_ms", 0) if isinstance(problem, Refused) else 0
+        await asyncio.sleep(asked / 1000 + pause(failures))
+        failures += 1
+
+
+def pause(failures: int) -> float:
+    """Seconds to wait. Chance spreads out the clients of a server that has just restarted."""
+    return min(_FIRST_PAUSE * 2.0 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+
+
+async def _dial_either(invite: Invite, options: LinkOptions) -> tuple[Invite, ClientConnection]:
+    first, *others = invite._candidates()
     try:
-        await link.send(question)
-        return await link.expect(answer)
-    finally:
-        await link.close()
+        return first, await _dial(first, options)
+    except ConnectionFailed as failure:
+        # A bad certificate is never a reason to try without TLS.
+        if not others or failure.reason not in ("unreachable", "not_ladri"):
+            raise
+        try:
+            return others[0], await _dial(others[0], options)
+        except ConnectionFailed as second:
+            raise second if second.reason == "certificate" else failure from None
 
 
 async def _dial(invite: Invite, options: LinkOptions) -> ClientConnection:
     url = urlsplit(invite.server)
-    tls: dict[str, Any] = {"ssl": options.ssl} if url.scheme == "wss" and options.ssl else {}
     proxy = None
     try:
         proxy = None if _is_local(url.hostname or "") else get_proxy(parse_uri(str(invite)))
@@ -154,29 +222,33 @@ async def _dial(invite: Invite, options: LinkOptions) -> ClientConnection:
             close_timeout=min(1, options.heartbeat / 3),
             max_size=16 * 2**20,
             logger=_SILENT,
-            **tls,
+            ssl=(options.ssl or trust()) if url.scheme == "wss" else None,
         )
-    except SSLCertVerificationError as problem:
-        text = f"the certificate of {url.netloc} is not trusted: {problem.verify_message}"
-        raise ConnectionFailed("certificate", text) from None
-    except ImportError:
-        raise ConnectionFailed("proxy", "a SOCKS proxy needs the package python-socks") from None
-    except InvalidProxy as problem:  # its full text has the proxy's password
-        raise ConnectionFailed("proxy", f"the proxy's address is wrong: {problem.msg}") from None
-    except ProxyError as problem:
-        raise ConnectionFailed("proxy", str(problem)) from None
-    except OSError as problem:
-        if proxy and not isinstance(problem, SSLError):
-            raise ConnectionFailed("proxy", "the proxy does not answer") from None
-        if isinstance(problem, socket.gaierror):
-            raise ConnectionFailed("unknown_host", f"there is no host {url.hostname}") from None
-        raise ConnectionFailed("unreachable", f"nothing answers at {invite.server}") from None
-    except InvalidStatus as problem:
-        status = problem.response.status_code
-        reason: Reason = "busy" if status == 429 or status >= 500 else "not_ladri"
-        raise ConnectionFailed(reason, f"{invite.server} answered HTTP {status}") from None
-    except (WebSocketException, ValueError):
-        raise ConnectionFailed("not_ladri", f"{invite.server} is not a ladri server") from None
+    except (OSError, ImportError, WebSocketException, ValueError) as problem:
+        raise ConnectionFailed(*_diagnose(problem, invite, bool(proxy)), invite.host) from None
+
+
+def _diagnose(problem: Exception, invite: Invite, proxied: bool) -> tuple[Reason, str]:
+    match problem:
+        case SSLCertVerificationError():
+            return "certificate", f"{invite.host} is not trusted: {problem.verify_message}"
+        case ImportError():
+            return "proxy", "a SOCKS proxy needs the package python-socks"
+        case InvalidProxy():  # its full text has the proxy's password
+            return "proxy", f"the proxy's address is wrong: {problem.msg}"
+        case ProxyError():
+            return "proxy", str(problem)
+        case OSError() if proxied and not isinstance(problem, SSLError):
+            return "proxy", "the proxy does not answer"
+        case socket.gaierror():
+            return "unknown_host", f"there is no host {invite.host}"
+        case OSError():
+            return "unreachable", f"nothing answers at {invite.server}"
+        case InvalidStatus():
+            status = problem.response.status_code
+            busy = status == 429 or status >= 500
+            return "busy" if busy else "not_ladri", f"{invite.server} answered HTTP {status}"
+    return "not_ladri", f"{invite.server} is not a ladri server"
 
 
 def _is_local(host: str) -> bool:
@@ -185,9 +257,3 @@ def _is_local(host: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     except ValueError:
         return host == "localhost" or host.endswith((".localhost", ".local"))
-
-
-def _failure(closed: ConnectionClosed) -> ConnectionFailed:
-    if closed.rcvd and closed.rcvd.code == CloseCode.REPLACED:
-        return ConnectionFailed("replaced", "this seat was resumed elsewhere")
-    return ConnectionFailed("lost", "the link to the server was lost")

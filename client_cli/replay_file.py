@@ -4,18 +4,18 @@ import json
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from ssl import SSLContext
 
+from client_cli.connection import Connection, Options
 from client_cli.invite import Invite
-from client_cli.link import ask
-from client_cli.seats import state_files, state_folder
-from client_cli.stored import read_stored
+from client_cli.stored import read_stored, state_files, state_folder
+from protocol.client_messages import GetReplay
 from protocol.replay import REPLAY_VERSION, Replay
 from protocol.text import CODE_ALPHABET
 
 
-async def fetch_replay(invite: Invite, ssl: SSLContext | None = None) -> Replay:
-    answer = await ask(invite, {"type": "get_replay", "table": invite.code}, "replay", ssl)
+async def fetch_replay(invite: Invite, options: Options | None = None) -> Replay:
+    request = GetReplay(type="get_replay", table=invite.code)
+    answer = await Connection.ask(invite, request, **options or {})
     replay: Replay = answer["replay"]
     return replay
 
@@ -47,7 +47,7 @@ def keep_replay(replay: Replay) -> None:
 
 def kept_replays() -> list[Path]:
     """The latest first."""
-    return sorted(state_files("replays", "*.json"), key=lambda path: -path.stat().st_mtime)
+    return state_files("replays")
 
 
 def _stem(replay: Replay) -> str:

@@ -1,31 +1,22 @@
 """Picking a finished game, and stepping through it."""
 
-import sys
-from typing import NamedTuple
-
 from rich.text import Text
 
 from client_cli.choosing.typed import keywords
 from client_cli.drawing.board import draw_board
+from client_cli.drawing.listings import list_scores
 from client_cli.drawing.naming import Naming
 from client_cli.drawing.story import tell, tell_ending
 from client_cli.failures import UserError, explain
 from client_cli.replay_file import kept_replays, read_replay
 from client_cli.stored import Unreadable, modified
 from client_cli.terminal import Prompt, Terminal
-from protocol.events import Event
 from protocol.replay import Replay
-from protocol.views import View
+from protocol.server_messages import Position
+from protocol.views import Outcome
 
 _KEYS = ("next", "round", "back", "end", "quit")
 _MOST_OFFERED = 15
-
-
-class ReplayStep(NamedTuple):
-    """The game after one step, and what happened in it."""
-
-    view: View
-    events: list[Event]
 
 
 async def pick_replay(terminal: Terminal) -> Replay | None:
@@ -38,8 +29,7 @@ async def pick_replay(terminal: Terminal) -> Replay | None:
         except Unreadable as problem:
             terminal.say(explain(words, problem))
             continue
-        scores = zip(replay["players"], replay["result"]["scores"], strict=False)
-        listed = ", ".join(f"{name} {score}" for name, score in scores)
+        listed = list_scores(replay["players"], replay["result"])
         replays.append(replay)
         entries.append(words("replay.kept", when=modified(path), scores=listed))
     if not replays:
@@ -51,37 +41,34 @@ async def pick_replay(terminal: Terminal) -> Replay | None:
 
 
 async def step_through(
-    terminal: Terminal, replay: Replay, seat: int | None, steps: list[ReplayStep], round_: int = 1
+    terminal: Terminal, naming: Naming, steps: list[Position], result: Outcome, round_: int = 1
 ) -> None:
     """With a pipe at either end, tell the whole game, with the table after each round."""
     words, last = terminal.words, len(steps) - 1
-    naming = Naming(words, replay["cards"], dict(enumerate(replay["players"])), seat)
 
     def show(start: int, end: int) -> None:
-        view = steps[end].view
-        story = tell(naming, [event for step in steps[start : end + 1] for event in step.events])
+        story = tell(naming, [event for step in steps[start : end + 1] for event in step["events"]])
         if end == last:
-            terminal.say(
-                *story, *tell_ending(naming, view["shown"], replay["result"], terminal.width)
-            )
+            shown = steps[end]["view"]["shown"]
+            terminal.say(*story, *tell_ending(naming, shown, result, terminal.width))
         else:
-            terminal.say(Text(), *story, *draw_board(naming, view, terminal.width))
+            terminal.say(Text(), *story, *draw_board(naming, steps[end], terminal.width))
 
     def start_of(round_: int) -> int:
-        return next((i for i in range(last) if steps[i].view["round"] >= round_), last)
+        return next((i for i in range(last) if steps[i]["view"]["round"] >= round_), last)
 
     def next_round(at: int) -> int:
-        return start_of(steps[at].view["round"] + 1)
+        return start_of(steps[at]["view"]["round"] + 1)
 
     show(at := start_of(round_), at)
-    if terminal.scripted or not sys.stdout.isatty():
+    if not terminal.interactive:
         while at < last:
             show(at + 1, at := next_round(at))
         return
     async with terminal.listening():
         while True:
             entries = {number: words(f"step.{name}") for number, name in enumerate(_KEYS, 1)}
-            title = words("replay.position", at=at, last=last, rounds=steps[last].view["round"])
+            title = words("replay.position", at=at, last=last, rounds=steps[last]["view"]["round"])
             terminal.ask(prompt := Prompt(title, entries))
             if (line := await terminal.read()) is None:
                 return

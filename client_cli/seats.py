@@ -1,23 +1,25 @@
 """Saved seats: all that `ladri resume` needs, one private file each."""
 
-import json
-import os
 import secrets
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
-import platformdirs
 from pydantic import AfterValidator, Field
 
 from client_cli.invite import Invite
-from client_cli.stored import Unreadable, read_stored
+from client_cli.stored import (
+    Unreadable,
+    read_folder,
+    state_files,
+    state_folder,
+    state_path,
+    write_private,
+)
 from protocol.cards import Hex256
 from protocol.client_messages import BotLevel
-from protocol.server_messages import Company
 
 _FORMAT, _VERSION = "ladri-seat", 1
 _DAY = 24 * 3600
@@ -37,6 +39,7 @@ class OwnServer:
     )
     tunnel: bool = False  # whether guests come through a quick tunnel
     public_url: Address | None = None
+    told: list[str] = field(default_factory=list)  # the names of those who have seen the result
 
     @property
     def database(self) -> Path:
@@ -52,6 +55,8 @@ class TableSetup:
     public: bool = False
     clock_seconds: int | None = None
     stand_ins: bool = True
+    deck: str | None = None
+    deck_text: str | None = None
 
 
 @dataclass
@@ -63,18 +68,12 @@ class Progress:
     round: int | None = None
     to_act: str | None = None  # a name
 
-    @classmethod
-    def of(cls, table: Company, name: str, round_: int | None, to_act: int | None) -> Self:
-        names = {player["seat"]: player["name"] for player in table["players"]}
-        rivals = [other for other in names.values() if other != name]
-        return cls(rivals, table["phase"], round_, None if to_act is None else names.get(to_act))
-
 
 @dataclass
 class SavedSeat:
     invite: Address
     name: str
-    token: str
+    token: str  # empty if we sit by our key alone
     new_table: TableSetup | None = None
     own_server: OwnServer | None = None
     ca: str | None = None
@@ -82,7 +81,7 @@ class SavedSeat:
     randomness: Hex256 | None = None
     step: int | None = None  # the last that was shown
     progress: Progress | None = None
-    muted: list[str] = field(default_factory=list)
+    muted: list[str] = field(default_factory=list)  # the names of people who have no key
 
     @property
     def code(self) -> str:
@@ -90,7 +89,7 @@ class SavedSeat:
 
     @property
     def path(self) -> Path:
-        return state_folder("seats") / f"{sha256(self.token.encode()).hexdigest()[:16]}.json"
+        return state_path("seats", self.token or f"{self.code} {self.name}")
 
     @property
     def is_saved(self) -> bool:
@@ -103,15 +102,7 @@ class SavedSeat:
         return SavedSeat("", self.name, token, own_server=own, ca=self.ca, muted=self.muted)
 
     def save(self) -> None:
-        """Whole or not at all, and for this user's eyes only."""
-        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)  # or fail with the true cause
-        draft = self.path.with_suffix(f".{os.getpid()}.tmp")
-        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-        with os.fdopen(os.open(draft, flags, 0o600), "w", encoding="utf-8") as file:
-            json.dump({"format": _FORMAT, "version": _VERSION, **asdict(self)}, file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
+        write_private(self.path, _FORMAT, _VERSION, asdict(self))
 
     def forget(self) -> None:
         with suppress(OSError):
@@ -124,18 +115,7 @@ def new_token() -> str:
 
 def saved_seats() -> tuple[list[SavedSeat], list[Unreadable]]:
     """The seats, the latest first, and what is wrong with the files that cannot be read."""
-    found, problems = [], []
-    for path in state_files("seats", "*.json"):
-        try:
-            seat = read_stored(path, _FORMAT, _VERSION, SavedSeat)
-            found.append((path.stat().st_mtime, seat))
-            if path != seat.path:  # copied here under another name
-                path.replace(seat.path)
-        except Unreadable as problem:
-            problems.append(problem)
-        except FileNotFoundError:  # its game has just ended in another terminal
-            continue
-    return [seat for _, seat in sorted(found, key=lambda pair: -pair[0])], problems
+    return read_folder("seats", _FORMAT, _VERSION, SavedSeat, lambda seat: seat.path)
 
 
 def discard_games(finished: OwnServer) -> None:
@@ -158,18 +138,3 @@ def is_newcomer() -> bool:
 def note_game_played() -> None:
     with suppress(OSError):
         (state_folder() / "has-played").touch()
-
-
-def state_folder(name: str = "") -> Path:
-    """Made if it can be. If not, whoever writes there finds out why."""
-    home = platformdirs.user_state_path("ladri", appauthor=False)
-    with suppress(OSError):
-        for folder in (home, home / name):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return home / name
-
-
-def state_files(folder: str, pattern: str) -> list[Path]:
-    with suppress(OSError):
-        return list(state_folder(folder).glob(pattern))
-    return []

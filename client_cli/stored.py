@@ -1,11 +1,18 @@
-"""Reading the JSON files that we wrote, after people and their editors have had them."""
+"""The JSON files that we keep, and reading them after people and their editors have had them."""
 
 import json
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
+import platformdirs
 from pydantic import TypeAdapter, ValidationError
+
+from client_cli.words import Words
 
 Shape = TypeVar("Shape")
 
@@ -16,9 +23,9 @@ class Unreadable(Exception):
     """`cause` names a phrase of the section `file`, and `values` fill it in."""
 
     def __init__(self, path: Path, cause: str, **values: object) -> None:
-        super().__init__(f"{path}: {cause} {values}")
         self.cause = cause
         self.values = {"path": path, **values}
+        super().__init__(Words("en")(f"file.{cause}", **self.values).plain)
 
 
 def read_stored(path: Path, format_: str, version: int, shape: type[Shape]) -> Shape:
@@ -42,6 +49,60 @@ def read_stored(path: Path, format_: str, version: int, shape: type[Shape]) -> S
     except ValidationError as problems:
         field = ".".join(map(str, problems.errors()[0]["loc"]))
         raise Unreadable(path, "bad_field", field=field) from None
+
+
+def read_folder(
+    folder: str, format_: str, version: int, shape: type[Shape], path_of: Callable[[Shape], Path]
+) -> tuple[list[Shape], list[Unreadable]]:
+    """What a folder of ours holds, the latest first, and the files that cannot be read."""
+    found, problems = [], []
+    for path in state_files(folder):
+        try:
+            value = read_stored(path, format_, version, shape)
+        except Unreadable as problem:
+            problems.append(problem)
+            continue
+        if not path_of(value).exists():  # it was copied here under another name
+            path = path.replace(path_of(value))
+        if path == path_of(value):
+            found.append(value)
+    return found, problems
+
+
+def write_private(path: Path, format_: str, version: int, fields: Mapping[str, object]) -> None:
+    """Write a file whole or not at all, for this user's eyes only. Raises OSError."""
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+    with os.fdopen(os.open(draft, flags, 0o600), "w", encoding="utf-8") as file:
+        json.dump({"format": format_, "version": version, **fields}, file, indent=1)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def state_folder(name: str = "") -> Path:
+    """Made if it can be. If not, whoever writes there finds out why."""
+    home = platformdirs.user_state_path("ladri", appauthor=False)
+    with suppress(OSError):
+        for folder in (home, home / name):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home / name
+
+
+def state_files(folder: str, pattern: str = "*.json") -> list[Path]:
+    """The latest first."""
+    found = []
+    with suppress(OSError):
+        for path in state_folder(folder).glob(pattern):
+            with suppress(FileNotFoundError):  # another window has just deleted it
+                found.append((path.stat().st_mtime, path))
+    return [path for _, path in sorted(found, reverse=True)]
+
+
+def state_path(folder: str, subject: str) -> Path:
+    """The file about this subject. Its name is a hash, since the subject may be a secret."""
+    return state_folder(folder) / f"{sha256(subject.encode()).hexdigest()[:16]}.json"
 
 
 def modified(path: Path) -> str:

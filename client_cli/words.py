@@ -1,10 +1,10 @@
-"""All that the client says, in each language. The server sends only codes and data."""
+"""The client's own phrases, in each language, and making a stranger's text safe to print."""
 
 import locale
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from rich.text import Text
@@ -13,6 +13,7 @@ from protocol.text import is_unsafe
 from protocol.words import LANGUAGES, phrases
 
 _FIELD = re.compile(r"\{(\w+)\}")
+_UNITS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 
 
 class Words:
@@ -46,14 +47,6 @@ class Words:
         key = next((key for key in keys if key in self.phrases), None)
         return self(key, **values) if key else Text()
 
-    def drop_accents(self) -> None:
-        """Write è as e', as Italians do on a keyboard without it: a bare e is another word."""
-        marks = {ord("\N{COMBINING GRAVE ACCENT}"): "'", ord("\N{COMBINING ACUTE ACCENT}"): "'"}
-        self.phrases = {
-            key: unicodedata.normalize("NFD", phrase).translate(marks)
-            for key, phrase in self.phrases.items()
-        }
-
     def series(self, items: Iterable[Text | str], conjunction: str = "and") -> Text:
         """a, b and c."""
         texts = [item if isinstance(item, Text) else Text(inert(item)) for item in items]
@@ -62,16 +55,19 @@ class Words:
         word = self.phrases[f"word.{conjunction}"]
         return Text.assemble(Text(", ").join(texts[:-1]), f" {word} ", texts[-1])
 
-    def time(self, seconds: float) -> Text:
-        """A length of time in its two largest units."""
-        minutes, rest = divmod(ceil(seconds), 60)
-        units = zip(("hours", "minutes", "seconds"), (*divmod(minutes, 60), rest), strict=True)
-        parts = [self(f"time.{unit}", n=n) for unit, n in units if n]
-        return self.series(parts[:2]) or self("time.seconds", n=0)
+    def some_of(self, items: Sequence[Text | str], most: int, conjunction: str = "and") -> Text:
+        """a, b and others."""
+        others = [self("word.others")] if len(items) > most else []
+        return self.series([*items[:most], *others], conjunction)
 
-    def stir(self, rules: int) -> Text:
-        """What breaks the quiet under this version of the rules."""
-        return self("word.stir_v1" if rules == 1 else "word.stir")
+    def time(self, seconds: float, units: int = 2) -> Text:
+        """A length of time in its largest units."""
+        rest, parts = ceil(seconds), list[Text]()
+        for unit, length in _UNITS.items():
+            n, rest = divmod(rest, length)
+            if n or parts:
+                parts.append(self(f"time.{unit}", n=n) if n else Text())
+        return self.series(filter(None, parts[:units])) or self("time.seconds", n=0)
 
 
 def local_language() -> str:

@@ -7,9 +7,10 @@ from rich.text import Text
 
 from client_cli.choosing.choice import Choice
 from client_cli.drawing.naming import Naming
-from client_cli.drawing.safes import by_position, draw_position, draw_safe, fits, possible
-from protocol.cards import COLOURS
+from client_cli.drawing.safes import Moment, draw_position, draw_safe
+from protocol.cards import COLOURS, Colour
 from protocol.views import View
+from protocol.wording import Deduction
 
 # A move has the same number on every turn. Those of a theft are never on offer with the others.
 TURN_MOVES = ("take", "upgrade", "train", "sell", "stash", "use", "examine", "rob", "pass")
@@ -37,13 +38,13 @@ def question(naming: Naming, view: View, choice: Choice) -> Text:
     return words("ask.next", move=_so_far(naming, chosen), question=words.first(*keys))
 
 
-def answers(naming: Naming, view: View, choice: Choice) -> dict[int, tuple[Text, Choice]]:
+def answers(naming: Naming, moment: Moment, choice: Choice) -> dict[int, tuple[Text, Choice]]:
     """Each entry's label, and where it leads, by its number."""
     entries = {}
-    for number, value in sorted(_numbered(view, choice).items()):
+    for number, value in sorted(_numbered(choice).items()):
         picked = choice.pick(value)
         onward = picked.opened() if choice.field == "kind" else picked.onward()
-        entries[number] = (_label(naming, view, picked), onward)
+        entries[number] = (_label(naming, moment, picked), onward)
     return entries
 
 
@@ -65,8 +66,8 @@ def name_value(naming: Naming, field: str, value: Any) -> Text:
     return naming.words("word.as_is", word=value)
 
 
-def _numbered(view: View, choice: Choice) -> dict[int, Any]:
-    """What comes up again and again keeps its number. Of the rest, what is ruled out comes last."""
+def _numbered(choice: Choice) -> dict[int, Any]:
+    """What comes up again and again keeps its number. Guesses go from the likeliest down."""
     values = choice.values
     if choice.field == "kind":
         later = count(len(TURN_MOVES) + 1)
@@ -75,9 +76,9 @@ def _numbered(view: View, choice: Choice) -> dict[int, Any]:
         return {index + 1: index for index in values}
     if choice.field == "colour":
         return {COLOURS.index(colour) + 1: colour for colour in values}
-    return dict(
-        enumerate(sorted(values, key=lambda v: _hopeless(view, choice.pick(v).onward())), 1)
-    )
+    if choice.field == "cubes":
+        values = sorted(values, key=lambda cubes: -(choice.pick(cubes).candidates[0].chance or 0))
+    return dict(enumerate(values, 1))
 
 
 def _so_far(naming: Naming, chosen: dict[str, Any]) -> Text:
@@ -86,7 +87,7 @@ def _so_far(naming: Naming, chosen: dict[str, Any]) -> Text:
     return Text.assemble(start, " ", Text(", ").join(rest)) if rest else start
 
 
-def _label(naming: Naming, view: View, picked: Choice) -> Text:
+def _label(naming: Naming, moment: Moment, picked: Choice) -> Text:
     """The answer, and all that follows from it without a further question."""
     words, after = naming.words, picked.onward()
     field, value = list(picked.chosen.items())[-1]
@@ -95,7 +96,7 @@ def _label(naming: Naming, view: View, picked: Choice) -> Text:
         text = name_value(naming, name, after.chosen[name])
         if name in ("cubes", "colour") and "seat" in after.settled:
             text = words("menu.try", cubes=text)
-            text += Text(" ") + words("menu.ruled_out") if _hopeless(view, after) else Text()
+            text = Text(" ").join(filter(None, [text, _odds(naming, moment, after)]))
         implied.append(text)
     if field == "kind":
         name = words.phrases.get(f"verb.{value}", value)
@@ -103,29 +104,29 @@ def _label(naming: Naming, view: View, picked: Choice) -> Text:
         about = Text(", ").join(implied) if implied and not after.field else about
         return words("menu.move", verb=name if words.plain else name.ljust(8), about=about)
     parts = [name_value(naming, field, value), *implied]
-    if detail := _detail(naming, view, picked, field):
+    if detail := _detail(naming, moment, picked, field):
         gap = ": " if words.plain and not detail.plain.startswith("(") else " "
         parts[0] = Text.assemble(parts[0], gap, detail)
-    priced = field != "colour" or "safe" not in picked.settled  # else the safe's entry said it
+    priced = field != "colour" or "safe" not in picked.settled  # or the safe's entry gave the price
+    action = after.candidates[0].action
     for money in ("pay", "coins") if priced else ():
-        if money in after.actions[0] and money not in after.settled:
-            parts.append(words(f"menu.{money}", coins=naming.worth(after.actions[0][money])))
+        if money in action and money not in after.settled:
+            parts.append(words(f"menu.{money}", coins=naming.worth(action[money])))
     return Text(", ").join(parts)
 
 
-def _detail(naming: Naming, view: View, picked: Choice, field: str) -> Text | None:
-    words, chosen = naming.words, picked.chosen
-    if _hopeless(view, picked):
-        return words("menu.ruled_out")
+def _detail(naming: Naming, moment: Moment, picked: Choice, field: str) -> Text | None:
+    words, chosen, view = naming.words, picked.chosen, moment["view"]
+    if odds := _odds(naming, moment, picked):
+        return odds
     if field == "card" and chosen["kind"] in ("take", "use"):
         return naming.brief(chosen["card"])
     if field == "safe":
         owner = chosen.get("seat", naming.me) or 0
         built = view["players"][owner]["safes"][chosen["safe"]]["level"]
-        return draw_safe(naming, view, owner, chosen["safe"]) if built else words("menu.new_safe")
+        return draw_safe(naming, moment, owner, chosen["safe"]) if built else words("menu.new_safe")
     if field == "position":
-        known = dict(enumerate(by_position(possible(view, chosen["seat"], chosen["safe"]))))
-        return Text.assemble("(", draw_position(naming, known.get(chosen["position"], [])), ")")
+        return Text.assemble("(", draw_position(naming, _colours_left(moment, chosen)), ")")
     if field == "colour" and chosen["kind"] == "train" and naming.me is not None:
         abilities: Any = view["players"][naming.me]["abilities"]
         return words("menu.have", n=abilities[chosen["colour"]])
@@ -135,11 +136,22 @@ def _detail(naming: Naming, view: View, picked: Choice, field: str) -> Text | No
     return None
 
 
-def _hopeless(view: View, picked: Choice) -> bool:
-    """Whether this is a guess that is already known to be wrong."""
-    chosen = picked.chosen
-    if not {"seat", "safe"} <= set(chosen) or picked.settled[-1] not in ("cubes", "colour"):
+def _odds(naming: Naming, moment: Moment, picked: Choice) -> Text | None:
+    if is_hopeless(moment, picked):
+        return naming.words("menu.ruled_out")
+    chance = None if picked.field else picked.candidates[0].chance
+    return None if chance is None else naming.words("menu.chance", percent=chance)
+
+
+def is_hopeless(moment: Moment, choice: Choice) -> bool:
+    """Whether this is a whole move, and a guess that is known to be wrong."""
+    if choice.field:
         return False
-    one_cube = [*[None] * chosen["position"], chosen.get("colour")] if "position" in chosen else []
-    guess = chosen.get("cubes") or one_cube
-    return not any(fits(guess, each) for each in possible(view, chosen["seat"], chosen["safe"]))
+    if choice.action["kind"] == "examine":
+        return choice.action["colour"] not in _colours_left(moment, choice.chosen)
+    return choice.candidates[0].chance == 0
+
+
+def _colours_left(moment: Moment, chosen: dict[str, Any]) -> list[Colour]:
+    known: Deduction = moment["deductions"][chosen["seat"]][chosen["safe"]]
+    return known["colours"][int(chosen["position"])]

@@ -59,7 +59,7 @@ def card_spellings(naming: Naming) -> dict[str, list[str]]:
     spellings = {}
     for id_, card in naming.cards.items():
         name = naming.card_name(id_)
-        spellings[id_] = [name, id_, naming.card(id_).plain]
+        spellings[id_] = [name, id_, naming.card(id_).plain, *card.get("names", {}).values()]
         if card["kind"] == "coin":
             spellings[id_] += [str(card["value"]), f"{name.split(' ')[0]} {card['value']}"]
         else:
@@ -126,21 +126,21 @@ def _read(naming: Naming, choice: Choice, typed: list[str]) -> tuple[Any, int]:
         found = [value for value in values if fold(str(value)) == fold(word)]
     if len(found) == 1 and found[0] in values:
         return found[0], used
-    # A sole answer may be left out, but only where the word cannot be a wrong answer to it.
+    # A field with one option may be left out, unless the word looks like a wrong value for it.
     numeric = word.isdecimal()
     omitted = numeric if field == "seat" else field in ("safe", "position") and not numeric
     if omitted and len(values) == 1:
         return values[0], 0
     said = " ".join(typed[:used])
     key, listed = ("ambiguous", found) if len(found) > 1 else ("not_offered", values)
-    options = [name_value(naming, field, value) for value in listed[:_MOST_LISTED]]
-    options += [naming.words("mistake.more")] if len(listed) > _MOST_LISTED else []
+    options = [name_value(naming, field, value) for value in listed]
     if field == "cubes" and len(found[0]) != len(values[0]):
         raise UserError(naming.words("mistake.cube_count", n=len(values[0]), example=options[0]))
     if field == "cubes" and None in values[0] and sum(not cube for cube in found[0]) != 1:
         raise UserError(naming.words("mistake.free_position", example=naming.spelt(values[0])))
     key = "cubes_lacking" if field == "cubes" else key
-    text = naming.words(f"mistake.{key}", typed=said, options=naming.words.series(options, "or"))
+    some = naming.words.some_of(options, _MOST_LISTED, "or")
+    text = naming.words(f"mistake.{key}", typed=said, options=some)
     if len(found) == 1 and field != "cubes":
         raise NotOffered(text, choice.chosen | {field: found[0]})
     raise UserError(text)
@@ -157,7 +157,7 @@ def _read_name(naming: Naming, choice: Choice, typed: list[str]) -> tuple[list[A
         if used > 1 and typed[used - 1].isdecimal():
             found = [each for each in found if _owns_number(naming, choice, each, typed, used)]
         if found:
-            # `c` is the only such card on offer, but never a rival other than the one meant.
+            # A beginning may stand for the one card on offer that fits. We never guess a rival.
             offered = [each for each in found if each in choice.values]
             return found if choice.field == "seat" or len(found) == 1 else offered, used
     return [], 1

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from protocol.house_rules import HouseRules
 from rich.text import Text
 
 from client_cli.words import Words, inert
 from protocol.cards import COLOURS, Catalogue, Colour
 from protocol.views import Abilities
-from protocol.words import phrases
+from protocol.wording import Part
 
 # Cubes bring their own background, so that they read the same on light and dark terminals.
 _CUBE_STYLES = {
@@ -26,6 +27,7 @@ _KIND_STYLES = {"equipment": "italic", "trap": "magenta"}
 class Naming:
     words: Words
     cards: Catalogue
+    rules: HouseRules
     names: dict[int, str] = field(default_factory=dict)
     me: int | None = None
 
@@ -36,41 +38,41 @@ class Naming:
         key = "word.your_safe" if owner == self.me else "word.their_safe"
         return self.words(key, name=self.name(owner), safe=safe + 1)
 
-    def card_name(self, id_: str, section: str = "card") -> str:
-        """Our word for a standard card. A card of another deck keeps its author's."""
-        card = self.cards[id_]
-        if card["kind"] == "coin" and card["name"] == f"Coin {card['value']}":
-            return self.words(f"{section}.coin", value=card["value"]).plain
-        if card["name"] == phrases("en").get(f"card.{id_}"):
-            return self.words(f"{section}.{id_}").plain
-        return inert(card["name"])
+    def sentence(self, parts: Sequence[str | Part]) -> Text:
+        """One of the server's sentences, with its names, cards and cubes in their styles."""
+        return Text().join(map(self._part, parts))
 
-    def card(self, id_: str, section: str = "card") -> Text:
+    def _part(self, part: str | Part) -> Text:
+        if isinstance(part, str):
+            return Text(inert(part))
+        if "move" in part:
+            return self.words("word.typed", word=part["text"])
+        if "cubes" in part:
+            return self.spelt(part["cubes"])
+        if "abilities" in part:
+            return self.abilities(part["abilities"])
+        style = "bold" if "seat" in part else _CUBE_STYLES.get(part.get("colour", ""), "")
+        if "card" in part:
+            style = _KIND_STYLES.get(self.cards[part["card"]]["kind"], "")
+        return Text.assemble((inert(part["text"]), style))
+
+    def card_name(self, id_: str) -> str:
+        return inert(self.cards[id_]["name"])
+
+    def card(self, id_: str) -> Text:
         """The name with the value, unless the name says it."""
-        name, card = self.card_name(id_, section), self.cards[id_]
+        name, card = self.card_name(id_), self.cards[id_]
         if card["value"] and not name.endswith(f" {card['value']}"):
-            name += f" {card['value']}" if section == "card" else f" ({card['value']})"
+            name += f" {card['value']}"
         return Text.assemble((name, _KIND_STYLES.get(card["kind"], "")))
 
-    def a_card(self, id_: str) -> Text:
-        return self.card(id_, "a_card")
-
     def effect(self, id_: str) -> Text:
-        """What a card does, as its server tells it. A 1.0.0 server does not, so we must."""
-        texts = self.cards[id_].get("text", {})
-        if text := texts.get(self.words.language) or texts.get("en"):
-            return Text(inert(text))
-        return self.words.first(f"effect.{self.cards[id_]['effect']}")
-
-    def is_familiar(self, id_: str) -> bool:
-        """Whether we have words of our own for a card's effect."""
-        return f"brief.{self.cards[id_]['effect']}" in self.words.phrases
+        """What a card does; nothing for a Coin or an Object."""
+        return Text(inert(self.cards[id_].get("text", {}).get(self.words.language, "")))
 
     def brief(self, id_: str) -> Text:
-        """The effect in brackets, as shortly as we can; nothing if there is none."""
-        if self.is_familiar(id_):
-            return self.words(f"brief.{self.cards[id_]['effect']}")
-        return Text.assemble("(", effect, ")") if (effect := self.effect(id_)) else Text()
+        """The same in a few words, in brackets."""
+        return Text(inert(f"({brief})") if (brief := self.cards[id_].get("brief")) else "")
 
     def card_word(self, id_: str) -> str:
         """A card's name as one word to type."""
@@ -119,6 +121,10 @@ class Naming:
 
     def cubes(self, colours: Iterable[Colour | None]) -> Text:
         return Text(" ").join(map(self.cube, colours))
+
+    def combination(self, colours: Iterable[Colour | None]) -> Text:
+        """The same with no gaps between letters, for a list of several."""
+        return Text(" " if self.words.plain else "").join(map(self.cube, colours))
 
     def abilities(self, levels: Abilities) -> Text:
         parts = (self.colour(colour) + f" {levels[colour]}" for colour in COLOURS if levels[colour])

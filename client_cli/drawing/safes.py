@@ -1,46 +1,14 @@
 """One safe in a few characters: its cards, and what is known of its combination."""
 
-from collections.abc import Sequence
-from itertools import product
-
 from rich.text import Text
 
 from client_cli.drawing.naming import Naming
 from protocol.cards import COLOURS, Colour
-from protocol.views import OpenPlayer, PublicSafe, View
+from protocol.server_messages import Position, State
+from protocol.views import OpenPlayer, View
 
-Combination = tuple[Colour, ...]
-
-
-def fits(guess: Sequence[Colour | None], combination: Combination) -> bool:
-    """Whether the combination begins like this. None matches any cube."""
-    return all(cube in (None, true) for cube, true in zip(guess, combination, strict=False))
-
-
-def possible(view: View, owner: int, index: int) -> list[Combination]:
-    """The combinations of a rival's safe that agree with all the notes in the view."""
-    heard = view["you"]["heard"] if view["you"] else []
-    return [
-        combination
-        for combination in _publicly_possible(view["players"][owner]["safes"][index])
-        if all(
-            fits(note["cubes"], combination)
-            for note in heard
-            if (note["owner"], note["safe"]) == (owner, index)
-        )
-    ]
-
-
-def by_position(combinations: list[Combination]) -> list[list[Colour]]:
-    """The colours that each position may still have."""
-    return [[c for c in COLOURS if c in cubes] for cubes in zip(*combinations, strict=True)]
-
-
-def telling_failures(view: View, owner: int, index: int) -> list[list[Colour | None]]:
-    """The failed guesses that say more than the positions, taken one by one, can show."""
-    shown = list(product(*by_position(possible(view, owner, index))))
-    failed = view["players"][owner]["safes"][index]["failed"]
-    return [guess for guess in failed if any(fits(guess, each) for each in shown)]
+Moment = State | Position
+"""A view with what follows from it, in a live game or in a replay."""
 
 
 def secrets_of(naming: Naming, view: View, seat: int) -> OpenPlayer | None:
@@ -57,35 +25,42 @@ def draw_position(naming: Naming, colours: list[Colour]) -> Text:
     return Text("/").join(map(naming.cube, colours))
 
 
-def draw_safe(naming: Naming, view: View, owner: int, index: int) -> Text:
-    words, safe = naming.words, view["players"][owner]["safes"][index]
+def draw_safe(naming: Naming, moment: Moment, owner: int, index: int) -> Text:
+    words, view = naming.words, moment["view"]
+    safe, known = view["players"][owner]["safes"][index], moment["deductions"][owner][index]
     if not safe["level"]:
         return words("board.unbuilt") if words.plain else Text("-")
     if secrets := secrets_of(naming, view, owner):
-        public = by_position(_publicly_possible(safe))
+        mark = "board.exposed" if words.plain else "board.exposed_mark"
         cubes = [
-            words("board.exposed" if words.plain else "board.exposed_mark", cube=naming.cube(cube))
-            if known == [cube] and view["phase"] != "over"
+            words(mark, cube=naming.cube(cube))
+            if colours == [cube] and view["phase"] != "over"
             else naming.cube(cube)
-            for cube, known in zip(secrets["safes"][index]["combination"], public, strict=False)
+            for cube, colours in zip(
+                secrets["safes"][index]["combination"], known["colours"], strict=False
+            )
         ]
     else:
-        cubes = [draw_position(naming, each) for each in by_position(possible(view, owner, index))]
+        cubes = [draw_position(naming, colours) for colours in known["colours"]]
     if words.plain:
-        return words(
-            "board.safe", level=safe["level"], n=safe["cards"], cubes=Text(", ").join(cubes)
-        )
-    slots = "".join("■" if slot < safe["cards"] else "□" for slot in range(len(safe["revealed"])))
+        combination = Text(", ").join(cubes)
+        return words("board.safe", level=safe["level"], n=safe["cards"], cubes=combination)
+    slots = "".join("■" if slot < safe["cards"] else "□" for slot in range(len(cubes)))
     return Text(" ").join([Text(slots.ljust(3)), *cubes])
 
 
-def _publicly_possible(safe: PublicSafe) -> list[Combination]:
-    positions = [
-        [cube] if cube else [colour for colour in COLOURS if colour not in wrong]
-        for cube, wrong in zip(safe["revealed"], safe["ruled_out"], strict=True)
-    ]
-    return [
-        combination
-        for combination in product(*positions)
-        if not any(fits(guess, combination) for guess in safe["failed"])
-    ]
+def draw_clues(naming: Naming, moment: Moment, owner: int, index: int) -> Text:
+    """Who has heard a safe, the guesses that failed on it, and the combinations that are left."""
+    words, safe = naming.words, moment["view"]["players"][owner]["safes"][index]
+    known, clues = moment["deductions"][owner][index], []
+    if listeners := [naming.name(seat) for seat in safe["heard_by"] if seat != naming.me]:
+        clues.append(words("clue.heard", names=words.series(listeners)))
+    if safe["failed"] and known["left"] > 1:
+        guesses = [naming.combination(guess) for guess in safe["failed"]]
+        for at, right in enumerate(safe["hints"]):
+            key = "clue.hint" if words.plain else "clue.hint_mark"
+            guesses[at] = words(key, cubes=guesses[at], n=right)
+        clues.append(words("clue.failed", guesses=Text(", ").join(guesses)))
+        few = words.series(map(naming.combination, known.get("combinations", ())), "or")
+        clues.append(words("clue.few" if few else "clue.left", n=known["left"], combinations=few))
+    return Text(" ").join(clues)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from rich.text import Text
 
 from client_cli.choosing.choice import Choice
-from client_cli.choosing.menus import TURN_MOVES, verb
+from client_cli.choosing.menus import TURN_MOVES, is_hopeless, verb
 from client_cli.choosing.obstacles import obstacle
 from client_cli.choosing.typed import NotOffered, completions, follow, keywords, split
 from client_cli.failures import UserError
 from client_cli.invite import Invite
-from client_cli.table.client_state import MENU_MODES, SETTLED_MODES, Mode
-from client_cli.table.controller import TableController
+from client_cli.table.questions import choose, confirm
+from client_cli.table.stay import MENU_MODES, Mode, Stay
 from client_cli.table.table_commands import COMMANDS, arguments, available
 from client_cli.terminal import TypedLine
 from client_cli.words import fold
@@ -21,68 +21,68 @@ from protocol.words import LANGUAGES, phrases
 
 MOVES = (*TURN_MOVES, "draw", "stop", "rekey")
 # In a script, these wait for a menu like any answer. Other commands are followed at once.
-_ANSWERS = ("back", "rematch", "save")
+_ANSWERS = ("back", "rematch", "decline", "save")
 
 
-async def follow_keyboard(table: TableController) -> None:
+async def follow_keyboard(stay: Stay) -> None:
     """Until the end of input."""
-    terminal, state = table.terminal, table.state
-    terminal.complete = lambda before: _complete(table, before)
-    while state.mode is not Mode.DONE:
+    terminal = stay.terminal
+    terminal.complete = lambda before: _complete(stay, before)
+    while stay.mode is not Mode.DONE:
         if terminal.scripted:
-            await state.until(*SETTLED_MODES)
+            await stay.until(Mode.WAITING, *MENU_MODES)
         if (line := await terminal.read()) is None:
             return
         if terminal.scripted and line.text:
-            if _is_answer(table, line.text):
-                await state.until(*MENU_MODES)
-            line = TypedLine(line.text, state.prompt)
-        prompt = state.prompt
+            if _is_answer(stay, line.text):
+                await stay.until(*MENU_MODES)
+            line = TypedLine(line.text, stay.prompt)
+        prompt = stay.prompt
         try:
-            await _answer(table, line)
+            await _answer(stay, line)
         except UserError as mistake:
             terminal.echo(line)
-            why = _why(table, mistake.move) if isinstance(mistake, NotOffered) else None
+            why = _why(stay, mistake.move) if isinstance(mistake, NotOffered) else None
             terminal.say(Text(" ").join(filter(None, [why, mistake.text])))
-        if state.prompt is prompt and state.mode in MENU_MODES:
+        if stay.prompt is prompt and stay.mode in MENU_MODES:
             terminal.ask(prompt)
 
 
-def _is_answer(table: TableController, text: str) -> bool:
-    found = _meanings(table, text.split()[0])
+def _is_answer(stay: Stay, text: str) -> bool:
+    found = _meanings(stay, text.split()[0])
     is_command = len(found) == 1 and found[0] in COMMANDS and found[0] not in _ANSWERS
-    return not (is_command or _pasted_invite(table, text))
+    return not (is_command or _pasted_invite(stay, text))
 
 
-async def _answer(table: TableController, line: TypedLine) -> None:
-    state, typed = table.state, split(line.text)
+async def _answer(stay: Stay, line: TypedLine) -> None:
+    typed = split(line.text)
     if not typed:
-        if state.mode is Mode.PAUSED and line.seen is state.prompt:
-            await _pick(table, 1)
-    elif invite := _pasted_invite(table, line.text):
-        # Going there sends our token, so not while the address that we trust still works.
-        if state.offline_since is None:
-            raise UserError(table.words("mistake.connected"))
-        table.finish(invite)
+        if stay.mode is Mode.PAUSED and line.seen is stay.prompt:
+            await _pick(stay, 1)
+    elif invite := _pasted_invite(stay, line.text):
+        # Going there sends it our token, so we refuse while the address that we trust works.
+        if stay.offline_since is None:
+            raise UserError(stay.words("mistake.connected"))
+        stay.finish(invite)
     elif typed[0].isdecimal() and len(typed[0]) < 9:
-        _require_seen(table, line)
+        _require_seen(stay, line)
         if len(typed) > 1:
-            raise UserError(table.words("mistake.one_number"))
-        await _pick(table, int(typed[0]))
-    elif number := state.prompt.named(line.text):
-        _require_seen(table, line)
-        await _pick(table, number)
-    elif (continued := _continue(table, typed)) is not None:
-        _require_seen(table, line)
-        await table.choose(continued.onward())
-    elif (name := _meaning(table, typed)) in available(table):
+            raise UserError(stay.words("mistake.one_number"))
+        await _pick(stay, int(typed[0]))
+    elif number := stay.prompt.named(line.text):
+        _require_seen(stay, line)
+        await _pick(stay, number)
+    elif (continued := _continue(stay, typed)) is not None:
+        _require_seen(stay, line)
+        await _choose_typed(stay, continued.onward())
+    elif (name := _meaning(stay, typed)) in available(stay):
         if name not in ("say", "back"):
-            table.terminal.echo(line)
-        await _done(COMMANDS[name].run(table, "".join(line.text.split(maxsplit=1)[1:])))
+            stay.terminal.echo(line)
+        await _done(COMMANDS[name].run(stay, "".join(line.text.split(maxsplit=1)[1:])))
     else:
         if name not in COMMANDS:
-            _require_seen(table, line)
-        await _move(table, name, typed[1:])
+            _require_seen(stay, line)
+        await _move(stay, name, typed[1:])
 
 
 async def _done(doing: Awaitable[None] | None) -> None:
@@ -90,135 +90,142 @@ async def _done(doing: Awaitable[None] | None) -> None:
         await doing
 
 
-def _pasted_invite(table: TableController, text: str) -> Invite | None:
+def _pasted_invite(stay: Stay, text: str) -> Invite | None:
     """This table's invite, if that is all that the line is."""
     with suppress(ValueError):
         invite = Invite.parse(text)
-        if invite.code == table.connection.invite.code and not _meanings(table, text.split()[0]):
+        if invite.code == stay.connection.invite.code and not _meanings(stay, text.split()[0]):
             return invite
     return None
 
 
-async def _move(table: TableController, kind: str, rest: list[str]) -> None:
-    if kind not in _offered(table):
-        raise _not_now(table, kind)
-    root = _root(table, kind)
-    choice = follow(table.naming, root, rest).onward() if rest else root.opened()
+async def _move(stay: Stay, kind: str, rest: list[str]) -> None:
+    if kind not in _offered(stay):
+        raise _not_now(stay, kind)
+    root = _root(stay, kind)
+    choice = follow(stay.naming, root, rest).onward() if rest else root.opened()
     if choice.field == "pay" and rest:
         choice = choice.pick(choice.values[0])  # the cheapest way
-    del table.state.trail[1:]
-    await table.choose(choice)
+    del stay.trail[1:]
+    await _choose_typed(stay, choice)
 
 
-def _not_now(table: TableController, kind: str) -> UserError:
-    words, game = table.words, table.state.game
-    name = words.phrases.get(f"verb.{kind}", kind)
-    if table.seat is None and kind in COMMANDS and COMMANDS[kind].seated:
-        return UserError(words("mistake.watching", typed=name))
-    if table.state.trail and game and game["view"]["theft"]:
-        return UserError(words("mistake.answer_first"))
-    why = _why(table, {"kind": kind}) or words("mistake.not_now", typed=name)
-    return UserError(Text(" ").join([why, words("mistake.options", options=_options(table))]))
-
-
-def _why(table: TableController, move: dict[str, object]) -> Text:
-    game = table.state.game
-    return obstacle(table.naming, game["view"], move) if game and game["offers"] else Text()
-
-
-async def _pick(table: TableController, number: int) -> None:
-    state = table.state
-    if number == 1 and table.terminal.scripted:  # so that a script of nothing but 1s can play
-        number = min(state.picks)
-    if number == 0 and state.trail:
-        await _done(COMMANDS["back"].run(table, ""))
-    elif number in state.picks:
-        await _done(state.picks[number]())
+async def _choose_typed(stay: Stay, choice: Choice) -> None:
+    """A menu marks the guesses that are known to be wrong. For a typed one, we ask."""
+    if stay.game and is_hopeless(stay.game, choice) and not stay.terminal.scripted:
+        confirm(stay, stay.words("ask.hopeless"), lambda: choose(stay, choice))
     else:
-        at_turn = state.mode is Mode.CHOOSING and state.trail and state.trail[-1].field == "kind"
+        await choose(stay, choice)
+
+
+def _not_now(stay: Stay, kind: str) -> UserError:
+    words, game = stay.words, stay.game
+    name = words.phrases.get(f"verb.{kind}", kind)
+    if stay.seat is None and kind in COMMANDS and COMMANDS[kind].seated:
+        return UserError(words("mistake.watching", typed=name))
+    if stay.trail and game and game["view"]["theft"]:
+        return UserError(words("mistake.answer_first"))
+    why = _why(stay, {"kind": kind}) or words("mistake.not_now", typed=name)
+    return UserError(Text(" ").join([why, words("mistake.options", options=_options(stay))]))
+
+
+def _why(stay: Stay, move: dict[str, object]) -> Text:
+    game = stay.game
+    return obstacle(stay.naming, game["view"], move) if game and game["offers"] else Text()
+
+
+async def _pick(stay: Stay, number: int) -> None:
+    if number == 1 and stay.terminal.scripted:  # so that a script of nothing but 1s can play
+        number = min(stay.picks)
+    if number == 0 and stay.trail and stay.mode is Mode.CHOOSING:
+        await _done(COMMANDS["back"].run(stay, ""))
+    elif number in stay.picks:
+        await _done(stay.picks[number]())
+    else:
+        at_turn = stay.mode is Mode.CHOOSING and stay.trail and stay.trail[-1].field == "kind"
         kind = dict(enumerate(TURN_MOVES, 1)).get(number) if at_turn else None
-        why = _why(table, {"kind": kind}) if kind else None
-        raise UserError(Text(" ").join(filter(None, [why, state.prompt.wrong_number(table.words)])))
+        why = _why(stay, {"kind": kind}) if kind else None
+        raise UserError(Text(" ").join(filter(None, [why, stay.prompt.wrong_number(stay.words)])))
 
 
-def _require_seen(table: TableController, line: TypedLine) -> None:
-    if table.state.mode not in MENU_MODES:
-        raise UserError(table.words("mistake.no_question" if table.seat else "mistake.no_move"))
-    if line.seen is not table.state.prompt:
-        raise UserError(table.words("mistake.typed_ahead"))
+def _require_seen(stay: Stay, line: TypedLine) -> None:
+    if stay.mode not in MENU_MODES:
+        raise UserError(stay.words("mistake.no_question" if stay.seat else "mistake.no_move"))
+    if line.seen is not stay.prompt:
+        raise UserError(stay.words("mistake.typed_ahead"))
 
 
-def _continue(table: TableController, typed: list[str]) -> Choice | None:
+def _continue(stay: Stay, typed: list[str]) -> Choice | None:
     """The line as the answer to a question within a move. None if it is a command instead."""
-    trail = table.state.trail
-    if not trail or trail[-1].field == "kind" or _meanings(table, typed[0], in_full=True):
+    trail = stay.trail
+    if not trail or trail[-1].field == "kind" or _meanings(stay, typed[0], in_full=True):
         return None
     try:
-        return follow(table.naming, trail[-1], typed)
+        return follow(stay.naming, trail[-1], typed)
     except UserError:
-        if _meanings(table, typed[0]):
+        if _meanings(stay, typed[0]):
             return None
         raise
 
 
-def _meanings(table: TableController, word: str, in_full: bool = False) -> list[str]:
+def _meanings(stay: Stay, word: str, in_full: bool = False) -> list[str]:
     """The moves and commands that a line's first word may mean."""
-    names = [*dict.fromkeys([*MOVES, *_offered(table)]), *COMMANDS]
-    for language in (table.words.language, *LANGUAGES):
+    names = [*dict.fromkeys([*MOVES, *_offered(stay)]), *COMMANDS]
+    for language in (stay.words.language, *LANGUAGES):
         known = phrases(language)
         spelt = {n: f"{known.get(f'verb.{n}', n)} {known.get(f'synonym.{n}', '')}" for n in names}
         if found := [name for name in names if fold(word) in map(fold, spelt[name].split())]:
             return found
-    found = [] if in_full else keywords(table.words, "verb", names, word)
-    # What cannot be done now does not count, unless that would turn a move into chat or `quit`.
-    usable = [name for name in found if name in _offered(table) or name in available(table)]
+    found = [] if in_full else keywords(stay.words, "verb", names, word)
+    # We leave out what cannot be done now, unless `s ring` would then become `say ring`.
+    usable = [name for name in found if name in _offered(stay) or name in available(stay)]
     moves = [name for name in found if name not in COMMANDS]
-    if moves and table.state.phase == "playing" and not set(moves) & set(usable):
+    if moves and stay.phase == "playing" and not set(moves) & set(usable):
         return moves + usable
     return usable or found
 
 
-def _meaning(table: TableController, typed: list[str]) -> str:
-    found, words = _meanings(table, typed[0]), table.words
+def _meaning(stay: Stay, typed: list[str]) -> str:
+    found, words = _meanings(stay, typed[0]), stay.words
     if not found:
-        raise UserError(words("mistake.unknown", typed=typed[0], options=_options(table)))
+        raise UserError(words("mistake.unknown", typed=typed[0], options=_options(stay)))
     if set(found) == {"upgrade", "train"} and typed[1:]:  # the draft has one verb for both
         named = next(
             (w for w in typed[1:] if w.isdecimal() or keywords(words, "colour", COLOURS, w)), "1"
         )
         return "upgrade" if named.isdecimal() else "train"
     if len(found) > 1:
-        options = words.series((verb(table.naming, name) for name in found), "or")
+        options = words.series((verb(stay.naming, name) for name in found), "or")
         raise UserError(words("mistake.ambiguous", typed=typed[0], options=options))
     return found[0]
 
 
-def _offered(table: TableController) -> list[str]:
-    actions = table.state.trail[0].actions if table.state.trail else []
-    return list(dict.fromkeys(action["kind"] for action in actions))
+def _offered(stay: Stay) -> list[str]:
+    offers = stay.game["offers"] if stay.game and stay.trail else []
+    return list(dict.fromkeys(offer["kind"] for offer in offers))
 
 
-def _root(table: TableController, kind: str) -> Choice:
-    return Choice(table.state.trail[0].actions, table.naming.cards).pick(kind)
+def _root(stay: Stay, kind: str) -> Choice:
+    return Choice(stay.trail[0].candidates).pick(kind)
 
 
-def _options(table: TableController) -> Text:
-    names = [*_offered(table), "help"] if table.state.trail else available(table)
-    return table.words.series((verb(table.naming, name) for name in names), "or")
+def _options(stay: Stay) -> Text:
+    names = [*_offered(stay), "help"] if stay.trail else available(stay)
+    return stay.words.series((verb(stay.naming, name) for name in names), "or")
 
 
-def _complete(table: TableController, before: str) -> list[str]:
-    naming, typed, trail = table.naming, split(before), table.state.trail
+def _complete(stay: Stay, before: str) -> list[str]:
+    naming, typed, trail = stay.naming, split(before), stay.trail
     within = trail[-1] if trail and trail[-1].field != "kind" else None
     if not typed:
-        names = [*_offered(table), *available(table)]
-        verbs = [table.words.phrases.get(f"verb.{name}", name) for name in names]
+        names = [*_offered(stay), *available(stay)]
+        verbs = [stay.words.phrases.get(f"verb.{name}", name) for name in names]
         return completions(naming, within) if within else [v for v in verbs if v.isprintable()]
-    found = _meanings(table, typed[0])
+    found = _meanings(stay, typed[0])
     if len(found) == 1 and found[0] in COMMANDS:
-        return [] if typed[1:] else arguments(table, found[0])
-    if len(found) == 1 and found[0] in _offered(table):
-        within, typed = _root(table, found[0]), typed[1:]
+        return [] if typed[1:] else arguments(stay, found[0])
+    if len(found) == 1 and found[0] in _offered(stay):
+        within, typed = _root(stay, found[0]), typed[1:]
     if within is None:
         return []
     # Cubes are read all at once, so while they are being typed the last few words do not parse.

@@ -1,4 +1,4 @@
-"""What a player passes on: the invite, the link to their own seat, and their QR codes."""
+"""What a player passes on: the invite, the private links to their seat and games, and QR codes."""
 
 import io
 from collections.abc import Sequence
@@ -7,10 +7,9 @@ from urllib.parse import urlsplit
 
 from rich.text import Text
 
-from client_cli.invite import Invite, seat_link
-from client_cli.shell import command_line, command_with_invite
+from client_cli.invite import Invite, command_line, command_with_invite, private_link
+from client_cli.players import Player
 from client_cli.terminal import Terminal
-from client_cli.terminal.base import encodable
 
 
 @dataclass(frozen=True)
@@ -24,45 +23,41 @@ class Invitation:
     def show(self, terminal: Terminal, known: Invite, ca: str | None, qr: bool = False) -> None:
         words, invite = terminal.words, self._invite(known)
         terminal.say(words("lobby.friends_run"))
-        terminal.say(
-            words("lobby.command", command=command_with_invite("join", invite, ca)), verbatim=True
-        )
+        terminal.show_to_copy(command_with_invite("join", invite, ca))
         if ca:
             terminal.say(words("lobby.ca", path=command_line(ca)))
-        terminal.say(words("lobby.friends_open"))
-        terminal.say(words("lobby.link", link=invite.link), verbatim=True)
-        if others := [urlsplit(server).netloc for server in self.servers[1:]]:
+        _show_link(terminal, words("lobby.friends_open"), invite.link, qr or self.qr)
+        if others := [Invite(server).host for server in self.servers[1:]]:
             terminal.say(words("lobby.other_addresses", addresses=words.series(others)))
-        _warn_if_local(terminal, invite)
-        if qr or self.qr:
-            _show_qr(terminal, invite.link)
 
-    def show_seat(self, terminal: Terminal, known: Invite, token: str, qr: bool = False) -> None:
-        words, invite = terminal.words, self._invite(known)
-        terminal.say(Text(" ").join([words("company.seat_link"), words("lobby.seat_use")]))
-        terminal.say(words("lobby.link", link=seat_link(invite, token)), verbatim=True)
-        _warn_if_local(terminal, invite)
-        if qr:
-            _show_qr(terminal, seat_link(invite, token))
+    def show_seat(
+        self, terminal: Terminal, known: Invite, token: str, qr: bool = False, whose: str = ""
+    ) -> None:
+        """The link to our own seat, or to the seat of the guest who is named."""
+        words = terminal.words
+        about = words("lobby.relinked", name=whose) if whose else words("company.seat_link")
+        about = Text(" ").join([about, words("lobby.link_use")])
+        _show_link(terminal, about, private_link(self._invite(known), "seat", token), qr)
 
     def _invite(self, known: Invite) -> Invite:
         return Invite(self.servers[0], known.code) if self.servers else known
 
 
-def _warn_if_local(terminal: Terminal, invite: Invite) -> None:
-    if urlsplit(invite.server).hostname in ("127.0.0.1", "localhost", "::1"):
+def show_player_link(terminal: Terminal, player: Player, qr: bool) -> None:
+    about = Text(" ").join(map(terminal.words, ["player.private_link", "lobby.link_use"]))
+    _show_link(terminal, about, private_link(Invite(player.server), "key", player.key), qr)
+
+
+def _show_link(terminal: Terminal, about: Text, link: str, qr: bool) -> None:
+    terminal.say(about)
+    terminal.show_to_copy(link)
+    if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
         terminal.say(terminal.words("lobby.local_only"))
+    if qr:
+        import segno  # only now, to start fast
 
-
-def _show_qr(terminal: Terminal, link: str) -> None:
-    """Show it last, since it takes up most of a screen."""
-    import segno  # only now, to start fast
-
-    picture = io.StringIO()
-    segno.make_qr(link, error="l").terminal(picture, compact=True, border=2)
-    if encodable("▀▄█") != "▀▄█":
-        terminal.say(terminal.words("lobby.no_qr"))
-        return
-    # The light squares are the ones that are drawn, so the colours cannot be left to the theme.
-    rows = picture.getvalue().splitlines()
-    terminal.say(*(Text.assemble((row, "bright_white on black")) for row in rows), verbatim=True)
+        picture = io.StringIO()
+        segno.make_qr(link, error="l").terminal(picture, compact=True, border=2)
+        # The light squares are the ones that are drawn, so the colours cannot be left to the theme.
+        rows = picture.getvalue().splitlines()
+        terminal.say(*(Text(row, "bright_white on black") for row in rows), verbatim=True)

@@ -5,13 +5,23 @@ from dataclasses import dataclass
 from typing import get_args
 
 from client_cli.choosing.typed import keywords, meanings
-from client_cli.failures import UserError
-from client_cli.table.client_state import Mode
-from client_cli.table.controller import AWAITED, TableController
-from client_cli.table.reference import TOPICS, card_lines, help_lines, rules_lines
-from client_cli.terminal import Prompt
+from client_cli.drawing.company import describe_rules
+from client_cli.drawing.story import mover, steps, tell
+from client_cli.failures import UserError, explain
+from client_cli.table.invitation import show_player_link
+from client_cli.table.questions import (
+    ask_for_rematch,
+    ask_what_is_due,
+    begin_move,
+    confirm,
+    decline_rematch,
+    save_replay,
+)
+from client_cli.table.reference import card_lines, help_lines, rules_by_topic
+from client_cli.table.stay import Mode, Stay
 from client_cli.words import fold, inert
 from protocol.client_messages import BotLevel
+from protocol.errors import Refused
 from protocol.server_messages import Sitter
 from protocol.text import MAX_CHAT, clean
 
@@ -20,167 +30,214 @@ _LEVELS: dict[str, BotLevel] = {level: level for level in get_args(BotLevel)}
 
 @dataclass(frozen=True)
 class TableCommand:
-    run: Callable[[TableController, str], Awaitable[None] | None]  # given the rest of the line
+    run: Callable[[Stay, str], Awaitable[None] | None]  # given the rest of the line
     phases: tuple[str, ...] = ("lobby", "playing", "over")
-    seated: bool = False  # spectators cannot
+    seated: bool = False  # whether it is for players only
 
 
-def available(table: TableController) -> list[str]:
+def available(stay: Stay) -> list[str]:
     return [
         name
         for name, command in COMMANDS.items()
-        if table.state.phase in command.phases and (table.seat or not command.seated)
+        if stay.phase in command.phases and (stay.seat or not command.seated)
+        if name != "relink" or stay.setup.new_token
     ]
 
 
-def arguments(table: TableController, name: str) -> list[str]:
+def arguments(stay: Stay, name: str) -> list[str]:
     """The words that may follow a command."""
-    phrases, naming = table.words.phrases, table.naming
+    naming = stay.naming
     if name == "card":
         return [naming.card_word(id_) for id_ in naming.cards]
     if name == "rules":
-        return [phrases[f"topic.{topic}"] for topic in TOPICS]
-    if name == "bot" and table.state.phase == "lobby":
-        return [phrases[f"level.{level}"] for level in _LEVELS]
-    if name in ("bot", "free", "mute", "log"):
+        return [inert(title) for _, title in rules_by_topic(naming, stay.joined["topics"])][1:]
+    if name == "bot" and stay.phase == "lobby":
+        return [stay.words.phrases[f"level.{level}"] for level in _LEVELS]
+    if name in ("bot", "free", "mute", "log", "relink"):
         return [inert(other) for seat, other in naming.names.items() if seat != naming.me]
     return ["qr"] if name in ("invite", "link") else []
 
 
-def _help(table: TableController, rest: str) -> None:
-    table.terminal.say(*help_lines(table.words, available(table), table.terminal.width))
+def _help(stay: Stay, rest: str) -> None:
+    stay.terminal.say(*help_lines(stay.words, available(stay), stay.terminal.width))
 
 
-def _rules(table: TableController, rest: str) -> None:
-    game, for_new_games = table.state.game, 2 if table.server_has("rules") else 1
-    rules = game["view"].get("rules", 1) if game else for_new_games
-    table.terminal.say(*rules_lines(table.words, rest, rules))
+def _rules(stay: Stay, rest: str) -> None:
+    words, rules = stay.words, rules_by_topic(stay.naming, stay.joined["topics"])
+    titles = (words("word.typed", word=title) for title in arguments(stay, "rules"))
+    more = words("help.more", topics=words.series(titles, "or"))
+    if not rest:
+        outline = next(iter(rules.values()))
+        stay.terminal.say(*outline, describe_rules(words, stay.joined), more)
+        book = stay.invite.at("").link + stay.joined["rulebook"].lstrip("/")
+        stay.terminal.say(words("help.rulebook", link=book), verbatim=True)
+    elif len(found := meanings(rest, {topic: topic for topic in rules})) == 1:
+        stay.terminal.say(*rules[found[0]])
+    else:
+        raise UserError(more)
 
 
-def _card(table: TableController, rest: str) -> None:
-    table.terminal.say(*card_lines(table.naming, rest))
+def _log(stay: Stay, rest: str) -> None:
+    seat = _whom(stay, rest, stay.roster["players"])["seat"] if rest else None
+    wanted = [step for step in steps(stay.events) if seat in (None, mover(step))]
+    told = list(tell(stay.naming, [event for step in wanted for event in step]))
+    stay.terminal.say(*told or [stay.words("log.none")])
 
 
-def _table(table: TableController, rest: str) -> None:
-    table.terminal.say(*table.narrator.board())
+def _invite(stay: Stay, rest: str) -> None:
+    stay.setup.invitation.show(stay.terminal, stay.invite, stay.setup.ca, fold(rest) == "qr")
 
 
-def _log(table: TableController, rest: str) -> None:
-    seat = _whom(table, rest, table.state.roster["players"])["seat"] if rest else None
-    table.terminal.say(*table.narrator.log(seat))
+def _link(stay: Stay, rest: str) -> None:
+    words, qr = stay.words, fold(rest) == "qr"
+    if token := stay.connection.token:
+        stay.setup.invitation.show_seat(stay.terminal, stay.invite, token, qr)
+    elif stay.player.profile:  # the key of our own server is for no other device
+        raise UserError(words("mistake.no_link"))
+    else:
+        show_player_link(stay.terminal, stay.player, qr)
 
 
-def _invite(table: TableController, rest: str) -> None:
-    table.setup.invitation.show(table.terminal, table.invite, table.setup.ca, fold(rest) == "qr")
+def _relink(stay: Stay, rest: str) -> None:
+    name = _whom(stay, rest, _other_people(stay))["name"]
+
+    async def relink() -> None:
+        ask_what_is_due(stay)
+        assert stay.setup.new_token
+        seat = _whom(stay, name, _other_people(stay))["seat"]  # the deal may have changed it
+        try:
+            token = await stay.setup.new_token(stay.invite.code, seat)
+        except Refused as problem:
+            raise UserError(explain(stay.words, problem)) from None
+        stay.setup.invitation.show_seat(stay.terminal, stay.invite, token, whose=name)
+
+    confirm(stay, stay.words("ask.relink", name=name), relink)
 
 
-def _link(table: TableController, rest: str) -> None:
-    token = table.connection.token or ""
-    table.setup.invitation.show_seat(table.terminal, table.invite, token, fold(rest) == "qr")
-
-
-async def _say(table: TableController, rest: str) -> None:
+async def _say(stay: Stay, rest: str) -> None:
     try:
         text = clean(" ".join(rest.split()))
     except ValueError:
-        raise UserError(table.words("mistake.chat")) from None
+        raise UserError(stay.words("mistake.chat")) from None
     if len(text) > MAX_CHAT:
-        raise UserError(table.words("mistake.long_chat", most=MAX_CHAT))
-    await table.send({"type": "chat", "text": text})
+        raise UserError(stay.words("mistake.long_chat", most=MAX_CHAT))
+    await stay.send({"type": "chat", "text": text})
 
 
-def _mute(table: TableController, rest: str) -> None:
-    name, muted = _whom(table, rest, _others(table))["name"], table.setup.chat.muted
-    if name in muted:
-        muted.remove(name)
-        table.terminal.say(table.words("company.unmuted", name=name))
+def _mute(stay: Stay, rest: str) -> None:
+    """Someone who has a key is muted at every table of this server, and anyone else by name."""
+    words, sitter = stay.words, _whom(stay, rest, _others(stay))
+    name, id_, was_muted = sitter["name"], sitter["player"], stay.is_muted(sitter)
+    with stay.player.changing() as player:
+        player.muted = [each for each in player.muted if each != id_]
+        stay.muted_names[:] = [each for each in stay.muted_names if each != name]
+        if not was_muted:
+            (player.muted if id_ else stay.muted_names).append(id_ or name)
+    stay.bookmark()
+    if was_muted:
+        stay.terminal.say(words("company.unmuted", name=name))
     else:
-        muted.append(name)
-        table.terminal.say(
-            table.words("company.muted", name=name) + " " + table.words("advice.unmute")
-        )
-    table.bookmark()
+        stay.terminal.say(words("company.muted", name=name) + " " + words("advice.undo"))
 
 
-async def _bot(table: TableController, rest: str) -> None:
-    if table.state.phase == "playing":
-        await table.send({"type": "stand_in", "seat": _holding_up(table, rest)["seat"]})
+async def _bot(stay: Stay, rest: str) -> None:
+    if stay.phase == "playing":
+        await stay.send({"type": "stand_in", "seat": _holding_up(stay, rest)["seat"]})
         return
-    levels = keywords(table.words, "level", _LEVELS, rest) if rest else ["normal"]
+    levels = keywords(stay.words, "level", _LEVELS, rest) if rest else ["normal"]
     if len(levels) != 1:
-        options = table.words.series(arguments(table, "bot"), "or")
-        raise UserError(table.words("mistake.not_offered", typed=rest, options=options))
-    await table.send({"type": "add_bot", "level": _LEVELS[levels[0]]})
+        options = stay.words.series(arguments(stay, "bot"), "or")
+        raise UserError(stay.words("mistake.not_offered", typed=rest, options=options))
+    await stay.send({"type": "add_bot", "level": _LEVELS[levels[0]]})
 
 
-def _holding_up(table: TableController, typed: str) -> Sitter:
+def _holding_up(stay: Stay, typed: str) -> Sitter:
     """The one who is named; or else the one who must decide, or the only one who is away."""
-    people = [each for each in _others(table) if not (each["bot"] or each["stand_in"])]
-    likely = [each for each in people if each == table.state.to_act]
+    people = [p for p in _others(stay) if not (p["bot"] or p["stand_in"] or p["resigned"])]
+    likely = [each for each in people if each == stay.to_act]
     likely = likely or [each for each in people if not each["connected"]]
     if not (people and (typed or likely)):
-        raise UserError(table.words("mistake.nobody_away"))
-    return likely[0] if len(likely) == 1 and not typed else _whom(table, typed, people)
+        raise UserError(stay.words("mistake.nobody_away"))
+    return likely[0] if len(likely) == 1 and not typed else _whom(stay, typed, people)
 
 
-async def _free(table: TableController, rest: str) -> None:
-    await table.send({"type": "free_seat", "seat": _whom(table, rest, _others(table))["seat"]})
+async def _free(stay: Stay, rest: str) -> None:
+    await stay.send({"type": "free_seat", "seat": _whom(stay, rest, _others(stay))["seat"]})
 
 
-async def _start(table: TableController, rest: str) -> None:
-    await table.send({"type": "start"})
+def _back(stay: Stay, rest: str) -> None:
+    if stay.unsent:
+        stay.terminal.say(stay.words("link.taken_back"))
+        begin_move(stay)
+    elif stay.mode is Mode.SENDING:
+        raise UserError(stay.words("mistake.sent"))
+    elif stay.mode is Mode.PAUSED:
+        return
+    elif len(stay.trail) > 1 and stay.mode is Mode.CHOOSING:
+        stay.trail.pop()
+    ask_what_is_due(stay)
 
 
-def _back(table: TableController, rest: str) -> None:
-    if len(table.state.trail) > 1:
-        table.state.trail.pop()
-    table.ask_again()
+def _resign(stay: Stay, rest: str) -> None:
+    confirm(stay, stay.words("ask.resign"), lambda: stay.request({"type": "resign"}))
 
 
-def _leave(table: TableController, rest: str) -> None:
-    async def for_good() -> None:
-        table.await_answer()
-        await table.connection.send({"type": "leave", "id": AWAITED})
-
-    words = table.words
-    entries = {1: words("parting.stay"), 2: words("parting.for_good")}
-    prompt = Prompt(words("ask.leave"), entries, by_word=True)
-    table.ask(prompt, Mode.CHOOSING, {1: table.ask_again, 2: for_good})
+async def _end(stay: Stay, rest: str) -> None:
+    if stay.naming.me in stay.roster["ending"]:
+        await stay.send({"type": "end_game", "agree": False})
+    else:
+        confirm(stay, stay.words("ask.end"), lambda: stay.request({"type": "end_game"}))
 
 
-def _others(table: TableController) -> list[Sitter]:
-    others = [each for each in table.state.roster["players"] if each["seat"] != table.naming.me]
+def _leave(stay: Stay, rest: str) -> None:
+    confirm(stay, stay.words("ask.leave"), lambda: stay.request({"type": "leave"}))
+
+
+def _others(stay: Stay) -> list[Sitter]:
+    others = [each for each in stay.roster["players"] if each["seat"] != stay.naming.me]
     if not others:
-        raise UserError(table.words("mistake.alone"))
+        raise UserError(stay.words("mistake.alone"))
     return others
 
 
-def _whom(table: TableController, typed: str, among: Sequence[Sitter]) -> Sitter:
-    # Among all the names, so that one which cannot be meant never stands for a longer one.
-    found = meanings(typed, {seat: [name] for seat, name in table.naming.names.items()})
+def _other_people(stay: Stay) -> list[Sitter]:
+    if not (people := [each for each in _others(stay) if not each["bot"]]):
+        raise UserError(stay.words("mistake.alone"))
+    return people
+
+
+def _whom(stay: Stay, typed: str, among: Sequence[Sitter]) -> Sitter:
+    # We match against every name, or `ann` would pick Anna when Ann herself is not among these.
+    found = meanings(typed, {seat: [name] for seat, name in stay.naming.names.items()})
     for sitter in among:
         if found == [sitter["seat"]]:
             return sitter
-    options = table.words.series([sitter["name"] for sitter in among], "or")
-    raise UserError(table.words("mistake.whom", options=options))
+    options = stay.words.series([sitter["name"] for sitter in among], "or")
+    raise UserError(stay.words("mistake.whom", options=options))
 
+
+_UNFINISHED = ("lobby", "playing")
 
 COMMANDS = {
-    "table": TableCommand(_table),
+    "table": TableCommand(lambda stay, _: stay.terminal.say(*stay.board())),
     "log": TableCommand(_log, ("playing", "over")),
     "rules": TableCommand(_rules),
-    "card": TableCommand(_card),
+    "card": TableCommand(lambda stay, rest: stay.terminal.say(*card_lines(stay.naming, rest))),
     "say": TableCommand(_say, seated=True),
     "mute": TableCommand(_mute),
-    "back": TableCommand(_back, ("playing",), seated=True),
+    "back": TableCommand(_back, seated=True),
     "invite": TableCommand(_invite),
-    "link": TableCommand(_link, ("lobby", "playing"), seated=True),
-    "bot": TableCommand(_bot, ("lobby", "playing"), seated=True),
+    "link": TableCommand(_link, _UNFINISHED, seated=True),
+    "relink": TableCommand(_relink, _UNFINISHED),
+    "bot": TableCommand(_bot, _UNFINISHED, seated=True),
     "free": TableCommand(_free, ("lobby",), seated=True),
-    "start": TableCommand(_start, ("lobby",), seated=True),
-    "rematch": TableCommand(lambda table, _: table.ask_for_rematch(), ("over",), seated=True),
-    "save": TableCommand(lambda table, _: table.save_replay(), ("over",)),
-    "quit": TableCommand(lambda table, _: table.finish()),
-    "leave": TableCommand(_leave, ("lobby", "playing"), seated=True),
+    "start": TableCommand(lambda stay, _: stay.send({"type": "start"}), ("lobby",), seated=True),
+    "end": TableCommand(_end, ("playing",), seated=True),
+    "resign": TableCommand(_resign, ("playing",), seated=True),
+    "rematch": TableCommand(lambda stay, _: ask_for_rematch(stay), ("over",), seated=True),
+    "decline": TableCommand(lambda stay, _: decline_rematch(stay), ("over",), seated=True),
+    "save": TableCommand(lambda stay, _: save_replay(stay), ("over",)),
+    "quit": TableCommand(lambda stay, _: stay.finish()),
+    "leave": TableCommand(_leave, _UNFINISHED, seated=True),
     "help": TableCommand(_help),
 }

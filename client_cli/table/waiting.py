@@ -1,46 +1,52 @@
 """What the prompt says while there is no move to choose: whom we wait for, and what can be done."""
 
+import time
+
 from rich.text import Text
 
 from client_cli.drawing.company import is_person, tell_vote
-from client_cli.drawing.naming import Naming
-from client_cli.table.client_state import ClientState
+from client_cli.table.stay import Stay
 from client_cli.terminal import Prompt
+from protocol.client_messages import SLOW_CLOCK
 
 
-def waiting_prompt(naming: Naming, state: ClientState, overdue: bool) -> Prompt:
-    """`overdue` is whether this wait has lasted long enough to be worth advice."""
-    words, roster, me = naming.words, state.roster, naming.me
-    if state.offline_since is not None:
+def waiting_prompt(stay: Stay) -> Prompt:
+    words = stay.words
+    if stay.offline_since is not None:
         return Prompt(words("wait.link"), announce=False)
-    if state.game is None:
-        return _in_lobby(naming, state)
-    if (sitter := state.to_act) is None:
+    if stay.game is None:
+        return _in_lobby(stay)
+    if (sitter := stay.to_act) is None:
         return Prompt(words("wait.server"), announce=False)
-    name, by_bot = naming.name(sitter["seat"]), sitter["bot"] or sitter["stand_in"]
-    hint = tell_vote(words, roster, me, sitter["seat"])
-    if not (hint or by_bot or me is None) and roster.get("stand_ins", True):
-        if not sitter["connected"]:
+    roster, name = stay.roster, stay.naming.name(sitter["seat"])
+    by_bot = sitter["bot"] or sitter["stand_in"] or sitter["resigned"]
+    hint = tell_vote(words, roster, stay.naming.me, sitter["seat"])
+    patience = stay.connection.hello["limits"]["stand_in_ms"] / 1000
+    overdue = not roster["clock_seconds"] and time.monotonic() - stay.moved_at > patience
+    if stay.seat and not (hint or by_bot):
+        if _is_slow(stay):
+            hint = words("wait.slow")
+        elif roster["stand_ins"] and not sitter["connected"]:
             hint = words("wait.stand_in", name=name)
-        elif overdue and not roster["clock_seconds"]:
-            hint = words("wait.idle", name=name)
-    return Prompt(words("wait.player", name=name), hint=hint, announce=not by_bot)
+        elif overdue:
+            hint = words("wait.idle" if roster["stand_ins"] else "wait.stuck", name=name)
+    title = words("wait.player", name=name)
+    return Prompt(title, {}, hint, lambda: stay.connection.deadline, announce=not by_bot)
 
 
-def rematch_offer(naming: Naming, state: ClientState) -> Text:
+def rematch_offer(stay: Stay) -> Text:
     """Who wants a rematch, for as long as anyone does."""
-    words, rematch = naming.words, state.rematch
-    if rematch is None or rematch["status"] != "open":
+    words, rematch = stay.words, stay.rematch
+    if not rematch or rematch["status"] != "open" or stay.naming.me in rematch["declined"]:
         return Text()
-    names = words.series(map(naming.name, rematch["agreed"]))
+    names = words.series(map(stay.naming.name, rematch["agreed"]))
     said = words("rematch.open", n=len(rematch["agreed"]), names=names)
-    advice = words("advice.agree", verb=words("verb.rematch"))
-    return said if naming.me is None else Text(" ").join([said, advice])
+    return Text(" ").join([said, words("advice.rematch")]) if stay.seat else said
 
 
-def _in_lobby(naming: Naming, state: ClientState) -> Prompt:
-    words, roster, me = naming.words, state.roster, naming.me
-    seated, held = roster["players"], [seat["name"] for seat in roster.get("held", [])]
+def _in_lobby(stay: Stay) -> Prompt:
+    words, roster, me = stay.words, stay.roster, stay.naming.me
+    seated, held = roster["players"], [seat["name"] for seat in roster["held"]]
     title = words("wait.lobby", n=roster["seats"] - len(seated))
     if held:
         title = words("rematch.held", names=words.series(held))
@@ -48,8 +54,18 @@ def _in_lobby(naming: Naming, state: ClientState) -> Prompt:
         away = [each["name"] for each in seated if is_person(each) and not each["connected"]]
         title = words("wait.player", name=words.series(away)) if away else words("wait.server")
     hint = tell_vote(words, roster, me, None)
-    if not hint and me is not None and roster["host"] == me and not held:
+    if hint or me is None:
+        return Prompt(title, hint=hint)
+    if roster["declined"] and len(seated) + len(held) < roster["seats"]:
+        hint = words("wait.declined")
+    elif held:
+        hint = words("wait.slow" if _is_slow(stay) else "wait.held")
+    elif roster["host"] == me:
         hint = words("wait.host")
-    elif not hint and me is not None and len(seated) > 1:
-        hint = words("wait.held" if held else "wait.guest")
+    elif len(seated) > 1:
+        hint = words("wait.guest")
     return Prompt(title, hint=hint)
+
+
+def _is_slow(stay: Stay) -> bool:
+    return (stay.roster["clock_seconds"] or 0) >= SLOW_CLOCK

@@ -3,21 +3,17 @@
 import shutil
 import sys
 import time
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 
-from rich.cells import cell_len
 from rich.text import Text
 
-from client_cli.words import Words, fold
+from client_cli.words import Words, fold, inert
 
 # Time for keys that are already waiting to be read, before a new question could claim them.
 SETTLE = 0.05
-
-_WITHOUT_UNICODE = {"■": "#", "□": "_", "─": "-", "×": "x", "…": "~"}
 
 
 @dataclass(eq=False)
@@ -37,7 +33,7 @@ class Prompt:
         return None if deadline is None else max(round(deadline - time.monotonic()), 0)
 
     def named(self, text: str) -> int | None:
-        """The number of `yes` or `no`."""
+        """The number of the entry that this text begins, where entries can be picked by word."""
         entries = self.entries if self.by_word and fold(text) else {}
         found = [n for n, entry in entries.items() if fold(entry.plain).startswith(fold(text))]
         return found[0] if len(found) == 1 else None
@@ -61,9 +57,12 @@ class Terminal(ABC):
 
     def __init__(self, words: Words) -> None:
         self.words = words
-        if encodable("è") != "è":
-            words.drop_accents()
         self.complete: Callable[[str], list[str]] = lambda before: []
+
+    @property
+    def interactive(self) -> bool:
+        """Whether a person is at both ends, with no pipe at either."""
+        return not self.scripted and sys.stdout.isatty()
 
     @property
     def width(self) -> int:
@@ -83,6 +82,31 @@ class Terminal(ABC):
     @abstractmethod
     async def read(self) -> TypedLine | None:
         """The next line; None at the end of input."""
+
+    def show_to_copy(self, text: str) -> None:
+        self.say(Text(f"    {inert(text)}"), verbatim=True)
+
+    def warn(self, *lines: Text) -> None:
+        """Say something on standard error, where it spoils no output that a program reads."""
+        for line in lines:
+            print(line.plain, file=sys.stderr)
+
+    async def read_secret(self, title: Text) -> str | None:
+        """A line that is not shown as it is typed. None at the end of input."""
+        if self.scripted:
+            async with self.listening():
+                self.say(title)
+                return line.text if (line := await self.read()) else None
+        from prompt_toolkit import PromptSession
+
+        with suppress(EOFError, KeyboardInterrupt):
+            session = PromptSession[str](f"{title.plain} ", is_password=True)
+            return (await session.prompt_async()).strip()
+        return None
+
+    async def agrees(self, title: Text) -> bool:
+        answers = [self.words("ask.no"), self.words("ask.yes")]
+        return await self.choose(title, answers, by_word=True) == 1
 
     async def choose(
         self, title: Text, entries: Sequence[Text], by_word: bool = False
@@ -114,17 +138,3 @@ class Terminal(ABC):
     def ring(self) -> None:
         if sys.stdout.isatty():
             print("\a", end="", flush=True)
-
-
-def encodable(text: str) -> str:
-    """The text in characters that the terminal has, taking up the same cells."""
-    encoding = sys.stdout.encoding or "ascii"
-
-    def stand_in(char: str) -> str:
-        bare = unicodedata.normalize("NFD", char)[0]
-        for candidate in (char, _WITHOUT_UNICODE.get(char, bare)):
-            if candidate.encode(encoding, "ignore"):
-                return candidate
-        return "?" * cell_len(char)
-
-    return text if text.isascii() else "".join(map(stand_in, text))

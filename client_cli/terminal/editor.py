@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.text import Text
 
 from client_cli.drawing.layout import numbered, wrap
-from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine, encodable
+from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine
 from client_cli.words import Words, fold, inert
 
 _TYPING_ROOM = 8
@@ -66,7 +66,7 @@ class EditorTerminal(Terminal):
             started.set()
             self._lines.put_nowait(None)
 
-        self._prompt = None
+        self._prompt, self._lines = None, asyncio.Queue()
         editing = asyncio.create_task(edit())
         try:
             await started.wait()
@@ -114,17 +114,12 @@ class EditorTerminal(Terminal):
     def _paint(self, text: Text) -> str:
         with self._painter.capture() as painted:
             self._painter.print(text, end="", soft_wrap=True)
-        return encodable(painted.get())
+        return painted.get()
 
     def _prompt_rows(self, prompt: Prompt) -> list[Text]:
         title = prompt.title
         if (left := prompt.seconds_left) is not None:
-            minutes, seconds = divmod(left, 60)
-            clock = (
-                f"{minutes}:{seconds:02}"
-                if minutes < 60
-                else "{} h {} min".format(*divmod(minutes, 60))
-            )
+            clock = f"{left // 60}:{left % 60:02}" if left < 3600 else self.words.time(left).plain
             title = Text(f"[{clock}] ") + title
         hint = [Text.assemble(prompt.hint, style="italic")] if prompt.hint else []
         rows = self._rows([*hint, *numbered(prompt.entries, self.width), title])

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 
 from rich.text import Text
 
-from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine, encodable
+from client_cli.terminal.base import SETTLE, Prompt, Terminal, TypedLine
 from client_cli.words import Words
 
 _LONGEST_LINE = 4096
@@ -37,7 +37,7 @@ class PlainTerminal(Terminal):
 
     def say(self, *lines: Text, verbatim: bool = False) -> None:
         if lines:
-            print(encodable("\n".join(line.plain for line in lines)), flush=True)
+            print("\n".join(line.plain for line in lines), flush=True)
 
     def ask(self, prompt: Prompt) -> None:
         self._prompt = prompt

@@ -1,5 +1,6 @@
 """`ladri host`."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
     from server.game.deck import Deck
 
 _USUAL_PORT = 7171
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+
+
+def _seconds(ctx: object, param: object, text: str | None) -> int | None:
+    if text is None:
+        return None
+    from protocol.client_messages import LONGEST_CLOCK
+
+    if found := re.fullmatch(r"(\d{1,7}) ?([smhd]?)", text.strip().lower(), re.ASCII):
+        seconds = int(found[1]) * _UNITS[found[2]]
+        if 1 <= seconds <= LONGEST_CLOCK:
+            return seconds
+    raise click.BadParameter("give a time from 1s to 7d, such as 90s, 5m, 12h or 3d")
 
 
 @click.command()
@@ -33,9 +47,9 @@ _USUAL_PORT = 7171
 @name_option
 @click.option(
     "--clock",
-    metavar="SECONDS",
-    type=click.IntRange(1, 86_400),
-    help="Time for each decision, after which a bot makes it.",
+    metavar="TIME",
+    callback=_seconds,
+    help="Time for each decision, after which a bot makes it: 90s, 5m, or up to 7d.",
 )
 @click.option(
     "--stand-ins/--no-stand-ins",
@@ -82,14 +96,14 @@ def host(
     """Make a table, and print the invite for your friends."""
     if bots >= seats:
         raise click.UsageError(f"{seats} seats leave room for {seats - 1} --bots at most.")
-    if server and any(option is not None for option in (port, deck, bot_delay)):
-        raise click.UsageError("With --server, the server sets --port, --deck and --bot-delay.")
+    if server and any(option is not None for option in (port, bot_delay)):
+        raise click.UsageError("With --server, the server sets --port and --bot-delay.")
     if share + bool(public_url) + bool(server) > 1:
         raise click.UsageError("Choose one of --share, --public-url and --server.")
 
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
-    from client_cli.table.invitation import Invitation
-    from ladri.hosting.player_command import PlayerCommand
+    from ladri.commands.player_command import PlayerCommand
+    from server.game.deck_file import BUILT_IN, as_text, name_of
 
     cli = PlayerCommand(lang, plain)
 
@@ -97,14 +111,18 @@ def host(
         table = TableSetup(seats, [level] * bots, public, clock, stand_ins)
         seat = SavedSeat("", cli.name(name), new_token(), table, ca=ca)
         if server:
-            invite = cli.invite(server, with_code=False).at("")
-            await cli.client(ca, Invitation(qr=qr)).play(seat, invite)
+            if deck and (known := name_of(deck.cards, deck.house_rules)) in BUILT_IN:
+                table.deck = known
+            elif deck:
+                table.deck_text = as_text(deck)
+            await cli.client(ca, qr).play(seat, cli.invite(server, with_code=False).at(""))
             return
         from ladri.hosting.embedded_server import pace, play_embedded
 
-        own = OwnServer(True, bot_delay=pace(cli, bot_delay), tunnel=share, public_url=public_url)
-        # What is forwarded to us comes to one port, so no other would do.
+        delay = pace(cli.terminal, bot_delay)
+        own = OwnServer(True, bot_delay=delay, tunnel=share, public_url=public_url)
+        # A public URL leads to one port, so we cannot fall back on another.
         usual = [_USUAL_PORT] if public_url else [0] if share else [_USUAL_PORT, 0]
-        await play_embedded(cli, seat, own, usual if port is None else [port], deck, qr=qr)
+        await play_embedded(cli.setup(qr=qr), seat, own, usual if port is None else [port], deck)
 
     cli.run(work)

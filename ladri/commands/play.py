@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from protocol.client_messages import BotLevel
     from server.game.deck import Deck
 
+_GAMES = ("quick", "standard")
+
 
 @click.command()
 @click.option(
@@ -29,16 +31,26 @@ def play(
     lang: str | None,
     plain: bool,
 ) -> None:
-    """Play against bots, right now."""
+    """Play against bots, right now.
+
+    Without --deck you are asked which game; with piped input, it is the draft's.
+    """
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
+    from ladri.commands.player_command import PlayerCommand
     from ladri.hosting.embedded_server import pace, play_embedded
-    from ladri.hosting.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
+    terminal, words = cli.terminal, cli.words
 
     async def work() -> None:
-        seat = SavedSeat("", cli.name(name), new_token(), TableSetup(bots + 1, [level] * bots))
-        own = OwnServer(shared=False, bot_delay=pace(cli, bot_delay))
-        await play_embedded(cli, seat, own, [0], deck)
+        table = TableSetup(bots + 1, [level] * bots)
+        seat = SavedSeat("", cli.name(name), new_token(), table)
+        if deck is None and terminal.interactive:
+            games = [words(f"deck.{game}") + ". " + words(f"deck.{game}_about") for game in _GAMES]
+            if (index := await terminal.choose(words("ask.game"), games)) is None:
+                return
+            table.deck = _GAMES[index]
+        own = OwnServer(shared=False, bot_delay=pace(terminal, bot_delay))
+        await play_embedded(cli.setup(), seat, own, [0], deck)
 
     cli.run(work)

@@ -8,7 +8,7 @@ from ladri.commands.options import ca_option, terminal_options
 
 
 @click.command()
-@click.argument("source", metavar="[FILE_OR_INVITE]", required=False)
+@click.argument("source", metavar="[FILE|INVITE|CODE]", required=False)
 @click.option(
     "--seat",
     metavar="NAME",
@@ -36,11 +36,13 @@ def replay(
 ) -> None:
     """Step through a finished game, check it, or save it. By default, one that you played."""
     from client_cli.failures import UserError
+    from client_cli.invite import command_line
+    from client_cli.my_games import ask_every_server
     from client_cli.replay_file import fetch_replay, read_replay, write_replay
     from client_cli.replay_viewer import pick_replay, step_through
-    from client_cli.shell import command_line
-    from ladri.hosting.player_command import PlayerCommand
-    from ladri.local.playback import check, find_seat, steps
+    from ladri.commands.player_command import PlayerCommand
+    from ladri.local.playback import check, find_seat, play_through
+    from protocol.text import is_code, normal_code
 
     cli = PlayerCommand(lang, plain)
     words, say = cli.words, cli.terminal.say
@@ -49,8 +51,11 @@ def replay(
         if source is None:
             if (record := await pick_replay(cli.terminal)) is None:
                 return
+        elif is_code(normal_code(source)) and not Path(source).exists():
+            row = (await ask_every_server(cli.terminal)).find(words, source)
+            record = await fetch_replay(row.invite, cli.setup(ca or row.player.ca).options)
         elif "/t/" in source.lower() and not Path(source).exists():
-            record = await fetch_replay(cli.invite(source), cli.ssl(ca))
+            record = await fetch_replay(cli.invite(source), cli.setup(ca).options)
         else:
             record = read_replay(Path(source))
         if save:
@@ -63,7 +68,7 @@ def replay(
             say(check(words, record))
         if not (save or verify):
             viewer = None if seat is None else find_seat(words, record, seat)
-            played = steps(words, record, viewer)
-            await step_through(cli.terminal, record, viewer, played, round_)
+            naming, steps = play_through(words, record, viewer)
+            await step_through(cli.terminal, naming, steps, record["result"], round_)
 
     cli.run(work)

@@ -12,16 +12,14 @@ def rules(lang: str | None, plain: bool) -> None:
     from rich.text import Text
 
     from client_cli.drawing.naming import Naming
-    from client_cli.table.reference import TOPICS, describe_card
+    from client_cli.table.reference import describe_card, rules_by_topic
     from client_cli.terminal import make_terminal
-    from server.game.deck_file import standard_deck
-    from server.game.state import RULES_VERSION
+    from server.game.deck_file import built_in
+    from server.words import catalogue, topics
 
-    terminal = make_terminal(lang, plain)
-    for topic in ("outline", *TOPICS):
-        terminal.say(
-            *terminal.words(f"rules.{topic}", stir=terminal.words.stir(RULES_VERSION)).split(),
-            Text(),
-        )
-    naming = Naming(terminal.words, standard_deck().cards)
+    terminal, deck = make_terminal(lang, plain), built_in("standard")
+    language = terminal.words.language
+    naming = Naming(terminal.words, catalogue(deck, language), deck.house_rules)
+    for lines in rules_by_topic(naming, topics(deck.house_rules, language)).values():
+        terminal.say(*lines, Text())
     terminal.say(*(describe_card(naming, id_) for id_ in naming.cards))

@@ -11,7 +11,7 @@ from ladri.commands.options import ca_option, terminal_options
 @terminal_options
 def watch(invite: tuple[str, ...], ca: str | None, lang: str | None, plain: bool) -> None:
     """Watch a game, seeing only what everyone may."""
-    from ladri.hosting.player_command import PlayerCommand
+    from ladri.commands.player_command import PlayerCommand
 
     cli = PlayerCommand(lang, plain)
     cli.run(lambda: cli.client(ca).watch(cli.invite(" ".join(invite))))

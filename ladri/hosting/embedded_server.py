@@ -2,18 +2,22 @@
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from ipaddress import ip_network
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
+from client_cli.terminal import Terminal
+from client_cli.terminal_client import TerminalClient
+from client_cli.words import Words
+
 from client_cli.failures import UserError
 from client_cli.invite import Invite
 from client_cli.seats import OwnServer, SavedSeat, discard_games
-from client_cli.table.invitation import Invitation
+from client_cli.table.stay import Setup
 from ladri.hosting.hosted_game import HostedGame
 from ladri.hosting.own_addresses import own_addresses
-from ladri.hosting.player_command import PlayerCommand
 from ladri.hosting.tunnel import Tunnel, TunnelError, find_cloudflared, quick_tunnel
 from server.game.deck import Deck
 from server.gateway.server import CannotStart, Server, running
@@ -25,47 +29,47 @@ _WATCHABLE = 0.7  # seconds for a bot's move
 _LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 
 
-def pace(cli: PlayerCommand, bot_delay: float | None) -> float:
-    return bot_delay if bot_delay is not None else 0 if cli.terminal.scripted else _WATCHABLE
+def pace(terminal: Terminal, bot_delay: float | None) -> float:
+    return bot_delay if bot_delay is not None else 0 if terminal.scripted else _WATCHABLE
 
 
 async def play_embedded(
-    cli: PlayerCommand,
+    setup: Setup,
     seat: SavedSeat,
     own: OwnServer,
     ports: list[int],
     deck: Deck | None = None,
     *,
-    qr: bool = False,
     moved: bool = False,
 ) -> None:
     """On the first of these ports that is free. `moved` is whether guests need a new invite."""
     returning = seat.own_server is not None
     try:
         async with AsyncExitStack() as stack:
-            server = await _start(cli, stack, own, ports, deck)
+            server = await _start(setup.terminal.words, stack, own, ports, deck)
             own.port, seat.own_server = server.port, own
             invite = Invite(f"ws://127.0.0.1:{server.port}", seat.code if returning else "")
             if own.shared:
-                invitation = Invitation(await _addresses(cli, stack, own), qr, moved)
-                await HostedGame(cli, server, seat, invitation).run(invite, returning)
+                servers = await _addresses(setup.terminal, stack, own)
+                setup.invitation = replace(setup.invitation, servers=servers, moved=moved)
+                await HostedGame(setup, server, seat, own).run(invite, returning)
             else:
-                await cli.client().play(seat, invite, returning)
+                await TerminalClient(setup).play(seat, invite, returning)
     finally:
         discard_games(own)
 
 
-async def require_closed(cli: PlayerCommand, own: OwnServer) -> None:
+async def require_closed(words: Words, own: OwnServer) -> None:
     """Raises UserError if another process is serving this game."""
     try:
         await (await open_store(own.database)).close()
     except CannotOpen as problem:
         if isinstance(problem, InUse):
-            raise UserError(cli.words("start.db_in_use")) from None
+            raise UserError(words("start.db_in_use")) from None
 
 
 async def _start(
-    cli: PlayerCommand, stack: AsyncExitStack, own: OwnServer, ports: list[int], deck: Deck | None
+    words: Words, stack: AsyncExitStack, own: OwnServer, ports: list[int], deck: Deck | None
 ) -> Server:
     database = own.database
     if not _is_writable(database.parent) and not _exists(database):
@@ -89,8 +93,8 @@ async def _start(
             return await stack.enter_async_context(running(settings))
         except CannotStart as problem:
             if problem.reason != "port_taken":
-                raise UserError(cli.words(f"start.{problem.reason}", detail=problem)) from None
-    raise UserError(cli.words("start.port_taken", port=ports[-1]))
+                raise UserError(words(f"start.{problem.reason}", detail=problem)) from None
+    raise UserError(words("start.port_taken", port=ports[-1]))
 
 
 def _is_writable(folder: Path) -> bool:
@@ -105,9 +109,9 @@ def _exists(path: Path) -> bool:
     return False
 
 
-async def _addresses(cli: PlayerCommand, stack: AsyncExitStack, own: OwnServer) -> list[str]:
+async def _addresses(terminal: Terminal, stack: AsyncExitStack, own: OwnServer) -> list[str]:
     """Where guests find the server, the likeliest first. This opens any tunnel."""
-    say, words = cli.terminal.say, cli.words
+    say, words = terminal.say, terminal.words
     if own.public_url:
         say(words("tunnel.forward", url=Invite.parse(own.public_url).link, port=own.port))
         return [Invite.parse(own.public_url).server]
@@ -119,12 +123,10 @@ async def _addresses(cli: PlayerCommand, stack: AsyncExitStack, own: OwnServer) 
         tunnel = await stack.enter_async_context(quick_tunnel(program, own.port))
     except TunnelError as problem:
         raise UserError(words(f"tunnel.{problem.reason}", detail=problem)) from None
-    if not tunnel.connected:
-        say(words("tunnel.unconfirmed", detail=tunnel.complaint))
-    stack.callback(asyncio.create_task(_report_end(cli, tunnel)).cancel)
+    stack.callback(asyncio.create_task(_report_end(terminal, tunnel)).cancel)
     return [Invite.parse(tunnel.url).server]
 
 
-async def _report_end(cli: PlayerCommand, tunnel: Tunnel) -> None:
+async def _report_end(terminal: Terminal, tunnel: Tunnel) -> None:
     await tunnel.ended()
-    cli.terminal.say(cli.words("tunnel.ended", detail=tunnel.complaint))
+    terminal.say(terminal.words("tunnel.ended", detail=tunnel.complaint))

@@ -3,82 +3,125 @@
 import asyncio
 from contextlib import suppress
 
-from client_cli.connection import Connection
-from client_cli.failures import explain
-from client_cli.invite import Invite
-from client_cli.link import ConnectionFailed
-from client_cli.seats import SavedSeat, new_token, saved_seats
-from client_cli.table.invitation import Invitation
-from ladri.hosting.player_command import PlayerCommand
-from protocol.errors import Refused
-from server.gateway.server import Server
-from server.store.base import StoreError
+from rich.text import Text
 
-_POLL = 0.2
+from client_cli.connection import Connection
+from client_cli.drawing.company import is_person
+from client_cli.failures import explain
+from client_cli.invite import Invite, command_line
+from client_cli.link import ConnectionFailed
+from client_cli.replay_file import fetch_replay, keep_replay
+from client_cli.seats import OwnServer, Progress, SavedSeat, saved_seats
+from client_cli.table.stay import Setup
+from client_cli.terminal_client import TerminalClient
+from protocol.errors import Refused
+from protocol.server_messages import Roster
+from server.gateway.server import Server
+
 ABSENT_GUEST_WAIT = 60.0
+_POLL = 0.2
 
 
 class HostedGame:
-    def __init__(
-        self, cli: PlayerCommand, server: Server, seat: SavedSeat, invitation: Invitation
-    ) -> None:
-        self._cli, self._server, self._seat = cli, server, seat
-        self._client = cli.client(seat.ca, invitation)
-        # Its token opens no seat. Saved, it keeps the database and lets `resume` serve it again.
-        self._placeholder = SavedSeat("", seat.name, new_token(), own_server=seat.own_server)
+    """It watches its own table as a spectator, and so knows who still needs the server."""
+
+    def __init__(self, setup: Setup, server: Server, seat: SavedSeat, own: OwnServer) -> None:
+        self._server, self._seat, self._own = server, seat, own
+        self._words, self._say = setup.terminal.words, setup.terminal.say
+        self._client = TerminalClient(setup)
+        setup.on_seated, setup.new_token = self._watch, server.handlers.new_token
+        self._watching: asyncio.Task[None] | None = None
+        self._roster: Roster | None = None  # of the latest game that has begun, or the first lobby
+        # Once the host's own seat is gone, this one keeps the database for `ladri resume`.
+        self._placeholder = SavedSeat(seat.invite, seat.name, "", own_server=own)
 
     async def run(self, invite: Invite, returning: bool) -> None:
-        say, words = self._cli.terminal.say, self._cli.words
+        if returning and invite.code:
+            self._watch(invite)
         try:
-            await self._client.play(self._seat, invite, returning)
-            if self._is_saved():
-                say(words("left.guests_wait"))
-                return
-        except (ConnectionFailed, Refused) as problem:
-            had_left = isinstance(problem, Refused) and problem.code == "bad_token"
-            if not (had_left or await self._is_needed()):
-                raise
-            say(explain(words, problem, invite.server))
+            try:
+                await self._client.play(self._seat, invite, returning)
+                if self._is_saved():
+                    self._say(self._words("left.guests_wait"))
+                    return
+            except (ConnectionFailed, Refused) as problem:
+                if self._watching is None:
+                    raise
+                self._say(explain(self._words, problem))
+            await self._serve_guests()
         finally:
-            await self._keep_any_game()
-        if (last := self._client.last) and last.missed_the_end:
-            await self._wait_for(last.missed_the_end, invite.at(last.roster["table"]))
-        if await self._is_needed():
-            say(words("left.guests_remain"))
-        # A 1.0.0 guest on the way to a rematch is briefly on no connection, so look thrice.
-        idle = 0
-        while idle < 3:
-            idle = 0 if await self._is_needed() else idle + 1
+            self._keep_if_needed()
+            if self._watching:
+                self._watching.cancel()
+                await asyncio.wait([self._watching])
 
-    async def _wait_for(self, names: set[str], invite: Invite) -> None:
-        """Once this server has stopped, nothing can tell these guests how the game ended."""
-        words = self._cli.words
-        wait = words.time(ABSENT_GUEST_WAIT)
-        self._cli.terminal.say(words("left.guests_away", names=words.series(names), time=wait))
-        with suppress(TimeoutError):
-            async with asyncio.timeout(ABSENT_GUEST_WAIT), await Connection.watch(invite) as table:
-                async for _ in table:
-                    names -= {each["name"] for each in table.roster["players"] if each["connected"]}
-                    if not names:
+    def _watch(self, invite: Invite) -> None:
+        if self._watching is None:
+            self._placeholder.invite = str(invite)
+            self._watching = asyncio.create_task(self._follow(invite))
+
+    async def _follow(self, invite: Invite) -> None:
+        with suppress(ConnectionFailed, Refused):  # the host's own client reports these
+            while True:
+                async with await Connection.watch(invite) as table:
+                    if not (rematch := await self._follow_game(table)):
                         return
-
-    async def _is_needed(self) -> bool:
-        """Guests may be reading the scores, saving the replay, or playing on without us."""
-        await asyncio.sleep(_POLL)  # our own connection takes a moment to go
-        return await self._keep_any_game() or self._server.connections > 0
-
-    async def _keep_any_game(self) -> bool:
-        """Whether one is under way. If so, a saved seat leads back to it."""
-        with suppress(StoreError):  # then it is safer to keep it
-            if not await self._server.store.count("playing"):
                 self._placeholder.forget()
-                return False
-        if not self._is_saved():
-            self._placeholder.invite = self._seat.invite
-            with suppress(OSError):  # the client has said so already
+                self._placeholder.invite = str(invite := invite.at(rematch))
+
+    async def _follow_game(self, table: Connection) -> str | None:
+        """Note who has seen the result, and keep the replay. Returns any rematch that begins."""
+        async for message in table:
+            if message["type"] == "roster":
+                self._roster = message
+                here = {each["name"] for each in message["players"] if each["connected"]}
+                self._own.told = sorted({*self._own.told, *here}) if self._is_over() else []
+            elif message["type"] == "state" and message["result"]:
+                keep_replay(await fetch_replay(table.invite))
+            elif message["type"] == "rematch_status" and message["status"] == "started":
+                return message["table"]
+        return None
+
+    async def _serve_guests(self) -> None:
+        """Guests may be playing on, reading the scores, or yet to come back for them."""
+        words, said, waited = self._words, Text(), 0.0
+        while waited < ABSENT_GUEST_WAIT:
+            await asyncio.sleep(_POLL)  # the host's own connection takes a moment to go
+            self._keep_if_needed()
+            if self._is_playing() or self._server.connections > 1:  # the one is our spectator
+                notice, waited = words("left.guests_remain"), 0
+            elif untold := self._untold():
+                time = words.time(ABSENT_GUEST_WAIT)
+                notice = words("left.guests_away", names=words.series(untold), time=time)
+                waited += _POLL
+            else:
+                return
+            if notice != said:
+                self._say(said := notice)
+        command = command_line("ladri", "resume", self._placeholder.code)
+        self._say(words("left.guests_missed", command=command))
+
+    def _is_playing(self) -> bool:
+        return self._roster is not None and self._roster["phase"] == "playing"
+
+    def _is_over(self) -> bool:
+        return self._roster is not None and self._roster["phase"] == "over"
+
+    def _untold(self) -> list[str]:
+        """The people who were away at the end, and have not been back."""
+        players = self._roster["players"] if self._roster and self._is_over() else []
+        return [p["name"] for p in players if is_person(p) and p["name"] not in self._own.told]
+
+    def _keep_if_needed(self) -> None:
+        """While a guest has a game to finish or a result to see, a saved seat leads back to it."""
+        if self._roster is None:
+            return
+        if not (self._is_playing() or self._untold()):
+            self._placeholder.forget()
+        elif not self._is_saved():
+            self._placeholder.progress = Progress(self._untold(), self._roster["phase"])
+            with suppress(OSError):  # the client has warned of that already
                 self._placeholder.save()
-        return True
 
     def _is_saved(self) -> bool:
-        games = [other.own_server.game for other in saved_seats()[0] if other.own_server]
-        return self._seat.own_server is not None and self._seat.own_server.game in games
+        return any(s.own_server and s.own_server.game == self._own.game for s in saved_seats()[0])

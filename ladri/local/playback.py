@@ -1,23 +1,37 @@
-"""A replay run through the rules, which only a command may borrow from the server."""
+"""A replay run through the server's rules and words, with no server running."""
 
 from collections.abc import Iterator
 
 from rich.text import Text
 
 from client_cli.choosing.typed import meanings
+from client_cli.drawing.naming import Naming
 from client_cli.failures import UserError
-from client_cli.replay_viewer import ReplayStep
 from client_cli.words import Words
 from protocol.replay import Replay
-from server.game.deck_file import DeckError, check_cards
+from protocol.server_messages import Position
+from server.game.deck_file import DeckError
 from server.game.replay import Discrepancy, play_back
 from server.game.state import RULES_VERSION, Game
-from server.tables.states import in_hindsight
+from server.tables.states import events_in_hindsight, view_in_hindsight
+from server.words import Narrator, catalogue
 
 
-def steps(words: Words, replay: Replay, seat: int | None) -> list[ReplayStep]:
-    """The game as a seat saw it; with None, with every secret shown."""
-    return [ReplayStep(*in_hindsight(game, seat)) for game in _games(words, replay)]
+def play_through(words: Words, replay: Replay, seat: int | None) -> tuple[Naming, list[Position]]:
+    """Each step as a seat saw it; with None, with every secret shown."""
+    names, steps = replay["players"], []
+    for game in _games(words, replay):
+        position = Position(
+            type="position",
+            step=game.step,
+            last_step=len(replay["moves"]),
+            seat=seat,
+            view=view_in_hindsight(game, seat),
+            events=events_in_hindsight(game, seat),
+        )
+        steps.append(Narrator(words.language, game.deck, names).position(position))
+    cards = catalogue(game.deck, words.language)
+    return Naming(words, cards, game.deck.house_rules, dict(enumerate(names)), seat), steps
 
 
 def check(words: Words, replay: Replay) -> Text:
@@ -44,7 +58,6 @@ def _games(words: Words, replay: Replay) -> Iterator[Game]:
     if not 2 <= len(names) == len(replay["deal"]["randomness"]) <= 4:
         raise UserError(words("replay.bad_players"))
     try:
-        check_cards(replay["cards"])
         yield from play_back(replay)
     except DeckError as problem:
         raise UserError(words("replay.bad_deck", detail=problem)) from None
@@ -53,7 +66,7 @@ def _games(words: Words, replay: Replay) -> Iterator[Game]:
             raise UserError(words("replay.wrong", detail=problem)) from None
         move = replay["moves"][problem.move - 1]
         name = dict(enumerate(names)).get(move["seat"], "?")
-        verb = words(f"verb.{move['action']['kind']}")
+        verb = words.first(f"verb.{move['action']['kind']}", "verb.end")
         raise UserError(
             words("replay.wrong_move", move=problem.move, name=name, verb=verb, detail=problem)
         ) from None

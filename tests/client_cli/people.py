@@ -8,7 +8,7 @@ from pathlib import Path
 import pyte
 import pytest
 
-from client_cli.table.controller import ClientSetup
+from client_cli.table.stay import Setup
 from client_cli.terminal import Terminal, TypedLine
 from client_cli.terminal_client import TerminalClient
 from client_cli.words import Words
@@ -58,7 +58,7 @@ class Person(Terminal, Watched):
         Terminal.__init__(self, Words("en", plain=True))
         Watched.__init__(self)
         self.text, self.prompt = "", None
-        self.client = TerminalClient(ClientSetup(self))
+        self.client = TerminalClient(Setup(self, None, None))
         self._lines = asyncio.Queue()
 
     @asynccontextmanager
@@ -77,6 +77,10 @@ class Person(Terminal, Watched):
 
     async def read(self):
         return await self._lines.get()
+
+    async def read_secret(self, title):
+        self.say(title)
+        return (await self.read()).text
 
     async def type(self, text, expect=""):
         self.text = ""

@@ -2,18 +2,20 @@
 
 from random import Random
 
+from server.words import Narrator, catalogue
+
 from client_cli.choosing.choice import Choice
 from client_cli.drawing.naming import Naming
 from client_cli.words import Words
 from protocol.actions import make_action
 from protocol.shuffle import commit, fixed_secret
 from server.game import views
-from server.game.catalogue import catalogue
 from server.game.deck import Deck
 from server.game.legality import canonical
 from server.game.offers import offers
 from server.game.rules import apply
 from server.game.turns import new_game, outcome
+from server.tables.states import state
 
 NAMES = ["Me", "Anna", "Anna Maria", "Bruno"]
 
@@ -71,14 +73,21 @@ def build(game, seat, safe, combination, *cards):
 def naming_of(game, language="en", plain=False, me=0, names=NAMES):
     return Naming(
         Words(language, plain),
-        catalogue(game.deck),
+        catalogue(game.deck, language),
+        game.deck.house_rules,
         dict(enumerate(names[: len(game.players)])),
         me,
     )
 
 
+def seen(game, seat=0, language="en", names=NAMES):
+    """The state that this seat is sent."""
+    plain = state(game, seat, views.events(game.news, seat), deal(len(game.players)))
+    return Narrator(language, game.deck, names[: len(game.players)]).state(plain)
+
+
 def choice_of(game):
-    return Choice.among(offers(game), catalogue(game.deck))
+    return Choice.among(seen(game, game.to_act)["offers"])
 
 
 def random_game(seats, seed, moves=None, rules=2):

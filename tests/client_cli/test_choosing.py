@@ -1,3 +1,4 @@
+import re
 from itertools import islice
 
 import pytest
@@ -6,11 +7,10 @@ from client_cli.choosing.choice import Choice
 from client_cli.choosing.menus import TURN_MOVES, answers, question
 from client_cli.choosing.obstacles import obstacle
 from client_cli.choosing.typed import NotOffered, completions, follow, split
-from client_cli.drawing.story import tell
 from client_cli.failures import UserError
-from client_cli.table.hints import Hints
-from client_cli.table.reference import describe_card
+from client_cli.table.reference import Hints, describe_card
 from server.game.deck import Deck
+from server.game.deck_file import built_in
 from server.game.views import view
 from tests.client_cli.positions import (
     CARDS,
@@ -19,6 +19,7 @@ from tests.client_cli.positions import (
     naming_of,
     position,
     random_game,
+    seen,
     text_of,
 )
 
@@ -40,7 +41,7 @@ def typed(game, kind, rest, language="en"):
 
 
 def menu(game, choice):
-    return [label.plain for label, _ in answers(naming_of(game), view(game, 0), choice).values()]
+    return [label.plain for label, _ in answers(naming_of(game), seen(game), choice).values()]
 
 
 @pytest.mark.parametrize(
@@ -142,36 +143,40 @@ def test_a_safes_number_never_picks_another_safe():
     game = position(["ring"])
     build(game, 0, 1, "red")
     build(game, 0, 2, "red")
-    entries = answers(naming_of(game), view(game, 0), typed(game, "stash", ""))
+    entries = answers(naming_of(game), seen(game), typed(game, "stash", ""))
     assert {n: onward.action["safe"] + 1 for n, (_, onward) in entries.items()} == {2: 2, 3: 3}
 
 
-def test_guesses_known_to_be_wrong_are_marked_and_come_last():
+def test_guesses_show_their_chance_and_those_known_to_be_wrong_come_last():
     game = heist()
     game.players[1].safes[0].failed = [["red", "green"]]
-    assert menu(game, typed(game, "rob", "anna")) == ["G R", "R G (wrong)"]
+    assert re.fullmatch(
+        r"G R \(1[23]%\), R G \(wrong\)", ", ".join(menu(game, typed(game, "rob", "anna")))
+    )
 
 
 @pytest.mark.parametrize("language", ["en", "it"])
 def test_menus_reach_every_offered_action_once_and_completions_spell_it(language):
-    def walk(naming, seen, choice):
+    def walk(naming, state, choice):
         if choice.field is None:
             return [choice.action]
-        assert question(naming, seen, choice).plain
-        entries = answers(naming, seen, choice).values()
+        assert question(naming, state["view"], choice).plain
+        entries = answers(naming, state, choice).values()
         assert len({label.plain for label, _ in entries}) == len(entries)
         assert len(entries) > 1 or len(choice.settled) <= 1
         if choice.field not in ("kind", "cubes"):
             for word, value in zip(completions(naming, choice), choice.values, strict=True):
                 assert follow(naming, choice, [word]) == choice.pick(value)
-        return [action for _, onward in entries for action in walk(naming, seen, onward)]
+        return [action for _, onward in entries for action in walk(naming, state, onward)]
 
     kinds = set()
     for game in islice(random_game(3, seed=4), 0, 240, 5):
         if game.to_act is not None:
             choice, naming = choice_of(game), naming_of(game, language, me=game.to_act)
-            reached = walk(naming, view(game, game.to_act), choice)
-            assert sorted(map(repr, reached)) == sorted(map(repr, choice.actions))
+            reached = walk(naming, seen(game, game.to_act, language), choice)
+            assert sorted(map(repr, reached)) == sorted(
+                repr(each.action) for each in choice.candidates
+            )
             kinds |= set(choice.values)
     assert kinds >= {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"}
 
@@ -181,7 +186,7 @@ def test_a_move_keeps_its_number_whatever_else_is_on_offer():
     for game in islice(random_game(3, seed=2), 300):
         if game.phase == "turn":
             entries = answers(
-                naming_of(game, me=game.to_act), view(game, game.to_act), choice_of(game)
+                naming_of(game, me=game.to_act), seen(game, game.to_act), choice_of(game)
             )
             numbers |= {(n, onward.action["kind"]) for n, (_, onward) in entries.items()}
     kinds = ["take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"]
@@ -210,39 +215,34 @@ def test_equipment_is_typed_with_only_what_its_target_needs(rest, fields):
     assert (choice.field, choice.action) == (None, {"kind": "use", **fields})
 
 
-@pytest.mark.parametrize(
-    ("target", "options", "asked", "entry", "told"),
-    [
-        (
-            "rival_safe",
-            {"seat": [1, 2], "safe": [1]},
-            "whose safe?",
-            "Anna, safe 2",
-            " on Anna's safe 2.",
-        ),
-        ("rival", {"seat": [1, 2], "safe": [0]}, "on whom?", "Anna", " on Anna."),
-        ("own_safe", {"seat": [0], "safe": [1, 2]}, "your safes?", "safe 2 □   G", " on safe 2."),
-        ("self", {"seat": [0], "safe": [0]}, "which card?", "Smoke (It puffs.)", "."),
-        ("anyone", {"seat": [0, 1], "safe": [0]}, "whose safe?", "Me, safe 1", "."),
-    ],
-)
-def test_a_card_that_we_have_never_heard_of_is_played_from_its_catalogue_entry(
-    target, options, asked, entry, told
-):
+def test_a_card_that_we_have_never_heard_of_is_played_from_the_servers_words():
     game = heist()
-    naming, seen = naming_of(game), view(game, 0)
+    naming, state = naming_of(game), seen(game)
     smoke = {"kind": "equipment", "name": "Smoke", "value": 0, "copies": 1, "effect": "smoke"}
-    naming.cards = naming.cards | {"smoke": smoke | {"target": target, "text": {"en": "It puffs."}}}
-    offers = [{"kind": "use", "options": {"card": ["smoke"], **options}}]
+    naming.cards = naming.cards | {
+        "smoke": smoke | {"target": "rival", "text": {"en": "It puffs."}}
+    }
+    options = {"card": ["smoke"], "seat": [1, 2], "safe": [0]}
+    offers = [
+        {"kind": "use", "options": options, "questions": [{"field": "card"}, {"field": "seat"}]}
+    ]
     assert Hints(naming, True).next(offers).plain == "Hint: use smoke. It puffs."
     assert describe_card(naming, "smoke").plain.endswith("It puffs.")
-    choice = Choice.among(offers, naming.cards).pick("use").opened()
-    assert asked in question(naming, seen, choice).plain
-    label, whole = next(iter(answers(naming, seen, choice).values()))
-    assert (label.plain, whole.field) == (entry, None)
-    assert follow(naming, choice, completions(naming, choice)[:1]).onward() == whole
-    used = {**whole.action, "kind": "used", "step": 1, "seat": 0, "owner": whole.action["seat"]}
-    assert text_of(tell(naming, [used])) == f"You use Smoke{told} (It puffs.)"
+    choice = Choice.among(offers).pick("use").opened()
+    assert "on whom?" in question(naming, state["view"], choice).plain
+    label, whole = answers(naming, state, choice)[1]
+    assert (label.plain, whole.field) == ("Anna", None)
+    assert follow(naming, choice, ["anna"]) == whole
+
+
+@pytest.mark.parametrize("deck", ["standard", "quick"])
+def test_hints_are_true_for_the_table(deck):
+    game = heist()
+    game.deck = Deck(CARDS, built_in(deck).house_rules)
+    hints = Hints(naming_of(game), True)
+    said = text_of(iter(lambda: hints.next(seen(game)["offers"]), None))
+    assert ("in their right place" in said) == (deck == "quick")
+    assert ("holds nothing until" in said) == ("you need cubes" in said) == (deck == "standard")
 
 
 @pytest.mark.parametrize(
@@ -275,8 +275,8 @@ def test_every_kind_of_move_that_is_missing_from_a_turn_has_a_reason():
     reasons = set()
     for game in random_game(2, seed=3):
         if game.phase == "turn":
-            naming, seen = naming_of(game, me=game.to_act), view(game, game.to_act)
+            naming, shown = naming_of(game, me=game.to_act), view(game, game.to_act)
             missing = set(TURN_MOVES) - set(choice_of(game).values)
-            reasons |= {obstacle(naming, seen, {"kind": kind}).plain for kind in missing}
+            reasons |= {obstacle(naming, shown, {"kind": kind}).plain for kind in missing}
     assert "" not in reasons
     assert len(reasons) > 8

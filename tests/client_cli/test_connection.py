@@ -4,7 +4,6 @@ import shutil
 import ssl
 import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager
-from unittest import mock
 
 import pytest
 import trustme
@@ -12,11 +11,12 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import serve
 
 from client_cli import Connection, ConnectionFailed, Invite
-from client_cli.authority import load_ca
+from client_cli.link import trust as trusting
 from protocol import JSON, MSGPACK, Refused, make_action
 from protocol.shuffle import commit
 from server.gateway.server import running
 from server.gateway.settings import Settings
+from tests.client_cli.tables import HELLO
 from tests.relay import Relay
 
 
@@ -312,10 +312,7 @@ async def test_an_authority_made_by_plain_openssl_is_trusted(start_server, tmp_p
     ):
         subprocess.run(["openssl", *command.split()], cwd=tmp_path, check=True, capture_output=True)
     server = await start_server(cert=tmp_path / "cert", key=tmp_path / "key")
-    strict = ssl.create_default_context()
-    strict.verify_flags |= ssl.VERIFY_X509_STRICT  # as it is from Python 3.13
-    with mock.patch("ssl.create_default_context", return_value=strict):
-        trust = load_ca(tmp_path / "ca.pem")
+    trust = trusting(tmp_path / "ca.pem")
     assert (await kept(await Connection.create(server.url, "Anna", 2, ssl=trust))).seat == 0
 
 
@@ -350,8 +347,7 @@ async def test_an_http_answer_fails_at_once_with_a_reason(status, reason):
 
 async def test_a_server_that_talks_nonsense_is_given_up():
     async def babble(socket):
-        await socket.recv()
-        await socket.send('{"type": "joined"}')
+        await socket.send('{"type": "hello"}')
 
     async with impostor(babble) as url:
         with pytest.raises(ConnectionFailed) as failure:
@@ -359,14 +355,56 @@ async def test_a_server_that_talks_nonsense_is_given_up():
     assert failure.value.reason == "garbled"
 
 
+async def test_an_older_server_is_named_as_such_and_sent_nothing():
+    heard = []
+
+    async def older(socket):
+        await socket.send(json.dumps(HELLO | {"features": ["create", "join", "rematch_status"]}))
+        heard.extend([frame async for frame in socket])
+
+    async with impostor(older) as url:
+        with pytest.raises(ConnectionFailed, match="older ladri") as failure:
+            await Connection.create(url, "Anna", 2, codec=JSON)
+    assert (failure.value.reason, heard) == ("old_server", [])
+
+
+async def test_a_key_lists_its_games_and_resumes_them_in_a_language(server, relay, kept):
+    key = "k" * 32
+    made = await kept(await Connection.create(server.url, "Anna", 2, key=key, deck="quick"))
+    await made.send({"type": "add_bot"})
+    await hear(made, "state")
+    [game] = (await Connection.ask(server.url, {"type": "list_games", "key": key}))["games"]
+    invite = Invite(relay.url, game["table"])
+    table = await kept(await Connection.resume(invite, key=key, language="it"))
+    relay.cut()
+    await hear(table, "link", up=True)
+    assert (game["deck"], table.seat, table.cards["ring"]["name"]) == ("quick", 0, "Anello")
+
+
+async def test_the_systems_own_authorities_are_trusted_by_default(
+    start_server, tmp_path, monkeypatch
+):
+    authority, pem = trustme.CA(), tmp_path / "server.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    server = await start_server(cert=str(pem), key=str(pem))
+
+    def system_store(protocol):
+        authority.configure_trust(context := ssl.SSLContext(protocol))
+        return context
+
+    monkeypatch.setattr("truststore.SSLContext", system_store)
+    assert await Connection.ask(server.url, {"type": "ping"}) == {"type": "pong"}
+
+
 async def test_a_create_whose_answer_is_lost_makes_one_table(server, kept):
     tables = []
 
     async def lose_the_first_answer(client):
         async with connect(server.url, proxy=None) as upstream:
+            await client.send(await upstream.recv())  # hello
             await upstream.send(await client.recv())
-            frames = [await upstream.recv() for _ in ("hello", "joined", "roster")]
-            tables.append(json.loads(frames[1])["table"])
+            frames = [await upstream.recv() for _ in ("joined", "roster")]
+            tables.append(json.loads(frames[0])["table"])
             if len(tables) > 1:
                 for frame in frames:
                     await client.send(frame)

@@ -6,12 +6,11 @@ from client_cli.drawing.board import draw_board
 from client_cli.drawing.layout import numbered
 from client_cli.drawing.safes import draw_safe
 from client_cli.drawing.story import tell, tell_ending
-from protocol.events import Event
-from protocol.parsing import variants
 from server.game.deck import Deck
+from server.game.deck_file import built_in
 from server.game.rules import apply
 from server.game.turns import outcome
-from server.game.views import events, view
+from server.game.views import view
 from tests.client_cli.positions import (
     CARDS,
     DECK,
@@ -19,7 +18,7 @@ from tests.client_cli.positions import (
     choice_of,
     naming_of,
     position,
-    random_game,
+    seen,
     text_of,
 )
 
@@ -46,9 +45,9 @@ def test_a_crowded_table_its_menu_and_three_rivals_moves_fit_80_by_24(language):
     game = crowded()
     naming = naming_of(game, language, names=["Me", "W" * 24, "李" * 24, "Bruno"])
     entries = {
-        n: label for n, (label, _) in answers(naming, view(game, 0), choice_of(game)).items()
+        n: label for n, (label, _) in answers(naming, seen(game, 0), choice_of(game)).items()
     }
-    lines = draw_board(naming, view(game, 0), 80) + numbered(entries, 80)
+    lines = draw_board(naming, seen(game, 0), 80) + numbered(entries, 80)
     assert len(game.players[0].hand) == 15
     assert len(entries) == 8
     assert max(line.cell_len for line in lines) <= 80
@@ -59,7 +58,7 @@ def test_a_crowded_table_its_menu_and_three_rivals_moves_fit_80_by_24(language):
 
 def test_a_narrow_window_gets_a_list_in_place_of_the_grid():
     game = crowded()
-    lines = draw_board(naming_of(game), view(game, 0), 48)
+    lines = draw_board(naming_of(game), seen(game, 0), 48)
     assert max(line.cell_len for line in lines) <= 48
     assert "    1: ■■□ R/Y G/Y G/Y" in text_of(lines)
 
@@ -70,7 +69,7 @@ def test_a_safe_shows_all_that_a_careful_player_would_remember():
     safe = game.players[1].safes[0]
 
     def shown(me=0, plain=False):
-        return draw_safe(naming_of(game, me=me, plain=plain), view(game, me), 1, 0).plain
+        return draw_safe(naming_of(game, me=me, plain=plain), seen(game, me), 1, 0).plain
 
     assert shown() == "■□□ ? ? ?"
     safe.revealed, safe.ruled_out = ["red", None, None], [[], [], ["green"]]
@@ -87,12 +86,40 @@ def test_the_board_lists_failed_guesses_absences_and_a_near_end():
     build(game, 1, 0, "red green")
     game.players[1].safes[0].failed = [["green", "red"]]
     game.players[3].gassed, game.last_turns = True, 2
-    away = [{"seat": 1, "connected": False, "stand_in": False}]
-    assert text_of(draw_board(naming_of(game), view(game, 0), 80, away)[-3:]) == (
-        "Failed     Anna [1] G R\nAnna is away. Bruno will miss a turn.\n! This is your last turn."
+    away = [{"seat": 1, "connected": False, "stand_in": False, "resigned": False}]
+    assert text_of(draw_board(naming_of(game), seen(game, 0), 80, away)[-3:]) == (
+        "Anna [1]   Failed: GR. It is RR, RG, RY, GG, GY, YR, YG or YY.\nAnna is away. Bruno will miss a turn.\n! This is your last turn."
     )
-    watched = draw_board(naming_of(game, me=None), view(game, None), 80)
+    watched = draw_board(naming_of(game, me=None), seen(game, None), 80)
     assert watched[-1].plain == "! The game ends in 2 turns, this one included."
+
+
+def test_each_failed_guess_has_its_hint_and_what_follows_and_a_heard_safe_is_marked():
+    game = position(red=2, green=2, yellow=2)
+    game.deck = Deck(CARDS, built_in("quick").house_rules)
+    build(game, 1, 0, "red green yellow", "ring")
+    boards = []
+    for guess in ("yellow red green", "red green red"):
+        game.turn = 0
+        apply(game, {"kind": "rob", "seat": 1, "safe": 0, "cubes": guess.split()})
+        boards.append(text_of(draw_board(naming_of(game), seen(game), 80)))
+    assert "■□□ R/G G/Y R/Y" in boards[0]
+    assert "Failed: YRG:0. 8 are still possible." in boards[0]
+    assert "Failed: YRG:0, RGR:2. It is RGY, RYR or GGR." in boards[1]
+    game.players[0].hand, game.turn = ["stethoscope"], 0
+    apply(game, {"kind": "use", "card": "stethoscope", "seat": 1, "safe": 0})
+    spoken = text_of(draw_board(naming_of(game, plain=True, me=1), seen(game, 1), 80))
+    assert "your safe 1: Heard by Me. Failed: yellow red green with 0 right," in spoken
+
+
+@pytest.mark.parametrize(("hand", "level", "warned"), [(1, 3, True), (0, 3, False), (1, 2, False)])
+def test_one_card_from_the_end_is_said_only_while_that_card_could_come(hand, level, warned):
+    game = position()
+    game.deck = Deck(CARDS, built_in("quick").house_rules)
+    game.players[1].hand = ["ring"] * hand
+    build(game, 1, 0, "red red red", "ring", "ring", "ring")
+    build(game, 1, 1, "red " * level, "ring", "ring")
+    assert ("Anna is one card" in text_of(draw_board(naming_of(game), seen(game), 80))) == warned
 
 
 # xterm's black, red, green, yellow, blue, magenta, cyan and white; then the bright ones.
@@ -111,7 +138,7 @@ def luminance(number):
 def test_every_colour_can_be_read_on_a_light_and_on_a_dark_background(ink, paper):
     game = crowded()
     game.last_turns = 2
-    for line in draw_board(naming_of(game), view(game, 0), 80):
+    for line in draw_board(naming_of(game), seen(game, 0), 80):
         for text, style, _ in line.render(Console()):
             front = style.color.number if style and style.color else ink
             back = style.bgcolor.number if style and style.bgcolor else paper
@@ -125,40 +152,15 @@ def test_a_few_coins_are_a_sum_and_many_get_their_total():
     assert naming.coins(["coin-1"] * 9 + ["coin-3"]) == "12 (9×1+3)"
 
 
-def test_a_theft_reads_like_a_story():
+def test_the_servers_sentences_keep_bold_names_and_coloured_cubes():
     game = position(["crown"], red=1, green=1)
-    build(game, 1, 0, "red green", "ring", "dog")
-    news = []
-    for action in [
-        {"kind": "rob", "seat": 1, "safe": 0, "cubes": ["red", "green"]},
-        {"kind": "draw"},
-        {"kind": "rekey", "cubes": ["yellow"]},
-    ]:
-        apply(game, action)
-        news += events(game.news, 1)
-    assert text_of(tell(naming_of(game, me=1, names=["Bruno", "Anna"]), news)) == (
-        "Bruno dials red green, and your safe 1 swings open! A dog leaps out at Bruno!"
-        " It makes off with a Crown (8).\n"
-        "Bruno steals a Ring (4) from you. The safe drops to level 1.\n"
-        "You set safe 1 to yellow."
-    )
-
-
-@pytest.mark.parametrize("language", ["en", "it"])
-def test_every_kind_of_event_has_a_sentence_for_each_listener(language):
-    samples = {}
-    for seed in range(8):
-        for game in random_game(3, seed):
-            for event in events(game.news, 0) + events(game.news, 1):
-                samples[event["kind"], event.get("card"), event.get("right")] = event
-    for kind in ("passed", "timed_out", "stood_in", "last_turns"):
-        samples[kind, None, None] = {"kind": kind, "step": 1, "seat": 0}
-    assert {kind for kind, *_ in samples} == set(variants(Event))
-    for (kind, *_), event in samples.items():
-        for me in (0, 1, 2, None):
-            told = text_of(tell(naming_of(game, language, me=me), [event]))
-            assert bool(told) == (kind not in ("turned_up", "ended"))
-            assert not set(told) & set("{}[]`")
+    build(game, 1, 0, "red green", "ring", "ring")
+    apply(game, {"kind": "rob", "seat": 1, "safe": 0, "cubes": ["red", "green"]})
+    events = seen(game, 1)["events"]
+    [told] = tell(naming_of(game, me=1), events)
+    assert told.plain == " ".join(event["text"] for event in events)
+    styles = {told.plain[span.start : span.end]: span.style for span in told.spans}
+    assert (styles["Me"], styles["green"]) == ("bold", "black on green")
 
 
 def test_the_end_opens_every_safe_and_names_the_winners():
@@ -171,31 +173,10 @@ def test_the_end_opens_every_safe_and_names_the_winners():
     assert lines.endswith("Final scores: Me 8, Anna 8.\nMe and Anna share the win.")
 
 
-def test_a_card_of_another_deck_keeps_its_authors_name():
-    game = position()
-    game.deck = Deck(CARDS | {"crown": CARDS["crown"] | {"name": "Tiara\x1b"}})
-    naming = naming_of(game, "it")
-    assert naming.pile(["crown", "ring", "coin-3"]).plain == "Tiara? 8, Anello 4, Moneta da 3"
-
-
-@pytest.mark.parametrize(
-    ("me", "language", "told"),
-    [
-        (0, "en", "Your time is up. Your bot hides a Ring (4) in safe 1. You sleep off the gas"),
-        (1, "en", "Time is up for Me. Me's bot hides a Ring (4) in safe 1. Me sleeps off"),
-        (1, "it", "Il tempo di Me scade. Il bot di Me nasconde un Anello (4)"),
-    ],
-)
-def test_a_move_that_a_bot_made_never_reads_as_the_persons_own(me, language, told):
-    step = [{"kind": "timed_out"}, {"kind": "you_stashed", "safe": 0, "card": "ring"}]
-    news = [event | {"step": 4, "seat": 0} for event in [*step, {"kind": "turn_lost"}]]
-    assert text_of(tell(naming_of(position(), language, me=me), news)).startswith(told)
-
-
 @pytest.mark.parametrize(("rules", "takes"), [(1, False), (2, True)])
 def test_the_quiet_warning_says_what_would_keep_this_game_going(rules, takes):
     game = position()
     game.rules, game.quiet_since = rules, -38
-    warning = draw_board(naming_of(game), view(game, 0), 80)[-1].plain
+    warning = draw_board(naming_of(game), seen(game, 0), 80)[-1].plain
     assert "ends in 2 turns, unless someone" in warning
     assert ("takes a card" in warning) == takes

@@ -10,19 +10,19 @@ import pytest
 
 from client_cli import Connection, Invite
 from client_cli.failures import UserError
-from client_cli.invite import seat_token
-from client_cli.seat_list import describe_seats
+from client_cli.invite import secret_in
+from client_cli.players import player_at
 from client_cli.seats import saved_seats
 from protocol import Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
-from tests.client_cli.tables import duel, hosting, impostor, joining, short_games  # noqa: F401
+from tests.client_cli.tables import device, duel, hosting, impostor, joining, short_games  # noqa: F401
 from tests.relay import Relay
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("client_cli.table.controller.TICK", 0.01)
-    monkeypatch.setattr("client_cli.table.controller.ADVISE_AFTER", 0)
+    monkeypatch.setattr("client_cli.table.news.TICK", 0.01)
+    monkeypatch.setattr("client_cli.table.news.ADVISE_AFTER", 0)
 
 
 @asynccontextmanager
@@ -59,7 +59,7 @@ async def test_a_bot_makes_one_decision_for_an_idle_player_once_all_have_asked(
     ):
         for person in (anna, bruno, carla):
             await person.until("first.")
-        first, second, idle = sorted((anna, bruno, carla), key=lambda p: "You go first" in p.text)
+        first, second, idle = sorted((anna, bruno, carla), key=lambda p: "you go first" in p.text)
         await first.until('"bot" asks for a bot to make this decision')
         await first.type("bot", "You ask for a bot")
         await second.until('Type "bot" to agree.')
@@ -128,9 +128,15 @@ async def test_chat_is_shown_once_across_a_cut_and_never_from_someone_muted(serv
             await bruno.until("<Pest> sorry")
 
 
-@pytest.fixture
-async def finished(start_server, short_games):
-    """Anna and Bruno, at the scores."""
+def _player_of_this_task(server):
+    return player_at(server, asyncio.current_task().get_name())
+
+
+@pytest.fixture(params=["own device", "same device"])
+async def finished(request, start_server, short_games, monkeypatch):
+    """Anna and Bruno, at the scores. On one device they share a key, and the seat is Anna's."""
+    if request.param == "own device":
+        monkeypatch.setattr("client_cli.terminal_client.player_at", _player_of_this_task)
     server = await start_server(deck=RINGS)
     async with hosting(server, 2) as anna, joining(anna.invite) as bruno:
         for person in (anna, bruno):
@@ -144,7 +150,7 @@ async def test_a_rematch_keeps_the_talk_the_spectators_and_the_count_of_wins(fin
     async with spectator.doing(spectator.client.watch(anna.invite)):
         await spectator.until("What now?")
         await anna.type("rematch", "Waiting for Bruno to agree")
-        await bruno.until('Anna wants a rematch. Type "rematch" to agree.')
+        await bruno.until('Anna wants a rematch. Type "rematch" to agree, or "decline".')
         await bruno.type("say one moment", "<Bruno> one moment")
         await anna.until("<Bruno> one moment")
         assert "has left" not in bruno.text
@@ -153,10 +159,9 @@ async def test_a_rematch_keeps_the_talk_the_spectators_and_the_count_of_wins(fin
         await spectator.until("you go on watching")
         await asyncio.gather(*(person.until("The cards are dealt") for person in finished))
         assert "one moment" not in bruno.text
-        assert {seat.name: seat.muted for seat in saved_seats()[0]} == {
-            "Anna": [],
-            "Bruno": ["Anna"],
-        }
+        await anna.type("say unheard", "<Anna> unheard")
+        await bruno.type("say hm", "<Bruno> hm")
+        assert "unheard" not in bruno.text
         await asyncio.gather(anna.play_out(), bruno.play_out())
         for person in (anna, spectator):
             await person.until("Wins after 2 games: Anna 2, Bruno 2.")
@@ -185,13 +190,38 @@ async def test_an_offer_of_a_rematch_goes_when_its_asker_does(finished):
     assert not bruno.prompt.hint
 
 
-async def test_a_seat_link_moves_the_seat_to_another_device(duel, monkeypatch, tmp_path):
+async def test_the_asker_of_a_rematch_is_told_of_a_no_and_goes_on_with_a_bot(finished):
+    anna, bruno = finished
+    await anna.type("rematch", "Waiting for Bruno to agree")
+    await bruno.until("Anna wants a rematch")
+    await bruno.type("decline", "You have turned the rematch down.")
+    await anna.until('Bruno will not play again.\nA seat is free: "bot" gives it to a bot')
+    await anna.type("bot", "The cards are dealt")
+
+
+async def test_a_mute_follows_a_player_to_another_table_and_name(server):
+    for name, other in [("Pest", "Carla"), ("Saint", "Pest")]:
+        async with (
+            hosting(server, 4) as anna,
+            await Connection.join(anna.invite, name, key="p" * 32) as pest,
+            await Connection.join(anna.invite, other) as friend,
+        ):
+            await anna.until(f"{other} sits down")
+            if name == "Pest":
+                await anna.type("mute pest", "You no longer see")
+            await pest.send({"type": "chat", "text": "spam"})
+            await next_of(friend, "chat")
+            await friend.send({"type": "chat", "text": "hello"})
+            await anna.until(f"<{other}> hello")
+            assert "spam" not in anna.text
+
+
+async def test_a_seat_link_moves_the_seat_to_another_device(duel, device):
     anna, phone = duel[0], Person()
     await anna.type("link", "#seat=")
     link = re.search(r"http\S+", anna.text)[0]
-    for name in ("HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
-        monkeypatch.setenv(name, str(tmp_path / "phone"))
-    async with phone.doing(phone.client.take_over(Invite.parse(link), seat_token(link))):
+    device("phone")
+    async with phone.doing(phone.client.take_over(Invite.parse(link), secret_in(link, "seat"))):
         await phone.until("Your move")
         await phone.type("take ring", "You take a Ring")
     assert [seat.name for seat in saved_seats()[0]] == ["Anna"]
@@ -254,7 +284,7 @@ async def test_a_token_goes_to_another_server_only_if_the_person_says_so(server,
 
 
 async def test_a_client_whose_server_stays_away_stops_trying(server, impatient, monkeypatch):
-    monkeypatch.setattr("client_cli.table.controller.GIVE_UP_AFTER", 0.05)
+    monkeypatch.setattr("client_cli.table.news.GIVE_UP_AFTER", 0.05)
     async with Relay(server.port) as relay, hosting(relay, 2) as anna:
         relay.down = True
         relay.cut()
@@ -272,17 +302,3 @@ async def test_once_the_game_is_over_a_server_that_has_gone_is_let_go(
         relay.cut()
         await anna.task
     assert "The game is over, and its server has gone." in anna.text
-
-
-async def test_saved_seats_are_listed_as_their_games_stand_now(start_server):
-    server = await start_server(deck=RINGS, seed=seed_where_first_is(0))
-    async with Relay(server.port) as relay, await Connection.create(server.url, "Anna", 2) as anna:
-        async with joining(f"{relay.url}/t/{anna.invite.code}") as bruno:
-            await bruno.until("Waiting for Anna")
-        await move(anna, "take")
-        await next_of(anna, "state")
-        [now] = await describe_seats(bruno.words, saved_seats()[0])
-        relay.down = True
-        [then] = await describe_seats(bruno.words, saved_seats()[0])
-    assert now.plain.endswith(": against Anna, round 1, your turn")
-    assert then.plain.endswith(": against Anna, round 1, Anna to play, not reachable now")

@@ -4,8 +4,7 @@ import sys
 import pytest
 
 from client_cli import Invite
-from client_cli.invite import seat_link, seat_token
-from client_cli.shell import command_line, command_with_invite
+from client_cli.invite import command_line, command_with_invite, private_link, secret_in
 
 URL = "ws://example.org:7171/t/K7MQ2XPD"
 
@@ -94,9 +93,9 @@ def test_an_invite_gives_a_browser_link_and_other_tables_on_its_server():
 @pytest.mark.parametrize("token", ["a" * 40 + "-", "_b" * 20 + "_", "c/+=é #" * 5])
 @pytest.mark.parametrize("pasted", ["{}", "({}).", "\u200e{}\u200e:"])
 def test_a_seat_link_gives_its_token_back_and_keeps_it_out_of_the_address(token, pasted):
-    link = pasted.format(seat_link(Invite.parse(URL), token))
-    assert (seat_token(link), str(Invite.parse(link))) == (token, URL)
-    assert seat_token(URL) is None
+    link = pasted.format(private_link(Invite.parse(URL), "seat", token))
+    assert (secret_in(link, "seat"), str(Invite.parse(link))) == (token, URL)
+    assert secret_in(URL, "seat") is secret_in(link, "key") is None
 
 
 def test_a_printed_command_has_no_quotes_but_those_that_cmd_exe_knows():

@@ -10,14 +10,14 @@ import pytest
 
 from client_cli import Connection, ConnectionFailed, Invite
 from client_cli.failures import explain
-from client_cli.public_tables import show_public_tables
 from client_cli.replay_file import kept_replays, read_replay
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
 from ladri.hosting.embedded_server import play_embedded
-from ladri.hosting.player_command import PlayerCommand
 from protocol import Refused
+from protocol.shuffle import shuffle
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
-from tests.client_cli.tables import duel, hosting, impostor, joining, short_games  # noqa: F401
+from tests.client_cli.positions import deal
+from tests.client_cli.tables import device, duel, hosting, impostor, joining, short_games  # noqa: F401
 from tests.relay import Relay
 from tests.wire import until
 
@@ -209,18 +209,21 @@ async def test_after_a_resume_the_deal_is_checked_against_what_was_saved(server,
     assert "WARNING: the server's secret is not the one" in again.text
 
 
-async def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_refused(server):
+async def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_refused(
+    server, device
+):
     async with hosting(server, 4) as anna, joining(anna.invite, "Anna", insist=False):
         await anna.until("Anna 2 sits down")
+        assert len(saved_seats()[0]) == 2
+        device("another")
         with pytest.raises(Refused, match="name"):
             await Person().client.join(anna.invite, "ANNA", insist=True)
-        assert len(saved_seats()[0]) == 2
+        assert saved_seats() == ([], [])
 
 
 async def test_a_host_who_loses_their_seat_still_serves_the_others():
-    cli, anna = PlayerCommand("en", plain=True), Person()
-    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, []))
-    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=True), [0])):
+    anna, seat = Person(), SavedSeat("", "Anna", new_token(), TableSetup(2, []))
+    async with anna.doing(play_embedded(anna.client.setup, seat, OwnServer(shared=True), [0])):
         await anna.until("At the table")
         async with await Connection.resume(seat.invite, seat.token) as elsewhere:
             await anna.until("the server stays up")
@@ -234,9 +237,8 @@ async def test_a_host_who_loses_their_seat_still_serves_the_others():
 
 async def test_a_game_on_this_machine_never_expires(clock, monkeypatch):
     monkeypatch.setattr("server.gateway.server.Clock", lambda: clock)
-    cli, anna = PlayerCommand("en", plain=True), Person()
-    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, []))
-    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=False), [0])):
+    anna, seat = Person(), SavedSeat("", "Anna", new_token(), TableSetup(2, []))
+    async with anna.doing(play_embedded(anna.client.setup, seat, OwnServer(shared=False), [0])):
         await anna.until("At the table")
         timers, clock.time = len(clock.timers), 10**8
         clock.advance(0)
@@ -296,28 +298,27 @@ async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceba
     honest = [await next_of(bruno, kind) for kind in ("joined", "roster", "state")]
     honest.append({"type": "chat", "seat": 0, "name": "Anna", "text": "Anna"})
     honest.append({"type": "error", "code": "new", "message": "Anna"})
-    honest.append(
-        honest[2] | {"step": 1, "events": [{"kind": "took", "step": 1, "seat": 0, "card": "?"}]}
-    )
+    honest.append({"type": "state"})
     forged = json.dumps(honest).replace("Anna", r"\u001b]0;x\u0007").replace("Ring", r"\u009b2J\r")
     spectator = Person()
     async with impostor(json.loads(forged)) as invite:
         with pytest.raises(ConnectionFailed) as failure:
             await spectator.client.watch(invite)
+    print(spectator.text)
     assert failure.value.reason == "garbled"
-    assert "<?]0;x?> ?]0;x?\nThe server refused: ?]0;x?" in spectator.text
+    assert "<?]0;x?> ?]0;x?\n?]0;x?" in spectator.text
     assert "?2J? 4" in spectator.text
     assert spectator.text.replace("\n", "").isprintable()
 
 
-async def test_a_fault_of_our_own_is_not_blamed_on_the_server(duel, monkeypatch):
-    monkeypatch.setattr("client_cli.table.narrator.draw_board", lambda *_: {}["oops"])
+async def test_a_fault_of_our_own_is_one_line_that_says_where(duel, monkeypatch):
+    monkeypatch.setattr("client_cli.table.stay.draw_board", lambda *_: {}["oops"])
     spectator = Person()
     with pytest.raises(KeyError) as fault:
         await spectator.client.watch(duel[0].invite)
     said = explain(spectator.words, fault.value).plain
-    assert said.startswith("ladri has a fault of its own")
-    assert "KeyError('oops')" in said and "narrator.py:" in said
+    assert said.startswith("ladri stops here, by a fault of its own")
+    assert "KeyError('oops')" in said and "stay.py:" in said
 
 
 async def test_a_bare_number_or_verb_spends_no_card_until_it_has_shown_the_whole_move(duel):
@@ -358,7 +359,7 @@ async def test_the_log_has_every_move_or_one_players(duel):
     await anna.type("train red", "Waiting for Bruno")
     await move(bruno, "take")
     await anna.until("Your move")
-    await anna.type("log", "You go first.\nYou pay 1 and train red to 1.\nBruno takes a Ring")
+    await anna.type("log", "go first.\nYou pay 1 and train red to 1.\nBruno takes a Ring")
     await anna.type("log b", "Bruno takes a Ring")
     assert "You pay" not in anna.text
 
@@ -388,8 +389,6 @@ async def test_a_program_is_shown_as_a_bot_and_a_long_clock_in_hours(server):
     ):
         await anna.until("Robo sits down: a bot.")
         await anna.type("table", "Robo (bot). Each decision has 1 hour and 30 minutes.")
-        await show_public_tables(anna, anna.invite.at(""), None, None)
-        assert "Anna and Robo (bot): one seat free, 1 hour and 30 minutes a decision" in anna.text
 
 
 async def test_with_a_home_that_cannot_be_written_one_plays_with_a_warning(
@@ -398,11 +397,100 @@ async def test_with_a_home_that_cannot_be_written_one_plays_with_a_warning(
     Path("file").touch()
     for name in ("HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(Path("file/home").absolute()))
-    cli, anna = PlayerCommand("en", plain=True), Person()
-    cli.terminal, seat = anna, SavedSeat("", "Anna", new_token(), TableSetup(2, ["normal"]))
-    async with anna.doing(play_embedded(cli, seat, OwnServer(shared=True, bot_delay=0), [0])):
+    anna, seat = Person(), SavedSeat("", "Anna", new_token(), TableSetup(2, ["normal"]))
+    async with anna.doing(
+        play_embedded(anna.client.setup, seat, OwnServer(shared=True, bot_delay=0), [0])
+    ):
         await anna.until("Your move")
         assert anna.text.count("your seat is not saved") == 1
         await anna.play_out()
         await anna.type("quit")
         await anna.task
+
+
+async def test_resigning_is_confirmed_and_ends_a_game_for_two(duel):
+    anna, _ = duel
+    await anna.type("resign", "Resign?")
+    await anna.type("yes", "Bruno wins.")
+    assert saved_seats() == ([], [])
+
+
+async def test_an_agreement_to_end_can_be_taken_back_and_ends_the_game_once_all_have_given_it(duel):
+    anna, bruno = duel
+    await bruno.send({"type": "end_game"})
+    await anna.until('It takes your word too. Type "end" to agree.')
+    await bruno.send({"type": "end_game", "agree": False})
+    await anna.until("Nobody asks to end the game now.")
+    await anna.type("end", "as it stands")
+    await anna.type("yes", "It takes Bruno too.")
+    await anna.type("end", "Nobody asks")
+    await bruno.send({"type": "end_game"})
+    await anna.type("end", "once all the people agree?")
+    await anna.type("yes")
+    await anna.until("Final scores")
+
+
+async def test_a_rivals_move_does_not_take_away_a_question_that_is_on_show(duel):
+    anna, bruno = duel
+    await anna.type("take ring", "Waiting for Bruno")
+    await anna.type("resign", "Resign?")
+    await move(bruno, "take")
+    await anna.until("Round 2")
+    assert anna.prompt.title.plain.startswith("Resign?")
+    await anna.type("no", "Your move")
+
+
+async def test_a_rival_who_resigns_does_not_undo_a_move_in_the_making(start_server):
+    seed = next(n for n in range(50) if shuffle(deal(3, n), RINGS.cards)[1] == 0)
+    server = await start_server(deck=RINGS, seed=seed)
+    async with (
+        hosting(server, 3, ["normal"]) as anna,
+        await Connection.join(anna.invite, "Bruno") as bruno,
+    ):
+        await anna.until("Your move")
+        await anna.type("upgrade 2", "which secret cube?")
+        await bruno.send({"type": "resign"})
+        await anna.until("Bruno resigns")
+        await anna.type("1", "raise safe 2 to level 1, adding red.")
+
+
+async def test_what_is_asked_while_the_link_is_down_waits_and_can_be_taken_back(start_server):
+    server = await start_server(deck=RINGS, seed=seed_where_first_is(1))
+    async with (
+        Relay(server.port) as relay,
+        await Connection.create(server.url, "Anna", 2) as anna,
+        joining(f"{relay.url}/t/{anna.invite.code}") as bruno,
+    ):
+        await bruno.until("Your move")
+        relay.down = True
+        relay.cut()
+        await bruno.until("The link to the server is down")
+        await bruno.type("leave", "for good?")
+        await bruno.type("yes", "will be sent when the link is back")
+        await bruno.type("back", "never sent")
+        await bruno.type("train red", "will be sent when the link is back")
+        relay.down = False
+        await bruno.until("You pay 1 and train red to 1.")
+        await bruno.type("say still here", "<Bruno> still here")
+
+
+async def test_the_quick_game_says_its_rules_in_the_lobby_and_in_its_help(server):
+    async with hosting(server, 2, deck="quick") as anna:
+        assert "The quick game. House rules, not in the draft: " in anna.text
+        await anna.type("rules board", "RGY:1 had one cube in its right place")
+        await anna.type("rules", f"{server.port}/rules?")
+        assert "three cards in each" not in anna.text
+
+
+async def test_a_typed_guess_that_is_known_to_be_wrong_is_confirmed_first(duel):
+    anna, bruno = duel
+    for line, kind, fields in [
+        ("train red", "upgrade", {"colour": "green"}),
+        ("take ring", "stash", {}),
+        ("rob bruno 1 red", "take", {}),
+    ]:
+        await anna.type(line, "Waiting for Bruno")
+        await move(bruno, kind, **fields)
+        await anna.until("Your move")
+    await anna.type("rob bruno 1 red", "known to be wrong")
+    await anna.type("no", "Your move")

@@ -6,7 +6,15 @@ import pytest
 
 from client_cli import Connection
 from client_cli.seats import saved_seats
-from tests.client_cli.people import RINGS, Window, move, next_of, own_home, seed_where_first_is  # noqa: F401
+from tests.client_cli.people import (  # noqa: F401
+    RINGS,
+    Window,
+    ladri,
+    move,
+    next_of,
+    own_home,
+    seed_where_first_is,
+)
 
 
 @pytest.fixture
@@ -73,7 +81,7 @@ async def test_a_theft_in_italian_without_colour_or_unicode(anna):
             await window.asked("Tocca a te (")
             window.press(keys + "\r")
             await move(anna, kind, **fields)
-        await window.until("##  ? ?")
+        await window.until("??  ? ?")
         await window.asked("Tocca a te (")
         window.press("ruba anna 1 rosso verde\r")
         await window.asked("Resta una carta dentro la cassaforte 1 di Anna. Continui?")
@@ -121,3 +129,27 @@ async def test_the_table_waits_rather_than_push_a_rivals_move_off_a_small_screen
         await move(anna, "train", colour="red")
         await window.asked("Press Enter")
         assert "Anna pays 1 and trains red to 1." in window.text
+
+
+async def test_play_offers_both_games_at_a_terminal_and_plays_the_drafts_at_a_pipe():
+    with Window("play", "--bots", "1", "--bot-delay", "0", rows=50) as window:
+        await window.asked("Which game?")
+        assert re.search(
+            r"1\) The quick game.*rounds.*2\) The full game.*rounds", window.text, re.S
+        )
+        window.press("1\r")
+        await window.asked("Your move")
+        assert "House rules, not in the draft" in window.text
+    _, piped = await ladri("play")
+    assert piped.startswith("The full game.\n")
+
+
+async def test_a_password_is_not_shown_as_it_is_typed_and_a_wrong_one_is_asked_again(start_server):
+    server = await start_server(password="sesame")
+    with Window("host", "--server", server.url) as window:
+        await window.asked("Password:")
+        window.press("barley\r")
+        await window.until(lambda: window.text.count("Password:") == 2)
+        window.press("sesame\r")
+        await window.asked("Waiting for 3 more")
+    assert b"sesame" not in window.raw

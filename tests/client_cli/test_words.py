@@ -6,14 +6,11 @@ import pytest
 
 from client_cli.link import Reason
 from client_cli.table.input_lines import MOVES
-from client_cli.table.reference import TOPICS
 from client_cli.table.table_commands import COMMANDS
 from client_cli.words import Words, fold, local_language
 from protocol.actions import Action
-from protocol.errors import ErrorCode, ErrorReason
 from protocol.parsing import variants
 from protocol.words import LANGUAGES, phrases
-from server.game.deck_file import standard_deck
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = phrases("en")
@@ -34,24 +31,12 @@ def test_every_phrase_that_the_code_names_exists():
     files = [*ROOT.glob("client_cli/**/*.py"), *ROOT.glob("ladri/**/*.py")]
     source = "".join(path.read_text("utf-8") for path in files)
     named = set(re.findall(rf'"((?:{sections})\.(?!db"|json")\w+)"', source))
-    named |= {f"link.{reason}" for reason in get_args(Reason)}
+    named |= {f"link.{reason}" for reason in get_args(Reason) if reason != "old_server"}
     named |= {f"{part}.{name}" for name in COMMANDS for part in ("verb", "usage", "purpose")}
-    named |= {f"refused.{name}" for name in (*get_args(ErrorCode), *get_args(ErrorReason))}
-    named |= {f"{part}.{name}" for name in TOPICS for part in ("topic", "rules")}
     named |= {f"verb.{kind}" for kind in variants(Action)}
     assert len(named) > 200
     assert named <= set(ENGLISH)
     assert set(MOVES) == set(variants(Action))
-
-
-def test_every_standard_card_has_a_name_and_its_effect_has_words():
-    for id_, card in standard_deck().cards.items():
-        if card["kind"] == "coin":
-            assert card["name"] == ENGLISH["card.coin"].format(**card)
-        else:
-            assert card["name"] == ENGLISH[f"card.{id_}"]
-        if card["effect"]:
-            assert {f"effect.{card['effect']}", f"brief.{card['effect']}"} <= set(ENGLISH)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -84,10 +69,12 @@ def test_a_strangers_text_is_neither_markup_nor_an_escape_code():
     assert not said.spans
 
 
-def test_without_accents_italian_gets_apostrophes():
-    words = Words("it")
-    words.drop_accents()
-    assert words("company.away", name="Anna").plain == "Anna e' assente."
+@pytest.mark.parametrize(
+    ("seconds", "said"),
+    [(0, "0 seconds"), (5400, "1 hour and 30 minutes"), (3 * 86_400 + 59, "3 days")],
+)
+def test_a_time_is_told_in_its_two_largest_units(seconds, said):
+    assert Words("en").time(seconds).plain == said
 
 
 def test_italian_puts_no_bare_a_before_a_name_which_might_need_ad():

@@ -186,7 +186,7 @@ def test_a_wrong_start_gets_one_helpful_line_and_leaves_nothing_behind(arguments
 
 
 def test_a_fault_of_our_own_is_one_line_that_says_so(monkeypatch):
-    monkeypatch.setattr("client_cli.seat_list.saved_seats", lambda: None)
+    monkeypatch.setattr("client_cli.seats.saved_seats", lambda: None)
     result = CliRunner().invoke(main, ["resume"], catch_exceptions=False)
     assert (result.exit_code, result.output.count("\n")) == (1, 1)
     assert "a fault of its own" in result.stderr and "TypeError" in result.stderr

@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 from websockets.asyncio.client import connect
 
-from client_cli import Connection
+from client_cli import Connection, Invite
 from client_cli.failures import UserError
+from client_cli.invite import secret_in
+from client_cli.replay_file import kept_replays
 from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token, saved_seats
-from ladri import embedded_server
-from ladri.hosting.player_command import PlayerCommand
+from ladri.hosting import embedded_server
 from tests.client_cli.people import RINGS, Person, Piped, ladri, next_of, own_home  # noqa: F401
 from tests.client_cli.tables import joining, short_games  # noqa: F401
 from tests.wire import until
@@ -42,6 +43,7 @@ NO_NETWORK = (
 def cloudflared(tmp_path, monkeypatch):
     """Puts one on an otherwise empty PATH. It notes its pid and arguments, and prints this."""
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("ladri.hosting.tunnel.DNS_DELAY", 0)
 
     def install(output, then="exec /bin/sleep 100"):
         program = tmp_path / "cloudflared"
@@ -65,12 +67,11 @@ def is_running(pid):
 
 @asynccontextmanager
 async def host(seat=None, moved=False, **own):
-    cli, anna = PlayerCommand("en", plain=True), Person()
-    cli.terminal = anna
+    anna = Person()
     anna.seat = seat or SavedSeat("", "Anna", new_token(), TableSetup(2, []))
     own = anna.seat.own_server or OwnServer(shared=True, bot_delay=0, **own)
     async with anna.doing(
-        embedded_server.play_embedded(cli, anna.seat, own, [0], RINGS, moved=moved)
+        embedded_server.play_embedded(anna.client.setup, anna.seat, own, [0], RINGS, moved=moved)
     ):
         yield anna
 
@@ -131,7 +132,7 @@ async def test_a_tunnel_that_cannot_be_opened_is_explained(
     cloudflared, monkeypatch, output, then, said
 ):
     if output == GREETING:
-        monkeypatch.setattr("ladri.hosting.tunnel.ADDRESS_TIMEOUT", 0.05)
+        monkeypatch.setattr("ladri.hosting.tunnel.OPEN_TIMEOUT", 0.05)
     if output:
         cloudflared(output, then)
     with pytest.raises(UserError, match=said):
@@ -140,14 +141,10 @@ async def test_a_tunnel_that_cannot_be_opened_is_explained(
     assert saved_seats() == ([], [])
 
 
-async def test_the_host_is_told_of_a_tunnel_that_does_not_connect_or_stops(
-    cloudflared, monkeypatch
-):
-    monkeypatch.setattr("ladri.hosting.tunnel.CONNECT_TIMEOUT", 0.05)
-    cloudflared(f"{ADDRESS}\nT ERR Failed to dial a quic connection")
+async def test_the_host_is_told_of_a_tunnel_that_stops(cloudflared):
+    cloudflared(CONNECTED)
     async with host(tunnel=True) as anna:
         await anna.until("Waiting for one more")
-        assert re.search("has not connected yet.*Failed to dial", anna.text)
         os.kill(tunnel_pid(), 9)
         await anna.until("The tunnel has stopped")
 
@@ -190,6 +187,69 @@ async def test_the_server_waits_to_tell_a_guest_who_was_away_at_the_end(short_ga
             assert "Final scores" in bruno.text
         await anna.task
     assert saved_seats() == ([], [])
+
+
+async def test_a_host_who_left_keeps_the_result_for_an_absent_guest_and_serves_it_again(
+    short_games, monkeypatch
+):
+    settings = embedded_server.Settings
+    monkeypatch.setattr(
+        embedded_server, "Settings", lambda **given: settings(**given, stand_in_after=0)
+    )
+    monkeypatch.setattr("ladri.hosting.hosted_game.ABSENT_GUEST_WAIT", 0.3)
+    async with host(SavedSeat("", "Anna", new_token(), TableSetup(3, []))) as anna:
+        await anna.until("Waiting for 2 more")
+        async with await Connection.join(anna.seat.invite, "Carla") as carla:
+            await anna.until("Carla sits down")
+            async with joining(anna.seat.invite) as bruno:
+                await bruno.until("The cards are dealt")
+                await anna.type("leave", "for good?")
+                await anna.type("yes", "the server stays up")
+                await carla.close()
+                await bruno.until("Carla is away")
+                await bruno.type("bot carla", "A bot plays for Carla")
+                await bruno.play_out()
+        await anna.task
+    assert "The game ended without Carla." in anna.text
+    assert f'"ladri resume {anna.seat.code}"' in anna.text
+    [kept], _ = saved_seats()
+    async with host(kept) as again:
+        await again.until("The game ended without Carla.")
+        invite = Invite(f"ws://127.0.0.1:{kept.own_server.port}", kept.code)
+        monkeypatch.setattr("ladri.hosting.hosted_game.ABSENT_GUEST_WAIT", 60)
+        async with await Connection.resume(invite, carla.token) as back:
+            assert (await next_of(back, "state"))["result"]
+        await again.task
+    assert saved_seats() == ([], [])
+    assert not kept.own_server.database.exists()
+
+
+async def test_a_host_who_left_keeps_the_replay_of_the_game_that_the_guests_finished():
+    async with host() as anna:
+        await anna.until("Waiting for one more")
+        async with await Connection.join(anna.seat.invite, "Bruno") as bruno:
+            await anna.until("The cards are dealt")
+            await anna.type("leave", "for good?")
+            await anna.type("yes", "the server stays up")
+            await bruno.send({"type": "end_game"})
+            await until(kept_replays)
+        await anna.task
+    assert [path.stem for path in kept_replays()] == [f"ladri-{anna.seat.code}"]
+
+
+async def test_the_host_makes_a_new_link_for_a_guests_seat_and_the_old_one_loses_it():
+    async with host() as anna:
+        await anna.until("Waiting for one more")
+        async with joining(anna.seat.invite) as bruno:
+            await bruno.until("The cards are dealt")
+            await bruno.type("relink anna", 'You cannot "relink" now.')
+            await anna.type("relink bruno", "Make a new link for Bruno's seat?")
+            await anna.type("yes", "#seat=")
+            await bruno.until("has made a new link for your seat")
+        await anna.until("has made a new link for Bruno's seat")
+        token = secret_in(re.search(r"http\S+", anna.text)[0], "seat")
+        async with await Connection.resume(anna.seat.invite, token) as back:
+            assert back.seat == 1
 
 
 @pytest.mark.slow
