@@ -22,10 +22,17 @@ def test_every_language_has_every_phrase_with_the_same_fields(language):
     }
 
 
-def test_every_error_and_every_kind_of_move_has_words():
-    needed = {f"refused.{cause}" for cause in (*get_args(ErrorCode), *get_args(ErrorReason))}
-    needed |= {f"{section}.{kind}" for kind in ACTION_KINDS for section in ("offer", "verb")}
-    assert needed - ENGLISH.keys() == set()
+def test_every_error_has_words_and_no_words_are_left_over():
+    causes = {*get_args(ErrorCode), *get_args(ErrorReason), "not_host_yet", "retry"}
+    assert {key for key in ENGLISH if key.startswith("refused.")} == {
+        f"refused.{c}" for c in causes
+    }
+
+
+def test_every_kind_of_move_has_words():
+    assert {
+        f"{part}.{kind}" for kind in ACTION_KINDS for part in ("offer", "verb")
+    } <= ENGLISH.keys()
 
 
 def test_italian_puts_no_bare_a_before_a_name_which_might_need_ad():
