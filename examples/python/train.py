@@ -62,7 +62,7 @@ if __name__ == "__main__":
     )
     print("Before:", wins(model, "random"), "and", wins(model, "normal"), flush=True)
     start = time.process_time()
-    model.learn(int(sys.argv[1]) if sys.argv[1:] else 600_000)
+    model.learn(int(sys.argv[1]) if sys.argv[1:] else 500_000)
     print(f"Training took {time.process_time() - start:.0f} s of CPU time.")
     model.save(MODEL)
     print("After:", wins(model, "random"), "and", wins(model, "normal"))

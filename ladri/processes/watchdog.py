@@ -51,8 +51,10 @@ def main() -> int:
 
 
 def _end_descendants() -> None:
-    for end in (psutil.Process.terminate, psutil.Process.kill):
-        descendants = psutil.Process().children(recursive=True)
+    # The last pass is for any process that was started during the one before it.
+    for end in (psutil.Process.terminate, psutil.Process.kill, psutil.Process.kill):
+        if not (descendants := psutil.Process().children(recursive=True)):
+            return
         for process in descendants:
             with suppress(psutil.Error):
                 end(process)

@@ -65,14 +65,15 @@ def of_report(report: Report, cards: Catalogue) -> Table:
 
 def side_by_side(comparison: Comparison) -> Table:
     reports = comparison["decks"]
-    names = [Column(f"{escaped(each['deck'])}  ", justify="right") for each in reports]
-    table = Table(Column(overflow="fold"), *names, box=None, pad_edge=False)
+    table = Table(Column(overflow="fold"), box=None, padding=0)
+    for report in reports:
+        table.add_column(escaped(report["deck"]), justify="right", min_width=9, overflow="fold")
+        table.add_column(width=3)
     for row in comparison["comparison"]:
         label, shape = row["measure"], ".1%" if row["measure"].endswith("%") else ".2f"
-        cells = [
-            Text(_number(value, shape) + (" *" if marked else "  "), "bold" if marked else "")
-            for value, marked in zip(row["values"], row["beyond_chance"], strict=True)
-        ]
+        cells: list[Text] = []
+        for value, marked in zip(row["values"], row["beyond_chance"], strict=True):
+            cells += Text(_number(value, shape), "bold" if marked else ""), Text(" *" * marked)
         table.add_row(label.removesuffix(" %"), *cells)
     return _page(
         _heading(reports),

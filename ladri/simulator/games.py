@@ -9,7 +9,6 @@ from client_cli.replay_file import write_replay
 from ladri.local.recorded_game import RecordedGame, seeded_deal
 from ladri.simulator.counts import Counts
 from ladri.simulator.plan import Plan
-from ladri.strategies.command import CommandStrategy
 from ladri.strategies.names import strategy_named
 from ladri.strategies.running import RunningStrategy, StrategyFailed, illegal_move, restricted
 from protocol.errors import Refused
@@ -56,8 +55,7 @@ def _play(
         for seat, who in enumerate(seated):
             strategy, seed = strategies[who], Random(f"{plan.seed} {number} {seat}").getrandbits(63)
             strategy.begin(catalogue(deck), seed)
-            if isinstance(strategy, CommandStrategy):
-                strategy.sit(recorded, plan.deal_seed(number), seat, () if who else plan.denied)
+            strategy.sit(recorded, plan.deal_seed(number), seat, () if who else plan.denied)
         while (mover := game.to_act) is not None:
             who, state = seated[mover], recorded.decision(mover)
             counts.count_position(deck, state["view"])

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from ladri.local.strategy import BUILT_IN_BOTS
-from ladri.strategies.command import CommandStrategy
 from ladri.strategies.python import PythonStrategy
 from ladri.strategies.running import BuiltInStrategy, RunningStrategy
 
@@ -19,6 +18,8 @@ def strategy_named(text: str, patience: float) -> Starter:
     if text in BUILT_IN_BOTS:
         return partial(BuiltInStrategy, text)
     if text.startswith("cmd:"):
+        from ladri.strategies.command import CommandStrategy  # which imports a whole server
+
         # On Windows a backslash is part of a path, not an escape.
         line = text[4:].replace("\\", "\\\\") if sys.platform == "win32" else text[4:]
         if not (command := shlex.split(line)):

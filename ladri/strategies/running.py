@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from ladri.local.position_text import position_lines
+from ladri.local.recorded_game import RecordedGame
 from ladri.local.strategy import BuiltInBot, BuiltInLevel
 from ladri.processes.client_process import escaped
 from protocol.actions import Offer
@@ -53,6 +54,11 @@ class RunningStrategy(ABC):
 
     def begin(self, cards: Catalogue, seed: int) -> None:  # noqa: B027
         """Called before each game. The seed is the strategy's own, and not that of the deal."""
+
+    def sit(  # noqa: B027
+        self, recorded: RecordedGame, seed: int, seat: int, denied: tuple[str, ...]
+    ) -> None:
+        """Called next by the simulator, for a strategy that needs a copy of the game as a table."""
 
     @abstractmethod
     def choose(self, state: State) -> object:
