@@ -20,8 +20,8 @@ _OWN_FILES = {None: [], "terminal": ["terminal"], "page": ["page", "board"]}
 def phrases(
     language: str, client: Literal["terminal", "page"] | None = "terminal"
 ) -> dict[str, str]:
-    """The shared phrases, and one client's own."""
-    parts = ("game", "cards", "company", *_OWN_FILES[client])
+    """The shared phrases, with one client's own unless `client` is None."""
+    parts = ("game", "company", *_OWN_FILES[client])
     return read_phrases(files(__name__) / language / f"{part}.toml" for part in parts)
 
 
