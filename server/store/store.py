@@ -39,10 +39,11 @@ _PLAYERS_RESULT = """(phase = 'over' AND EXISTS (
 def _among(condition: str) -> str:
     """A WHERE clause for those of the tables in $1 that meet it, and are not being written to.
 
-    Waiting for those could deadlock with a batch of moves.
+    Waiting for those could deadlock with a batch of moves. IS TRUE makes the database find them by
+    id, and not by an index on the condition, which most tables would meet.
     """
     return f"""WHERE id = ANY($1) AND id IN (
-        SELECT id FROM tables WHERE id = ANY($1) AND {condition} FOR UPDATE SKIP LOCKED
+        SELECT id FROM tables WHERE id = ANY($1) AND ({condition}) IS TRUE FOR UPDATE SKIP LOCKED
     )"""
 
 
