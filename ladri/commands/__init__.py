@@ -12,6 +12,7 @@ _COMMANDS = {
     "host": "host",
     "join": "join",
     "resume": "resume",
+    "games": "games",
     "watch": "watch",
     "tables": "tables",
     "replay": "replay",

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from client_cli.replay_file import read_replay
-from client_cli.seats import saved_seats, state_folder
+from client_cli.seats import saved_seats
+from client_cli.stored import state_folder
 from server.game.deck_file import parse_deck
 from server.game.replay import play_back
 from tests.releases.test_databases import holds

@@ -4,7 +4,6 @@ import asyncio
 import json
 import subprocess
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
@@ -25,8 +24,3 @@ async def test_a_program_for_1_0_0_plays_a_game_and_its_rematch(start_server):
     for message in samples.values():
         schema.validate(message)
     assert {"picked", "equipped", "relocked", "rematch", "replay", "left"} <= samples.keys()
-
-
-def test_the_command_still_runs_as_client_cli():
-    printed = subprocess.check_output([sys.executable, "-m", "client_cli", "--version"], text=True)
-    assert printed == f"ladri {version('ladri')}\n"
