@@ -103,7 +103,8 @@ class Memory:
     def follow(self, events: Sequence[Event]) -> None:
         """Take in the events of one or more whole steps."""
         for event, following in zip_longest(events, events[1:]):
-            self._follow(event, following)
+            same_step = following and following["step"] == event["step"]
+            self._follow(event, following if same_step else None)
 
     def _follow(self, event: Event, following: Event | None) -> None:
         holdings = self.holdings

@@ -6,6 +6,8 @@ from protocol.shuffle import starting_coin
 
 CUSTOM = "custom"  # the name of a deck that is not built in, and came with none
 
+CoinValues = frozenset[tuple[str, int]]  # each Coin's id and value
+
 
 class Deck:
     """Never changed once made, so tables share one, and caches use it as a key."""
@@ -26,6 +28,7 @@ class Deck:
             frozenset(id_ for id_, card in cards.items() if card["kind"] == kind)
             for kind in ("coin", "object", "equipment", "trap")
         )
+        self.coin_values: CoinValues = frozenset((id_, self.value[id_]) for id_ in self.coins)
         self.starting_coin = starting_coin(cards)
 
     def worth(self, cards: list[str]) -> int:

@@ -16,6 +16,7 @@ from server.game.deck_limits import (
     DeckError,
     check_card,
     check_deck,
+    check_offer_size,
     place_of,
     printable,
     unknown,
@@ -27,7 +28,9 @@ __all__ += ["built_in_deck", "check_cards", "standard_deck"]
 BUILT_IN = ("standard", "quick", "classic")
 DECK_VERSION = 1
 MAX_BYTES = 50_000
-MAX_LINE = 1_000  # the parser's work grows with the square of a dotted key's length
+# The TOML parser's work grows with the square of a dotted key's parts. A deck needs four at most.
+MAX_LINE = 1_000
+_DEEP_KEY = re.compile(r"""[\s\[]*(?:(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')\s*\.\s*){6}""")
 
 _Value = TypeVar("_Value", int, str)
 
@@ -48,7 +51,9 @@ def parse_deck(data: bytes, name: str = CUSTOM) -> Deck:
 
 def custom(text: str) -> Deck:
     """A deck that a client has sent to the server. Raises DeckError, and nothing else."""
-    return parse_deck(text.encode(errors="replace"))
+    deck = parse_deck(text.encode(errors="replace"))
+    check_offer_size(deck.cards)
+    return deck
 
 
 def with_rules(deck: Deck, changes: Mapping[str, object]) -> Deck:
@@ -122,6 +127,8 @@ def _toml(text: str) -> dict[str, Any]:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             raise DeckError(f"line {number} is too long; the limit is {MAX_LINE:,} characters")
+        if _DEEP_KEY.match(line):
+            raise DeckError(f"line {number} has a key with too many dots: {printable(line)}")
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -19,6 +19,7 @@ MAX_NAME = 24
 MAX_LANGUAGES = 6  # in which one card is named
 MAX_IDS = {"coin": 8, "object": 24, "equipment": 8, "trap": 8}
 MAX_SALES = 400  # the most `sell` actions that one turn may offer
+MAX_SALES_BYTES = 16_000  # and their size, with a deck that a client sends
 MAX_SEATS = 4
 COINS_TO_DEAL = MAX_SEATS * STARTING_COINS
 
@@ -43,6 +44,17 @@ def check_deck(cards: Catalogue, house_rules: HouseRules = DRAFT) -> None:
     _check_coins(cards)
     _check_sales(cards)
     _check_rules(house_rules, size - COINS_TO_DEAL)
+
+
+def check_offer_size(cards: Catalogue) -> None:
+    """A further limit for a stranger's deck, which bounds its frames and the caches of offers."""
+    _, sizes = _ways(cards)
+    prices = [card["value"] for card in cards.values() if card["kind"] == "object"]
+    if (size := sum(max(sizes[: price + 1]) for price in prices)) > MAX_SALES_BYTES:
+        raise DeckError(
+            f"[cards]: listing the ways to sell could take {size:,} bytes, and a server takes a "
+            f"deck only up to {MAX_SALES_BYTES:,}. Lower the Objects' values, or use fewer Coins"
+        )
 
 
 def check_card(id_: str, card: Card) -> None:
@@ -138,15 +150,24 @@ def _check_coins(cards: Catalogue) -> None:
         )
 
 
+def _ways(cards: Catalogue) -> tuple[list[int], list[int]]:
+    """By sum, with every Coin at the Fence: the sets that make it, and their size as JSON."""
+    ways, sizes = [1] + [0] * MAX_VALUE, [0] * (MAX_VALUE + 1)
+    for id_, coin in cards.items():
+        if coin["kind"] != "coin":
+            continue
+        # From the top down, so that each lower sum is still one without this Coin.
+        for total in range(MAX_VALUE, 0, -1):
+            for copies in range(1, min(coin["copies"], total // coin["value"]) + 1):
+                rest = total - copies * coin["value"]
+                ways[total] += ways[rest]
+                sizes[total] += sizes[rest] + ways[rest] * copies * len(f'"{id_}",')
+    return ways, sizes
+
+
 def _check_sales(cards: Catalogue) -> None:
     """A sale lists every set of Coins that makes its sum (2.4), and those multiply fast."""
-    ways = [1] + [0] * MAX_VALUE  # by sum, with every Coin at the Fence
-    for coin in cards.values():
-        if coin["kind"] == "coin":
-            ways = [
-                sum(ways[total :: -coin["value"]][: coin["copies"] + 1])
-                for total in range(MAX_VALUE + 1)
-            ]
+    ways, _ = _ways(cards)
     sales = {
         id_: max(ways[: card["value"] + 1])
         for id_, card in cards.items()

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from protocol.actions import Offer
 from protocol.cards import COLOURS, Colour
 from server.game.coins import payments, proceeds
-from server.game.deck import Deck
+from server.game.deck import CoinValues
 from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, Game, Player
 from server.game.targets import (
@@ -55,29 +55,29 @@ def _take(game: Game, player: Player) -> list[Offer]:
 
 def _upgrade(game: Game, player: Player) -> list[Offer]:
     purse = _purse(game, player)
-    return _upgrades(game.deck, purse, levels(player)) if purse else []
+    return _upgrades(game.deck.coin_values, purse, levels(player)) if purse else []
 
 
 @lru_cache(maxsize=2048)
-def _upgrades(deck: Deck, purse: tuple[str, ...], built: tuple[int, ...]) -> list[Offer]:
+def _upgrades(values: CoinValues, purse: tuple[str, ...], built: tuple[int, ...]) -> list[Offer]:
     return [
         {"kind": "upgrade", "options": {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}}
         for level, safes in alike(*built)
-        if level < MAX_LEVEL and (pay := payments(deck, purse, level + 1))
+        if level < MAX_LEVEL and (pay := payments(values, purse, level + 1))
     ]
 
 
 def _train(game: Game, player: Player) -> list[Offer]:
     purse = _purse(game, player)
-    return _trainings(game.deck, purse, cubes_held(player)) if purse else []
+    return _trainings(game.deck.coin_values, purse, cubes_held(player)) if purse else []
 
 
 @lru_cache(maxsize=2048)
-def _trainings(deck: Deck, purse: tuple[str, ...], cubes: tuple[int, ...]) -> list[Offer]:
+def _trainings(values: CoinValues, purse: tuple[str, ...], cubes: tuple[int, ...]) -> list[Offer]:
     return [
         {"kind": "train", "options": {"colour": [COLOURS[each] for each in abilities], "pay": pay}}
         for level, abilities in alike(*cubes)
-        if level < MAX_LEVEL and (pay := payments(deck, purse, level + 1))
+        if level < MAX_LEVEL and (pay := payments(values, purse, level + 1))
     ]
 
 
@@ -86,7 +86,7 @@ def _sell(game: Game, player: Player) -> list[Offer]:
     return [
         {"kind": "sell", "options": {"card": [card], "coins": coins}}
         for card in sorted(deck.objects.intersection(player.hand))
-        if (coins := proceeds(deck, fence, deck.value[card]))
+        if (coins := proceeds(deck.coin_values, fence, deck.value[card]))
     ]
 
 

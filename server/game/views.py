@@ -1,7 +1,5 @@
 """Who sees what (5). Each view is built up from what its recipient may know."""
 
-from typing import Any
-
 from protocol.events import Event
 from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You
 from server.game.deck import Deck
@@ -10,7 +8,7 @@ from server.game.state import LAST_ROUND, QUIET_ROUNDS, Game, News, Player, Secr
 
 def view(game: Game, seat: int | None) -> View:
     """All that a seat may know; with None, all that a spectator may."""
-    players = [public_player(player) for player in game.players]
+    players = [_public_player(player) for player in game.players]
     # Everyone sees where a stethoscope is put, though not what it shows.
     for listener, player in enumerate(game.players):
         for heard in player.heard:
@@ -39,31 +37,6 @@ def view(game: Game, seat: int | None) -> View:
     }
 
 
-def table_view(game: Game) -> dict[str, Any]:
-    return {key: value for key, value in view(game, None).items() if key not in ("players", "you")}
-
-
-def public_player(player: Player) -> PublicPlayer:
-    return {
-        "hand": len(player.hand),
-        "abilities": player.abilities.copy(),
-        "safes": [
-            {
-                "level": len(safe.combination),
-                "cards": len(safe.cards),
-                "revealed": safe.revealed.copy(),
-                "ruled_out": [*map(list, safe.ruled_out)],
-                "failed": [*map(list, safe.failed)] if safe.failed else [],
-                "hints": safe.hints.copy(),
-                "heard_by": [],
-            }
-            for safe in player.safes
-        ],
-        "gassed": player.gassed,
-        "resigned": player.resigned,
-    }
-
-
 def own_view(player: Player, deck: Deck) -> You:
     return {
         **_open_player(player, deck),
@@ -88,6 +61,27 @@ def events(news: News, seat: int | None) -> list[Event]:
         elif item.public:
             told.append(item.public)
     return told
+
+
+def _public_player(player: Player) -> PublicPlayer:
+    return {
+        "hand": len(player.hand),
+        "abilities": player.abilities.copy(),
+        "safes": [
+            {
+                "level": len(safe.combination),
+                "cards": len(safe.cards),
+                "revealed": safe.revealed.copy(),
+                "ruled_out": [*map(list, safe.ruled_out)],
+                "failed": [*map(list, safe.failed)] if safe.failed else [],
+                "hints": safe.hints.copy(),
+                "heard_by": [],
+            }
+            for safe in player.safes
+        ],
+        "gassed": player.gassed,
+        "resigned": player.resigned,
+    }
 
 
 def _open_player(player: Player, deck: Deck) -> OpenPlayer:

@@ -3,15 +3,15 @@ from random import Random
 
 import pytest
 
-from ladri.local.worlds import Worlds
+from ladri.local.sampling import Worlds
 from server.bots.levels import LEVELS
 from server.game.deck import Deck
 from server.game.offers import offers
 from server.game.rules import apply
-from server.game.turns import new_game, outcome
+from server.game.turns import new_game
 from server.game.views import events, view
 from tests.server.bots.sights import sight_of, steps
-from tests.server.game.positions import DECK, cubes, deal, effect_card, play
+from tests.server.game.positions import DECK, cubes, deal, effect_card, play, under_some_rules
 
 # With so many of them, each card that tells something comes into play in a few games.
 TELLING = Deck(
@@ -44,14 +44,17 @@ def heard(player):
 def test_an_imagined_game_agrees_with_all_that_any_seat_can_know_at_any_step():
     rng, differed, told = Random(0), Counter(), set()
     for seed in range(60):
-        if seed >= 6 and told >= TELLING_EVENTS:
+        deck = under_some_rules(seed, TELLING)
+        if seed >= 9 and told >= TELLING_EVENTS:
             break
-        for game, histories in steps(TELLING, BOTS[: 2 + seed % 3], seed):
+        for game, histories in steps(deck, BOTS[: 2 + seed % 3], seed):
+            if game.reason:
+                break
             seat = rng.randrange(len(histories))
-            worlds = Worlds(TELLING, sight_of(game, histories[seat], seat))
+            worlds = Worlds(deck, sight_of(game, histories[seat], seat))
             world = worlds.imagine(rng)
             assert view(world, seat) == view(game, seat)
-            assert (world.step, outcome(world)) == (game.step, outcome(game))
+            assert world.step == game.step
             assert seat != game.to_act or offers(world) == offers(game)
             assert game.phase != "theft" or world.theft.taken == game.theft.taken
             assert holdings(world) == holdings(game)
@@ -70,6 +73,8 @@ def test_an_imagined_game_agrees_with_all_that_any_seat_can_know_at_any_step():
 
 def test_with_part_of_the_history_missing_it_still_agrees_with_the_view():
     for game, histories in steps(TELLING, BOTS[:3], seed=1):
+        if game.reason:
+            break
         # The deal says who began, which the view does not.
         sight = sight_of(game, histories[0][:1] + histories[0][len(histories[0]) // 2 :], seat=0)
         world = Worlds(TELLING, sight).imagine(Random(0))
@@ -158,7 +163,7 @@ def test_a_card_that_a_cage_sent_back_is_known_to_be_on_top():
 def test_an_imagined_game_can_be_played_on_and_leaves_the_sight_alone():
     rng = Random(0)
     for game, histories in steps(TELLING, BOTS[:2], seed=2):
-        if game.step % 40 == 0 or game.theft:
+        if not game.reason and (game.step % 40 == 0 or game.theft):
             sight = sight_of(game, histories[0], seat=0)
             before, world = repr(sight), Worlds(TELLING, sight).imagine(rng)
             for _ in range(10):

@@ -12,11 +12,11 @@ from bench.bots.self_play import Batch
 from ladri.commands import main
 from server.bots.candidates import candidates
 from server.bots.hard.features import GROUPS, POSITION_FEATURES, Situation
-from server.bots.hard.inference import scores, trained_weights
+from server.bots.hard.policy import nearest_game, scores, trained_weights
 from server.bots.hard.wealth import Appraiser
 from server.bots.levels import LEVELS
 from server.bots.memory import Holdings, Memory
-from server.game.deck_file import built_in_deck, standard_deck
+from server.game.deck_file import BUILT_IN, built_in
 from tests.server.bots.sights import decisions, wins
 from tests.server.game.positions import EVERY_CARD
 
@@ -37,8 +37,9 @@ def batch_of(choices):
     return batch.decisions()
 
 
-def test_it_beats_normal_more_often_than_not():
-    assert wins(standard_deck(), [HARD, NORMAL], games=16) >= 11
+@pytest.mark.parametrize(("deck", "games"), [("standard", 16), ("quick", 50)])
+def test_it_beats_normal_in_two_games_of_three(deck, games):
+    assert wins(built_in(deck), [HARD, NORMAL], games) >= games * 2 / 3
 
 
 @pytest.mark.slow
@@ -50,15 +51,17 @@ def test_it_beats_an_opponent_that_it_never_met_in_training(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("deck", "seats"), [("classic", 2), ("standard", 3), ("standard", 4)])
+@pytest.mark.parametrize(
+    ("deck", "seats"), [("classic", 2), ("standard", 3), ("standard", 4), ("quick", 4)]
+)
 def test_it_wins_well_over_its_share_among_normal_bots(deck, seats):
-    assert wins(built_in_deck(deck), [HARD] + [NORMAL] * (seats - 1), games=80) >= 1.4 * 80 / seats
+    assert wins(built_in(deck), [HARD] + [NORMAL] * (seats - 1), games=80) >= 1.4 * 80 / seats
 
 
 def test_the_shipped_weights_fit_the_features():
-    weights = trained_weights()
-    assert tuple(weights["inputs"]) == GROUPS
-    assert len(weights["trunk"][0][0]) == 1 + POSITION_FEATURES
+    draft, quick = (trained_weights(nearest_game(built_in(d).house_rules)) for d in BUILT_IN[:2])
+    assert tuple(draft["inputs"]) == tuple(quick["inputs"]) == GROUPS
+    assert len(draft["trunk"][0][0]) <= len(quick["trunk"][0][0]) == 1 + POSITION_FEATURES
     assert {len(position.features()) for position, _ in some_choices()} == {POSITION_FEATURES}
 
 

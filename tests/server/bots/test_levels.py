@@ -14,11 +14,11 @@ from protocol.client_messages import BotLevel
 from server.bots.levels import LEVELS
 from server.bots.normal import choose_honestly
 from tests.server.bots.sights import decisions, sight_of
-from tests.server.game.positions import EVERY_CARD
+from tests.server.game.positions import under_some_rules
 
 
 def some_decisions():
-    return islice(decisions(EVERY_CARD, [LEVELS["normal"]] * 3, seed=3), 0, None, 6)
+    return islice(decisions(under_some_rules(6), [LEVELS["normal"]] * 3, seed=3), 0, None, 6)
 
 
 def with_other_secrets(game, seat, rng):

@@ -1,37 +1,9 @@
-from server.bots.locks import approach, chance, possible, spelled
+from random import Random
+
+from server.bots.locks import approach, chance, danger, new_combination, risk
 from server.game.views import view
-from tests.server.game.positions import cubes, player, position
-
-
-def seen(revealed, ruled_out=None, failed=(), heard="", skills=""):
-    """Seat 0's view, when this much is known of seat 1's first safe."""
-    game = position(player(skills=skills), player(safes=["r" * len(revealed)]))
-    safe = game.players[1].safes[0]
-    safe.revealed, safe.failed = cubes(revealed), [cubes(guess) for guess in failed]
-    safe.ruled_out = [cubes(colours) for colours in ruled_out or [""] * len(revealed)]
-    game.players[0].heard = [{"owner": 1, "safe": 0, "cubes": cubes(heard)}]
-    return view(game, 0)
-
-
-def left(seen):
-    combinations = spelled(seen["players"][1]["safes"][0]["level"], possible(seen, 1, 0))
-    return ["".join(colour[0] for colour in combination) for combination in combinations]
-
-
-def test_examines_and_failed_guesses_narrow_a_combination_together():
-    assert left(seen("r__", ["", "g", "ry"], ["rrg"])) == ["ryg"]
-
-
-def test_a_guess_that_failed_at_a_lower_level_rules_out_that_beginning():
-    assert left(seen("__", failed=["r", "g"])) == ["yr", "yg", "yy"]
-
-
-def test_a_failed_skeleton_key_rules_out_every_colour_at_its_free_position():
-    assert left(seen("__", failed=["_r", "g_"])) == ["rg", "ry", "yg", "yy"]
-
-
-def test_a_stethoscope_says_nothing_of_cubes_added_since():
-    assert left(seen("___", heard="gy")) == ["gyr", "gyg", "gyy"]
+from tests.server.game.positions import cubes, play, player, position
+from tests.server.game.test_deduction import seen
 
 
 def test_it_examines_a_hidden_position_with_a_cube_that_it_has():
@@ -46,3 +18,26 @@ def test_for_a_known_combination_only_the_ability_that_is_lacking_helps():
 
 def test_a_skeleton_key_is_sure_if_it_frees_the_position_that_is_unknown():
     assert [chance(seen("r_g"), 1, 0, cubes(key)) for key in ("r_g", "_rg")] == [1, 1 / 3]
+
+
+def test_with_hints_it_makes_the_guess_that_tells_most_and_does_not_examine():
+    way = approach(seen("___", failed=["rrr", "rgg"], hints=[1, 1], skills="rrggyy"), 0, 1, 0)
+    # Of ryy, grg, yrg, ggr and ygr, the first would get the same hint from all the others.
+    assert (way.suspects, len(way.guesses), way.probes) == (5, 4, [])
+    assert ("red", "yellow", "yellow") not in way.guesses
+
+
+def test_a_safe_that_a_rival_has_heard_is_in_danger_only_if_they_have_the_cubes():
+    def listened_to(combination):
+        game = position(player("stethoscope", skills="rrggyy"), player(safes=[combination]))
+        assert risk(view(game, 1), 1, 0) < 0.2
+        play(game, "use", card="stethoscope", seat=1, safe=0)
+        return risk(view(game, 1), 1, 0), danger(view(game, 1), 1, 0)
+
+    assert (listened_to("rgy"), listened_to("rrr")) == ((1, 1), (0.5, 0))
+
+
+def test_a_new_combination_is_often_but_not_always_beyond_the_rivals_cubes():
+    sight = view(position(player(), player(skills="rrggyy")), 0)
+    colours = [len(set(new_combination(sight, 0, 3, Random(seed)))) for seed in range(100)]
+    assert 40 < colours.count(1) < 75

@@ -1,7 +1,7 @@
 import pytest
 
 from server.bots.normal import choose_honestly, choose_normally
-from server.game.deck_file import standard_deck
+from server.game.deck_file import built_in
 from server.game.rules import apply
 from tests.server.bots.sights import choice, finished
 from tests.server.game.positions import cubes, play, player, position
@@ -33,6 +33,28 @@ def test_it_deduces_a_combination_and_never_repeats_a_try(seed):
             break
     assert game.theft
     assert len(tries) <= 7
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_with_hints_it_opens_a_safe_by_guesses_alone(seed):
+    game = position(player(skills="rrggyy"), player(safes=[RICH]), loot="", guess_hint=True)
+    tries = []
+    for action in alone(game, seed):
+        tries.append(action["kind"])
+        if game.theft:
+            break
+    assert tries == ["rob"] * len(tries)
+    assert len(tries) <= 6
+
+
+def test_it_builds_no_more_than_the_house_rules_ask():
+    def first_move(cards_to_end):
+        game = position(
+            player("coin-1", ["rr: ring", "r"]), loot="dog dog", cards_to_end=cards_to_end
+        )
+        return normal(game)["kind"]
+
+    assert first_move(9) == "upgrade" != first_move(3)
 
 
 def test_it_trains_the_ability_that_a_known_combination_needs():
@@ -95,7 +117,7 @@ def test_with_two_cards_in_the_bag_it_stops_unless_the_cages_are_accounted_for(c
     game = position(
         player("cage " * cages_seen, skills="rgy"), player(safes=["rgy: ring ring ring"])
     )
-    game.deck = standard_deck()
+    game.deck = built_in("standard")
     play(game, "rob", seat=1, safe=0, cubes=cubes("rgy"))
     assert normal(game) == {"kind": "draw"}
     play(game, "draw")
@@ -120,7 +142,7 @@ def test_the_honest_bot_never_tries_a_safe_where_normal_does():
         return sum(
             event["kind"] in ("picked", "examined", "rob_failed", "safe_opened")
             for seed in range(3)
-            for event in finished(standard_deck(), [bot, bot], seed)[1]
+            for event in finished(built_in("standard"), [bot, bot], seed)[1]
         )
 
     assert attempts(choose_honestly) == 0 < attempts(choose_normally)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from ladri.local.worlds import Worlds
+from ladri.local.sampling import Worlds
 from server.bots.levels import LEVELS
 from server.game.deck import Deck
 from server.game.effect import Equipment, Trap
@@ -57,7 +57,7 @@ def deck(monkeypatch):
 @pytest.mark.parametrize("level", ["normal", "hard"])
 def test_a_bot_plays_trial_cards_from_its_offers_and_finishes_its_games(deck, level):
     played = set()
-    for seed in range(4):
+    for seed in range(6):
         game, history = finished(deck, [LEVELS[level], LEVELS["normal"], LEVELS["random"]], seed)
         assert game.reason == "full"
         played |= {(e["kind"], e["card"]) for e in history if e.get("seat") == 0 and "card" in e}
@@ -69,6 +69,6 @@ def test_an_imagined_game_agrees_with_the_view_whatever_trial_cards_have_done(de
     for seed in range(3):
         for game, histories in steps(deck, [LEVELS["normal"]] * 2 + [LEVELS["random"]], seed):
             sight = sight_of(game, histories[0], seat=0)
-            assert view(Worlds(deck, sight).imagine(Random(0)), 0) == sight.view
+            assert game.reason or view(Worlds(deck, sight).imagine(Random(0)), 0) == sight.view
         told.update(event["kind"] for event in histories[0])
     assert told["swapped"] and told["tipped"]

@@ -4,8 +4,10 @@ from collections import deque
 from random import Random
 
 from protocol.actions import make_action
+from protocol.house_rules import DRAFT
 from protocol.shuffle import fixed_secret
 from server.game.deck import Deck
+from server.game.deck_file import built_in
 from server.game.effects import EQUIPMENT, TRAPS
 from server.game.legality import canonical, objection
 from server.game.offers import offers
@@ -50,6 +52,12 @@ EVERY_CARD = Deck(
     | {effect: effect_card(effect, "trap") for effect in TRAPS}
     | DECK.cards
 )
+# The draft's, the quick game's, and some that mix them.
+HOUSE_RULES = [
+    DRAFT,
+    built_in("quick").house_rules,
+    DRAFT | {"safe_levels": [0, 1, 2], "abilities": 1, "extra_cards": 2, "guess_hint": True},
+]
 FULL = ["rrr: ring ring ring"] * 3
 
 
@@ -69,11 +77,12 @@ def player(hand="", safes=(), skills=""):
     return made
 
 
-def position(*players, loot=None, fence="", pile=""):
+def position(*players, loot=None, fence="", pile="", **house_rules):
     """It is seat 0's turn. Unless it is given, the Loot is full of watches."""
     players = [*players, *(player() for _ in range(2 - len(players)))]
     loot = ["watch"] * (len(players) + 1) if loot is None else loot.split()
-    return Game(EVERY_CARD, deque(pile.split()), players, 0, loot, sorted(fence.split()))
+    deck = Deck(EVERY_CARD.cards, DRAFT | house_rules) if house_rules else EVERY_CARD
+    return Game(deck, deque(pile.split()), players, 0, loot, sorted(fence.split()))
 
 
 def allowed(game, kind, **fields):
@@ -112,6 +121,11 @@ def random_action(rng, offered):
     kind = rng.choice(sorted({offer["kind"] for offer in offered}))
     offer = rng.choice([offer for offer in offered if offer["kind"] == kind])
     return make_action(offer, {name: rng.choice(vs) for name, vs in offer["options"].items()})
+
+
+def under_some_rules(seed, deck=EVERY_CARD):
+    """Seeds 0 to 8 meet each of HOUSE_RULES at each number of seats, if that is `2 + seed % 3`."""
+    return Deck(deck.cards, HOUSE_RULES[seed // 3 % len(HOUSE_RULES)])
 
 
 def random_game(seed, seats, deck=EVERY_CARD):

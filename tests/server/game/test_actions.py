@@ -1,5 +1,6 @@
 import pytest
 
+from server.game.views import view
 from tests.server.game.positions import (
     allowed,
     cubes,
@@ -106,7 +107,7 @@ def test_the_wrong_colour_is_ruled_out():
     game = position(player(skills="g"), player(safes=["rg"]))
     play(game, "examine", seat=1, safe=0, position=0, colour="green")
     safe = game.players[1].safes[0]
-    assert (safe.revealed, safe.ruled_out) == (cubes("__"), [["green"], []])
+    assert (safe.revealed, safe.ruled_out) == (cubes("__"), [("green",), ()])
 
 
 def test_examining_needs_a_cube_of_that_colour_and_a_rivals_safe():
@@ -134,7 +135,7 @@ def test_a_failed_rob_ends_the_turn_and_tells_nothing_of_the_cubes():
     game = position(player(skills="rg"), player(safes=["ry: ring"]))
     assert play(game, "rob", seat=1, safe=0, cubes=cubes("rg")) == ["rob_failed"]
     safe = game.players[1].safes[0]
-    assert (safe.revealed, safe.ruled_out, safe.cards) == (cubes("__"), [[], []], ["ring"])
+    assert (safe.revealed, safe.ruled_out, safe.cards) == (cubes("__"), [(), ()], ["ring"])
     assert (game.to_act, game.players[0].abilities["red"]) == (1, 1)
 
 
@@ -143,3 +144,16 @@ def test_passing_is_allowed_only_when_nothing_else_is():
     game = position(loot="")
     assert kinds(game) == {"pass"}
     assert play(game, "pass") == ["passed"]
+
+
+@pytest.mark.parametrize(("guess", "right"), [("gyr", 0), ("ryg", 1), ("rgg", 2), ("_gg", 1)])
+def test_with_hints_a_failed_guess_tells_how_many_cubes_were_in_their_place(guess, right):
+    thief = player("skeleton-key skeleton-key", skills="rrggyy")
+    game = position(thief, player(safes=["rgy: ring"]), guess_hint=True)
+    how = {"kind": "use", "card": "skeleton-key"} if "_" in guess else {"kind": "rob"}
+    for _ in range(2):
+        play(game, **how, seat=1, safe=0, cubes=cubes(guess))
+        assert [event["right"] for event in game.news if "cubes" in event] == [right]
+        idle(game)
+    safe = view(game, None)["players"][1]["safes"][0]
+    assert (safe["failed"], safe["hints"]) == ([cubes(guess)], [right])

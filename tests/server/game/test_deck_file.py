@@ -3,15 +3,21 @@ from pathlib import Path
 
 import pytest
 
+from ladri.commands import deck_option
+from protocol.house_rules import DRAFT
 from server.game.deck_file import (
+    BUILT_IN,
     MAX_BYTES,
     DeckError,
-    built_in_deck,
+    as_text,
+    built_in,
     built_in_file,
-    check_cards,
+    custom,
+    name_of,
     parse_deck,
-    standard_deck,
+    with_rules,
 )
+from server.game.deck_limits import check_deck
 
 SMALL = """version = 1
 [cards.penny]
@@ -48,13 +54,17 @@ def edited(old, new):
     return SMALL.replace(old, new).encode()
 
 
+def ruled(line):
+    return f"{SMALL}[rules]\n{line}".encode()
+
+
 def more(kind, values, copies=1):
     card = '[cards.{0}{1}]\nkind = "{0}"\nvalue = {1}\ncopies = {2}\n'
     return "".join(card.format(kind, value, copies) for value in values)
 
 
 def test_the_standard_deck_has_52_cards_and_can_make_the_drafts_selling_example():
-    deck = standard_deck()
+    deck = built_in("standard")
     assert sum(card["copies"] for card in deck.cards.values()) == 52
     assert sorted(deck.value[id_] for id_ in deck.objects) == [3, 5, 8, 12, 20]
     assert deck.cards["coin-3"]["copies"] >= 2
@@ -62,10 +72,44 @@ def test_the_standard_deck_has_52_cards_and_can_make_the_drafts_selling_example(
 
 def test_the_classic_deck_is_that_of_the_first_release():
     first = Path(__file__).parents[2] / "releases" / "1.0.0" / "deck.toml"
-    assert built_in_deck("classic").cards == parse_deck(first.read_bytes()).cards
+    assert name_of(parse_deck(first.read_bytes()).cards) == "classic"
 
 
-@pytest.mark.parametrize("name", ["standard", "classic"])
+def test_the_quick_game_is_the_standard_cards_under_other_rules():
+    quick, standard = built_in("quick"), built_in("standard")
+    assert (quick.cards, standard.house_rules) == (standard.cards, DRAFT)
+    assert [*quick.house_rules.values()] == [[3, 3, 3], 2, 3, 6, True]
+    assert name_of(standard.cards, quick.house_rules) == "quick"
+    assert with_rules(quick, {"abilities": 1}).name == "custom"
+
+
+def test_the_command_line_knows_every_built_in_deck():
+    assert deck_option.BUILT_IN == BUILT_IN
+
+
+def test_a_file_of_rules_alone_has_the_standard_cards_and_the_drafts_other_rules():
+    deck = parse_deck(b"[Rules]\nGuess_Hint = true")
+    assert deck.cards == built_in("standard").cards
+    assert deck.house_rules == DRAFT | {"guess_hint": True}
+
+
+def test_a_deck_comes_whole_through_the_text_that_is_sent_to_a_server():
+    named = parse_deck(edited('"Pick"', """'"\\ 🗝'\nnames = { IT = "Città  vecchia" }"""))
+    assert named.cards["pick"]["names"] == {"it": "Città vecchia"}
+    for deck in named, *map(built_in, BUILT_IN):
+        sent = custom(as_text(deck))
+        assert (sent.cards, sent.house_rules, sent.name) == (deck.cards, deck.house_rules, "custom")
+
+
+def test_a_server_refuses_a_strangers_deck_whose_offers_could_be_huge():
+    text = SMALL.replace("12", "50").replace("penny", "p" * 24)
+    text += more("coin", [2], 25) + more("object", [50])
+    parse_deck(text.encode())
+    with pytest.raises(DeckError, match="listing the ways to sell could take 20,"):
+        custom(text)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_file_is_ascii_so_that_any_shell_can_redirect_it(name):
     assert built_in_file(name).isascii()
 
@@ -146,6 +190,24 @@ FAULTS = {
     "the file has no cards": b"",
     "the file is too large": b"\n" * (MAX_BYTES + 1),
     "line 1 is too long": b"a" + b".a" * 5000 + b" = 1",
+    "line 1 has a key with too many dots": b"[ a" + b' . "=#".a' * 90 + b"]",
+    '[rules]: unknown key "guess-hint"; did you mean "guess_hint"?': ruled("guess-hint = true"),
+    "[rules]: guess_hint must be true or false": ruled("guess_hint = 1"),
+    "[rules]: safe_levels must be a list of whole numbers": ruled("safe_levels = 3"),
+    "[rules]: safe_levels must be a list": ruled("safe_levels = [true, 0, 0]"),
+    "[rules]: safe_levels must be 3 levels": ruled("safe_levels = [3, 3]"),
+    "safe_levels must be 3 levels, each from 0 to 3": ruled("safe_levels = [3, 3, 4]"),
+    "[rules]: abilities must be from 0 to 3": ruled("abilities = 4"),
+    "[rules]: abilities must be a whole number": ruled('abilities = "2"'),
+    "[rules]: cards_to_end must be from 1 to 9": ruled("cards_to_end = 0"),
+    "cards_to_end must be from 1 to 9, all": ruled("cards_to_end = 10"),
+    "extra_cards must be from 0 to 1: with four players, this deck has 7": ruled("extra_cards = 2"),
+    "[cards.pick]: abilities is a house rule; put it under": (SMALL + "abilities = 1").encode(),
+    "rules must be a table": edited("version = 1", "rules = 3"),
+    '[cards.pick]: write name = "Ring", and': edited('"Pick"', '{ it = "Piccone" }'),
+    '"italian" in names is not a language code': (SMALL + 'names.italian = "x"').encode(),
+    "[cards.pick]: names.it must not hold control": (SMALL + 'names.it = "\\n"').encode(),
+    "[cards.pick]: names: it must be text": (SMALL + "names.it = 1").encode(),
     "nests brackets too deeply": b"a = " + b"[\n" * 5000,
 }
 
@@ -160,6 +222,6 @@ def test_a_fault_is_named_with_its_place(message):
 
 @pytest.mark.parametrize("change", [{"copies": 0}, {"value": -1}, {"name": "\n"}, {"effect": "x"}])
 def test_cards_from_elsewhere_meet_the_same_limits(change):
-    check_cards(CARDS)
+    check_deck(CARDS)
     with pytest.raises(DeckError, match=r"\[cards.idol\]"):
-        check_cards(CARDS | {"idol": CARDS["idol"] | change})
+        check_deck(CARDS | {"idol": CARDS["idol"] | change})

@@ -1,6 +1,10 @@
 import pytest
+from pydantic import TypeAdapter
 
-from server.game.replay import Discrepancy, play_back
+from protocol.replay import Replay
+from server.game.deck_file import built_in
+from server.game.replay import Discrepancy, play_back, record_of
+from server.game.rules import replay_move
 from server.game.turns import new_game, outcome
 from server.game.views import view
 from tests.server.game.positions import DECK, FULL, cubes, deal, idle, play, player, position
@@ -137,3 +141,61 @@ def test_all_is_shown_at_the_end_and_not_before():
     shown = view(game, None)["shown"]["players"]
     assert shown[1]["hand"] == ["coin-3", "gas"]
     assert shown[0]["safes"][2] == {"cards": ["ring", "ring", "dog"], "combination": cubes("rrr")}
+
+
+def test_the_house_rules_say_how_many_cards_begin_the_last_turns():
+    game = position(player("ring ring", ["rr: ring", "r"]), cards_to_end=3)
+    assert "last_turns" not in play(game, "stash", card="ring", safe=0)
+    idle(game)
+    assert "last_turns" in play(game, "stash", card="ring", safe=1)
+
+
+def early(seat, kind):
+    return {"seat": seat, "action": {"kind": kind}, "timed_out": False}
+
+
+def test_a_seat_that_resigns_plays_on_but_cannot_win_and_the_last_one_left_wins():
+    game = position(player(safes=["r: ring"]), player(), player(safes=["r: crown"]))
+    replay_move(game, early(2, "resign"))
+    assert (game.step, game.to_act, view(game, None)["players"][2]["resigned"]) == (1, 0, True)
+    replay_move(agreed := game.copy(), early(1, "end_game"))
+    assert outcome(agreed) == {"scores": [4, 0, 8], "winners": [0], "reason": "agreed"}
+    replay_move(game, early(0, "resign"))
+    assert outcome(game) == {"scores": [4, 0, 8], "winners": [1], "reason": "resigned"}
+    assert [event["kind"] for event in game.news] == ["resigned", "ended"]
+    assert (game.round, game.to_act) == (1, None)
+
+
+def test_a_game_that_ends_in_a_theft_loses_no_card():
+    game = position(player("skeleton-key", skills="r"), player(safes=["rg: ring crown"]))
+    play(game, "use", card="skeleton-key", seat=1, safe=0, cubes=cubes("r_"))
+    replay_move(game, early(1, "end_game"))
+    assert (list(game.pile), game.players[0].hand, game.theft) == (
+        ["skeleton-key"],
+        ["crown"],
+        None,
+    )
+    assert outcome(game)["scores"] == [0, 4]
+
+
+def resigned_replay(*seats):
+    dealt = deal(1, 3) | {"first": 2}
+    game, moves = new_game(built_in("quick"), dealt), [early(seat, "resign") for seat in (0, 1)]
+    for move in moves:
+        replay_move(game, move)
+    return record_of(game, "", "abc", dealt, [early(seat, "resign") for seat in seats])
+
+
+def test_a_replay_keeps_the_house_rules_the_first_player_and_the_resignations():
+    *_, game = play_back(TypeAdapter(Replay).validate_python(resigned_replay(0, 1)))
+    assert (game.deck.name, game.turn, game.reason) == ("quick", 2, "resigned")
+    assert game.deck.house_rules == built_in("quick").house_rules
+
+
+@pytest.mark.parametrize(
+    ("seats", "fault"),
+    [((0, 0), "already resigned"), ((0, -1), "no seat -1"), ((0, 1, 2), "already over")],
+)
+def test_a_replay_with_an_impossible_resignation_is_refused(seats, fault):
+    with pytest.raises(Discrepancy, match=fault):
+        list(play_back(resigned_replay(*seats)))

@@ -16,7 +16,7 @@ from server.game.turns import new_game
 from server.game.views import view
 from tests.server.game import positions
 from tests.server.game.positions import EVERY_CARD as DECK
-from tests.server.game.positions import deal, random_game
+from tests.server.game.positions import deal, random_game, under_some_rules
 
 GAMES = [(seed, 2 + seed % 3) for seed in range(30)]
 
@@ -32,7 +32,7 @@ def test_no_card_is_made_or_lost_no_safe_overflows_and_every_game_ends():
     whole = Counter({id_: card["copies"] for id_, card in DECK.cards.items()})
     played = set()
     for seed, seats in GAMES:
-        for game, action in random_game(seed, seats):
+        for game, action in random_game(seed, seats, under_some_rules(seed)):
             assert Counter(all_cards(game)) == whole
             assert all(len(s.cards) <= s.level <= 3 for p in game.players for s in p.safes)
             assert game.round <= 101
@@ -57,8 +57,24 @@ def test_a_view_stays_as_it_was_while_the_game_goes_on():
         assert all(repr(one) == then for one, then in seen)
 
 
+def scribble(data):
+    for part in list(data.values() if isinstance(data, dict) else data):
+        if isinstance(part, dict | list):
+            scribble(part)
+    data.clear()
+
+
+def test_editing_a_view_does_not_touch_the_game():
+    for game, _ in random_game(7, 3, under_some_rules(7)):
+        before = repr((game, game.deck.house_rules))
+        scribble(view(game, game.turn))
+        assert repr((game, game.deck.house_rules)) == before
+
+
 def test_playing_on_a_copy_changes_neither_the_game_nor_a_view_of_it():
-    for game, action in random_game(3, 3):
+    for game, action in random_game(7, 3, under_some_rules(7)):
+        game.players[0].resigned = True
+        assert game.copy() == game
         seen = view(game, 0)
         before = repr((game, seen))
         if action:

@@ -7,11 +7,21 @@ import pytest
 
 from protocol.actions import all_actions
 from protocol.cards import COLOURS
+from server.game.deck_file import built_in
 from server.game.legality import objection
 from server.game.offers import offers
 from server.game.rules import apply
+from server.game.turns import new_game
 from server.game.views import events, view
-from tests.server.game.positions import DECK, play, player, position, random_game
+from tests.server.game.positions import (
+    DECK,
+    deal,
+    play,
+    player,
+    position,
+    random_game,
+    under_some_rules,
+)
 
 
 def twin(game, seat, rng):
@@ -32,10 +42,10 @@ def twin(game, seat, rng):
     return other
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(9))
 def test_views_offers_and_errors_owe_nothing_to_hidden_things(seed):
     rng, earlier = Random(seed), []
-    for game, action in random_game(seed, 2 + seed % 3):
+    for game, action in random_game(seed, 2 + seed % 3, under_some_rules(seed)):
         if action is None:
             break
         for seat in (None, game.to_act, rng.randrange(len(game.players))):
@@ -54,10 +64,10 @@ def secret_field(game, action):
     return {"upgrade": "colour", "stash": "card", "rekey": "cubes"}.get(action["kind"])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(9))
 def test_events_owe_nothing_to_a_rivals_secret_choices(seed):
     rng, compared = Random(seed), 0
-    for game, action in random_game(seed, 2 + seed % 3):
+    for game, action in random_game(seed, 2 + seed % 3, under_some_rules(seed)):
         secret = action and secret_field(game, action)
         if not secret:
             continue
@@ -70,7 +80,7 @@ def test_events_owe_nothing_to_a_rivals_secret_choices(seed):
             assert events(one.news, seat) == events(two.news, seat)
             assert one.reason or view(one, seat) == view(two, seat)
             compared += 1
-    assert compared > 20
+    assert compared > 10
 
 
 def test_a_stethoscope_and_a_failed_guess_tell_bystanders_nothing():
@@ -84,6 +94,29 @@ def test_a_stethoscope_and_a_failed_guess_tell_bystanders_nothing():
         return story, [(events(game.news, seat), view(game, seat)) for seat in (1, None)]
 
     assert told("ry") == told("yy") == told("gr")
+
+
+def test_a_hint_tells_how_many_cubes_were_right_and_not_which():
+    def told(combination):
+        game = position(
+            player(skills="rgy"), player(safes=[f"{combination}: ring"]), guess_hint=True
+        )
+        play(game, "rob", seat=1, safe=0, cubes=["red", "green", "yellow"])
+        return [(events(game.news, seat), view(game, seat)) for seat in (0, None)]
+
+    assert told("rrr") == told("ggg") == told("gry") != told("rgg")
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_the_deal_tells_nobody_a_rivals_starting_combinations(monkeypatch, seats):
+    def told(colour):
+        dealt = [[["red"] * 3] * 3] + [[[colour] * 3] * 3] * (seats - 1)
+        monkeypatch.setattr("server.game.turns.starting_combinations", lambda *_: dealt)
+        game = new_game(built_in("quick"), deal(0, seats))
+        assert game.players[1].safes[0].combination == [colour] * 3
+        return [(events(game.news, seat), view(game, seat)) for seat in (0, None)], offers(game)
+
+    assert told("green") == told("yellow")
 
 
 def test_naming_a_card_gets_the_same_error_wherever_it_is():

@@ -1,5 +1,8 @@
 import pytest
 
+from protocol.house_rules import DRAFT
+from protocol.shuffle import shuffle
+from server.game.deck import Deck
 from server.game.turns import new_game
 from tests.server.game.positions import DECK, deal, idle, play, player, position
 
@@ -21,6 +24,24 @@ def test_the_loot_has_one_card_more_than_there_are_players_and_no_coin(seats):
 
 def test_the_first_player_is_drawn_by_lot():
     assert {new_game(DECK, deal(seed, 4)).turn for seed in range(40)} == {0, 1, 2, 3}
+
+
+def test_the_deal_may_name_the_first_player_and_then_changes_nothing_else():
+    games = [new_game(DECK, deal(1, 3) | {"first": seat}) for seat in range(3)]
+    assert [game.turn for game in games] == [0, 1, 2]
+    assert all(game.pile == new_game(DECK, deal(1, 3)).pile for game in games)
+
+
+def test_house_rules_give_safes_abilities_and_the_top_cards_seat_by_seat():
+    rules = DRAFT | {"safe_levels": [3, 0, 1], "abilities": 2, "extra_cards": 2}
+    game, (pile, _) = new_game(Deck(DECK.cards, rules), deal(1, 3)), shuffle(deal(1, 3), DECK.cards)
+    for seat, one in enumerate(game.players):
+        cards = pile[2 * seat : 2 * seat + 2]
+        assert game.news[1 + seat] == {"kind": "was_dealt", "step": 0, "seat": seat, "cards": cards}
+        assert one.hand == sorted(["coin-1"] * 3 + cards)
+        assert [safe.level for safe in one.safes] == [3, 0, 1]
+        assert one.abilities == {"red": 2, "green": 2, "yellow": 2}
+    assert game.news[4]["card"] == pile[6]
 
 
 def test_play_goes_round_in_seat_order():

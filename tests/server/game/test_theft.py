@@ -67,7 +67,8 @@ def test_a_theft_wipes_all_that_was_learned_of_that_safe_and_no_other():
     play(game, "rob", seat=1, safe=0, cubes=cubes("rg"))
     seen = view(game, 0)
     nothing = {"level": 1, "cards": 0, "revealed": [None], "ruled_out": [[]], "failed": []}
-    assert seen["players"][1]["safes"][0] == nothing
+    assert seen["players"][1]["safes"][0] == nothing | {"hints": [], "heard_by": []}
+    assert seen["players"][1]["safes"][1]["heard_by"] == [0]
     assert seen["you"]["heard"] == [{"owner": 1, "safe": 1, "cubes": ["yellow"]}]
 
 

@@ -30,11 +30,11 @@ def test_only_its_user_learns_the_combination():
 def test_it_wipes_all_that_was_learned_of_that_safe_and_of_no_other():
     game = position(player("locksmith", ["rg: ring", "y"]), player())
     safe = game.players[0].safes[0]
-    safe.revealed, safe.ruled_out, safe.failed = cubes("r_"), [[], cubes("y")], [cubes("rr")]
+    safe.revealed, safe.ruled_out, safe.failed = cubes("r_"), [(), ("yellow",)], [("red", "red")]
     other = {"owner": 0, "safe": 1, "cubes": cubes("y")}
     game.players[1].heard = [{"owner": 0, "safe": 0, "cubes": cubes("rg")}, other]
     play(game, "use", card="locksmith", seat=0, safe=0, cubes=cubes("rgy"))
-    assert (safe.revealed, safe.ruled_out, safe.failed) == (cubes("___"), [[], [], []], [])
+    assert (safe.revealed, safe.ruled_out, safe.failed) == (cubes("___"), [(), (), ()], [])
     assert view(game, 1)["you"]["heard"] == [other]
 
 
