@@ -1,18 +1,25 @@
 """`ladri bot`."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
+from ladri.commands.deck_option import deck_option
 from ladri.commands.options import BotLevels, ca_option
 from ladri.commands.running_programs import patience_option
+
+if TYPE_CHECKING:
+    from server.game.deck import Deck
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("invite")
 @click.option("--level", type=BotLevels(), default="normal", help="How well it plays.")
-@click.option("--strategy", metavar="FILE.py:NAME", help="Play a strategy of yours instead.")
+@click.option(
+    "--strategy", metavar="FILE.py:NAME", help="Play a strategy of yours; or MODULE:NAME."
+)
 @click.option("--name", help="Its name at the table. By default, one that is free.")
 @patience_option(60.0, "How long the strategy may take to move.")
 @click.option(
@@ -30,6 +37,13 @@ from ladri.commands.running_programs import patience_option
     default=4,
     help="With --stay: the most games at once.",
 )
+@deck_option()
+@click.option(
+    "--password",
+    envvar="LADRI_PASSWORD",
+    show_envvar=True,
+    help="With --stay: the server's password, unless you have given it to another ladri command.",
+)
 @ca_option
 def bot(
     invite: str,
@@ -40,6 +54,8 @@ def bot(
     stay: bool,
     seats: int,
     tables: int,
+    deck: "Deck | None",
+    password: str | None,
     ca: str | None,
 ) -> None:
     """Seat a built-in bot, or your own strategy, at a table on any server.
@@ -53,18 +69,19 @@ def bot(
     import asyncio
 
     from client_cli import ConnectionFailed, Invite
-    from client_cli.authority import load_ca
+    from client_cli.link import trust
+    from client_cli.stored import Unreadable
     from client_cli.words import inert
     from ladri.online.playing import BotFailed, OnlineBot, play_once
-    from ladri.online.staying import stay_on_server
+    from ladri.online.staying import Stay, stay_on_server
     from ladri.processes.signals import run_until_signalled
     from ladri.strategies.names import python_strategy_named, strategy_named
     from protocol.errors import Refused
 
     if strategy and _given("level"):
         raise click.UsageError("give --level or --strategy, not both")
-    if not stay and (_given("seats") or _given("tables")):
-        raise click.UsageError("--seats and --tables go with --stay")
+    if not stay and any(map(_given, ("seats", "tables", "deck"))):
+        raise click.UsageError("--seats, --tables and --deck go with --stay")
     try:
         place = Invite.parse(invite)
         if stay and place.code:
@@ -79,12 +96,13 @@ def bot(
     except ValueError as problem:
         raise click.BadParameter(str(problem), param_hint="--strategy") from None
     try:
-        trust = load_ca(ca) if ca else None
+        ssl = trust(ca) if ca else None
     except OSError:
         raise click.BadParameter(f"{ca} holds no PEM certificate", param_hint="--ca") from None
 
-    player = OnlineBot(strategy or level, start, name, trust)
-    staying = partial(stay_on_server, player, place, seats, tables)
+    player = OnlineBot(strategy or level, start, name, ssl)
+    wanted = Stay(seats, tables, deck, password)
+    staying = partial(stay_on_server, player, place, wanted)
     try:
         run_until_signalled(staying if stay else partial(play_once, player, place))
     except asyncio.CancelledError:
@@ -92,7 +110,9 @@ def bot(
             raise click.Abort from None
     except BotFailed as problem:
         raise click.ClickException(str(problem)) from None
-    except (ConnectionFailed, Refused) as problem:
+    except (ConnectionFailed, Refused, Unreadable) as problem:
+        if isinstance(problem, Refused) and problem.code == "bad_password":
+            raise click.ClickException("the password is wrong or missing: see --password") from None
         raise click.ClickException(inert(str(problem))) from None
 
 

@@ -12,7 +12,6 @@ from pydantic import TypeAdapter
 
 from client_cli.replay_file import read_replay
 from client_cli.stored import Unreadable
-from client_cli.words import Words
 from ladri.local.plain_data import plain
 from ladri.local.recorded_game import RecordedGame, seeded_deal
 from ladri.local.strategy import BuiltInLevel, built_in_bot
@@ -64,8 +63,7 @@ class LocalGame:
             try:
                 replay = read_replay(Path(replay))
             except Unreadable as problem:
-                why = Words("en")(f"file.{problem.cause}", **problem.values)
-                raise ValueError(why.plain) from None
+                raise ValueError(str(problem)) from None
         replay = TypeAdapter(Replay).validate_python(replay)
         deck, moves = load_deck(replay["cards"], replay.get("house_rules")), replay["moves"]
         if not 1 <= replay["rules"] <= RULES_VERSION:

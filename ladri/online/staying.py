@@ -4,82 +4,144 @@ import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
+from typing import TypeVar
 
 import click
+from typing_extensions import TypedDict
 
 from client_cli.connection import Connection
 from client_cli.invite import Invite
-from client_cli.link import ConnectionFailed
+from client_cli.link import ConnectionFailed, Problem, greet, persist, will_pass
+from client_cli.players import player_at
+from client_cli.stored import Unreadable, read_stored, state_files
 from client_cli.words import inert
-from ladri.online.kept_seats import KeptSeats
+from ladri.online.guests import Guests, extra_table
 from ladri.online.playing import BotFailed, OnlineBot, next_state, play
 from ladri.strategies.running import RunningStrategy
+from protocol.client_messages import ListGames
 from protocol.errors import Refused
+from protocol.server_messages import Games, State
+from server.game.deck import CUSTOM, Deck
+from server.game.deck_file import as_text, name_of
 
+T = TypeVar("T")
 Sit = Callable[[], Awaitable[Connection]]
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 30.0
 _REMATCH_SECONDS = 120.0  # to be asked for one, and again for it to be dealt
 _SEAT_GONE = ("no_such_table", "bad_token", "table_broken", "table_full", "name_taken")
-_PASSING = ("unavailable", "rate_limited", "limit_reached")
 _WRONG_ADDRESS = ("certificate", "not_ladri", "proxy")
 
 
-async def stay_on_server(bot: OnlineBot, server: Invite, seats: int, tables: int) -> None:
-    """Runs until it is cancelled. Games under way are then kept, for its next start."""
+@dataclass(frozen=True)
+class Stay:
+    """The tables that the bot is to make."""
+
+    seats: int
+    tables: int  # the most at once
+    deck: Deck | None  # None for the server's own
+    password: str | None
+
+
+class _SeatFile(TypedDict):
+    """How release 1.1.0 kept each seat of a bot, which had no key."""
+
+    table: str
+    token: str
+
+
+async def stay_on_server(bot: OnlineBot, server: Invite, stay: Stay) -> None:
+    """Runs until it is cancelled. The server then keeps its games, for its next start."""
     try:
-        await _StayingBot(bot, server).run(seats, tables)
+        await _StayingBot(bot, stay).run(server)
     except ExceptionGroup as problems:
         raise problems.exceptions[0] from None
 
 
 class _StayingBot:
-    def __init__(self, bot: OnlineBot, server: Invite) -> None:
-        self._bot, self._server = bot, server
+    def __init__(self, bot: OnlineBot, stay: Stay) -> None:
+        self._bot, self._stay = bot, stay
         self._name = bot.name or bot.default_name
-        self._kept = KeptSeats(server.server, self._name)
+        self._series: set[asyncio.Task[None]] = set()  # one for each table, with its rematches
+        self._limits: dict[Guests, asyncio.Timeout] = {}  # the bot leaves when one expires
         self._has_connected = False
 
-    async def run(self, seats: int, tables: int) -> None:
-        room, ssl = asyncio.Semaphore(tables), self._bot.trust
+    async def run(self, typed: Invite) -> None:
+        ssl, stay = self._bot.trust, self._stay
+        server, _ = await self._patiently(partial(greet, typed, ssl))
+        self._key = player_at(server, self._name).key
+        await self._adopt_seat_files(typed)
+        request = ListGames(type="list_games", key=self._key)
+        listed: Games = await self._patiently(partial(Connection.ask, server, request, ssl=ssl))
+        deck_name = name_of(stay.deck.cards, stay.deck.house_rules) if stay.deck else None
+        create = partial(
+            Connection.create,
+            server,
+            self._name,
+            stay.seats,
+            public=True,
+            deck=deck_name if deck_name != CUSTOM else None,
+            deck_text=as_text(stay.deck) if stay.deck and deck_name == CUSTOM else None,
+            password=stay.password or player_at(server).password,
+            program=True,
+            key=self._key,
+            ssl=ssl,
+        )
         async with asyncio.TaskGroup() as group:
-            async with asyncio.TaskGroup() as resuming:
-                for seat in self._kept:
-                    invite, token = self._server.at(seat["table"]), seat["token"]
-                    resume = partial(Connection.resume, invite, token, ssl=ssl)
-                    resuming.create_task(self._occupy(group, room, token, resume))
-            while True:
-                token = secrets.token_urlsafe(32)
-                create = partial(
-                    Connection.create,
-                    self._server,
-                    self._name,
-                    seats,
-                    public=True,
-                    program=True,
-                    token=token,
-                    ssl=ssl,
+            dealt = [
+                self._start(
+                    group,
+                    partial(Connection.resume, server.at(game["table"]), key=self._key, ssl=ssl),
                 )
-                await self._occupy(group, room, token, create)
+                for game in listed["games"]
+                if game["standing"] == "seated" and game["phase"] != "over"
+            ]
+            while True:
+                while dealt:
+                    await dealt.pop().wait()
+                await self._make_room()
+                dealt.append(self._start(group, partial(create, token=secrets.token_urlsafe(32))))
 
-    async def _occupy(
-        self, group: asyncio.TaskGroup, room: asyncio.Semaphore, token: str, sit: Sit
-    ) -> None:
-        """Start to play at a table, and return once it is no longer open to newcomers."""
-        await room.acquire()
+    async def _adopt_seat_files(self, server: Invite) -> None:
+        """Resuming such a seat with the key beside its token puts it among the bot's games."""
+        folder = sha256(ascii(f"{server.server} {self._name}").encode()).hexdigest()[:16]
+        for path in state_files("", f"bots/{folder}/*.json"):
+            try:
+                seat = read_stored(path, "ladri-bot-seat", 1, _SeatFile)
+            except Unreadable as problem:
+                click.echo(f"Skipped a seat: {problem}", err=True)
+                continue
+            resume = partial(Connection.resume, server.at(seat["table"]), seat["token"])
+            if table := await self._sit(partial(resume, key=self._key, ssl=self._bot.trust)):
+                await table.close()
+            with suppress(OSError):
+                path.unlink()
+
+    async def _make_room(self) -> None:
+        """Wait until another table may be opened. Meanwhile no guest may keep more than one."""
+        while len(self._series) >= self._stay.tables:
+            if guests := extra_table(self._limits):
+                self._give_up(guests)
+            await asyncio.wait(self._series, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+
+    def _give_up(self, guests: Guests) -> None:
+        if limit := self._limits.pop(guests, None):
+            limit.reschedule(asyncio.get_running_loop().time())
+
+    def _start(self, group: asyncio.TaskGroup, sit: Sit) -> asyncio.Event:
+        """Start to play at a table. The event is set once it is no longer open to newcomers."""
         closed = asyncio.Event()
-        task = group.create_task(self._play_series(token, sit, closed))
-        task.add_done_callback(lambda _: room.release())
+        task = group.create_task(self._play_series(sit, closed))
+        self._series.add(task)
+        task.add_done_callback(self._series.remove)
         task.add_done_callback(lambda _: closed.set())
-        await closed.wait()
+        return closed
 
-    async def _play_series(self, token: str, sit: Sit, closed: asyncio.Event) -> None:
-        """A game and its rematches."""
+    async def _play_series(self, sit: Sit, closed: asyncio.Event) -> None:
         async with self._bot.loaded() as strategy:
-            table = await self._patiently(sit)
-            if not table:
-                self._kept.forget(token)
+            table = await self._sit(sit)
             while table:
                 async with table:
                     table = await self._play_at(table, strategy, closed)
@@ -88,71 +150,79 @@ class _StayingBot:
         self, table: Connection, strategy: RunningStrategy, closed: asyncio.Event
     ) -> Connection | None:
         """Returns the seat at the rematch, if there is one."""
-        token = table.token or ""
-        self._kept.keep(table.invite.code, token)
         click.echo(f"Seated at {table.invite}")
-        rematch, is_rematch = None, closed.is_set() or table.roster.get("game", 1) > 1
+        guests = Guests(table)
+
+        def follow(state: State) -> None:
+            guests.follow(state)
+            if guests.have_stopped:
+                self._give_up(guests)
+
         try:
-            async with asyncio.timeout(_REMATCH_SECONDS if is_rematch else None):
+            async with asyncio.timeout(_REMATCH_SECONDS if table.roster["game"] > 1 else None):
                 first = await next_state(table)
-            closed.set()
-            if first and await play(self._bot, strategy, table, first):
-                rematch = await self._rematch(table)
+            async with asyncio.timeout(None) as self._limits[guests]:
+                closed.set()
+                played = first and await play(self._bot, strategy, table, first, follow)
+                code = played and await _rematch_asked(table, guests)
         except asyncio.CancelledError:
             if table.roster["phase"] == "lobby":
                 await table.send({"type": "leave"})
-                self._kept.forget(token)
             raise
-        except (BotFailed, Refused, TimeoutError) as problem:
-            why = str(problem) if isinstance(problem, BotFailed) else inert(str(problem))
-            click.echo(f"Leaving {table.invite}: {why or 'nobody came'}", err=True)
-            await table.send({"type": "leave"})
-        self._kept.forget(token)
-        return rematch
+        except TimeoutError:
+            why = "its guests are not playing, or have another table"
+        except BotFailed as problem:
+            why = str(problem)
+        except Refused as problem:
+            why = inert(str(problem))
+        else:
+            return await self._join_rematch(table.invite.at(code)) if code else None
+        finally:
+            self._limits.pop(guests, None)
+        click.echo(f"Leaving {table.invite}: {why}", err=True)
+        await table.send({"type": "leave"})
+        return None
 
-    async def _rematch(self, table: Connection) -> Connection | None:
-        """Wait to be asked for one, for as long as another person is here."""
-        code = None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_REMATCH_SECONDS):
-                while not code and _has_company(table) and (message := await anext(table, None)):
-                    code = message["table"] if message["type"] == "rematch" else None
-        if not code:
-            return None
-        invite, token = table.invite.at(code), secrets.token_urlsafe(32)
-        return await self._patiently(
-            partial(
-                Connection.join, invite, self._name, program=True, token=token, ssl=self._bot.trust
-            )
-        )
+    async def _join_rematch(self, invite: Invite) -> Connection | None:
+        join = partial(Connection.join, invite, self._name, token=secrets.token_urlsafe(32))
+        return await self._sit(partial(join, program=True, key=self._key, ssl=self._bot.trust))
 
-    async def _patiently(self, sit: Sit) -> Connection | None:
-        """Try for as long as the server is down or busy. None if the seat is not to be had."""
-        pause = _FIRST_PAUSE
-        while True:
-            try:
-                table = await sit()
-            except Refused as problem:
-                if problem.code in _SEAT_GONE:
-                    return None
-                if problem.code not in _PASSING:
-                    raise
-                cause = str(problem)
-            except ConnectionFailed as problem:
-                if problem.reason in _WRONG_ADDRESS and not self._has_connected:
-                    raise
-                cause = str(problem)
-            else:
-                self._has_connected = True
-                return table
-            if pause == _FIRST_PAUSE:
-                click.echo(f"Waiting for the server: {inert(cause)}", err=True)
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE)
+    async def _sit(self, sit: Sit) -> Connection | None:
+        """None if the seat is not to be had."""
+        try:
+            return await self._patiently(sit)
+        except Refused as problem:
+            if problem.code not in _SEAT_GONE:
+                raise
+        return None
+
+    async def _patiently(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Try for as long as the server is down or busy, and say so once."""
+        said = False
+
+        def passes(problem: Problem) -> bool:
+            if isinstance(problem, ConnectionFailed) and problem.reason in _WRONG_ADDRESS:
+                return self._has_connected
+            return will_pass(problem) or getattr(problem, "code", "") == "limit_reached"
+
+        def say(problem: Problem) -> None:
+            nonlocal said
+            if not said:
+                click.echo(f"Waiting for the server: {inert(str(problem))}", err=True)
+            said = True
+
+        answer = await persist(attempt, passes, say)
+        self._has_connected = True
+        return answer
 
 
-def _has_company(table: Connection) -> bool:
-    return any(
-        player["connected"] and not player["bot"] and player["seat"] != table.seat
-        for player in table.roster["players"]
-    )
+async def _rematch_asked(table: Connection, guests: Guests) -> str | None:
+    """The code of a rematch. It waits to be asked for one only while a guest is here."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_REMATCH_SECONDS):
+            while any(sitter["connected"] for sitter in guests.sitters):
+                if not (message := await anext(table, None)):
+                    break
+                if message["type"] == "rematch":
+                    return message["table"]
+    return None

@@ -2,6 +2,7 @@ import asyncio
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,11 +11,17 @@ from click.testing import CliRunner
 from ladri import Connection, make_action
 from ladri.commands.bot import bot
 from ladri.local.strategy import BUILT_IN_BOTS
-from ladri.online.playing import OnlineBot, next_state, play
+from ladri.online.playing import OnlineBot, next_state, play, play_once
 from ladri.strategies.running import BuiltInStrategy
 from tests.processes import LADRI
 
 MINE = Path(__file__).with_name("strategies.py")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
 
 
 async def run(*words):
@@ -52,7 +59,7 @@ async def test_it_finds_a_free_name_and_plays_from_the_whole_history(server, mon
 
 
 async def test_a_strategy_is_told_at_a_real_table_just_what_the_simulator_tells_it(server):
-    async with await Connection.create(server.url, "Anna", 2) as table:
+    async with await Connection.create(server.url, "Anna", 2, deck="quick") as table:
         playing = run(table.invite, "--strategy", f"{MINE}:Auditor")
         outcome, _ = await asyncio.gather(playing, play_out(table))
     assert outcome.exit_code == 0, outcome.output
@@ -77,13 +84,29 @@ async def test_as_host_it_asks_for_a_stand_in_when_the_clock_runs_out_on_an_abse
     assert watching.state["result"] is None
 
 
+@pytest.mark.parametrize(("ending", "reason"), [("resign", "resigned"), ("end_game", "agreed")])
+async def test_a_game_that_a_guest_ends_early_has_its_result_told(server, ending, reason):
+    class Listener(BuiltInStrategy):
+        def game_over(self, state):
+            told.append((state["view"]["house_rules"]["guess_hint"], state["events"][-1]["reason"]))
+
+    told = []
+    player = OnlineBot("normal", partial(Listener, "normal"), None, None)
+    async with await Connection.create(server.url, "Anna", 2, deck="quick") as table:
+        playing = asyncio.create_task(play_once(player, table.invite))
+        await next_state(table)
+        await table.send({"type": ending})
+        await playing
+    assert told == [(True, reason)]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "said"),
     [("illegal", "illegal move"), ("forgetful", "illegal move"), ("asleep", "did not answer")],
 )
 async def test_a_strategy_that_fails_is_reported_and_holds_nobody_up(server, name, said):
-    async with await Connection.create(server.url, "Anna", 2) as table:
+    async with await Connection.create(server.url, "Anna", 2, deck="quick") as table:
         playing = run(table.invite, "--strategy", f"{MINE}:{name}", "--patience", 0.5)
         outcome, _ = await asyncio.gather(playing, play_out(table))
     assert outcome.exit_code == 1
@@ -111,6 +134,11 @@ async def test_a_mistake_gets_a_plain_message(server, words, message):
         outcome = await run(*(w.format(server=server.url, invite=table.invite) for w in words))
     assert isinstance(outcome.exception, SystemExit)
     assert message in outcome.stderr.splitlines()[-1]
+
+
+async def test_a_club_says_that_it_needs_its_password(start_server):
+    server = await start_server(password="sesame")
+    assert "see --password" in (await run(server.url, "--stay", "--password", "no")).stderr
 
 
 if sys.platform != "win32":

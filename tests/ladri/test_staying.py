@@ -26,7 +26,7 @@ def staying(tmp_path, server):
     @asynccontextmanager
     async def start(*flags):
         bot = await asyncio.create_subprocess_exec(
-            *["nohup", *LADRI, "bot", server.url, "--stay", *flags],
+            *["nohup", *LADRI, "bot", server.url, "--stay", "--deck", "quick", *flags],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -65,13 +65,13 @@ async def test_a_game_outlives_a_hang_up_and_restarts_of_the_server_and_of_the_b
         assert (anna.roster["public"], anna.roster["players"][0]["program"]) == (True, True)
         lobby = await says(bot, "Seated at")
         os.killpg(bot.pid, signal.SIGHUP)
-        await play_until(anna, 6)
+        await play_until(anna, 2)
         server.kill()
         server.start()
-        await play_until(anna, 12)
+        await play_until(anna, 4)
     async with staying(*flags) as bot, anna:
         assert {await says(bot, "Seated at") for _ in range(2)} == {lobby, str(anna.invite)}
-        await play_until(anna, 18)
+        await play_until(anna, 6)
         bot.terminate()
         assert await bot.wait() == 0
         async with staying(*flags) as bot:
