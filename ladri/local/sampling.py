@@ -72,7 +72,7 @@ def _as_news(event: Event, seat: int) -> Event | Secret:
     kind, fields = event["kind"].removeprefix("you_"), cast(dict[str, Any], event)
     if kind not in _EVENTS:
         return Secret(seat, event, None)
-    public = {name: fields[name] for name in _EVENTS[kind].__annotations__} | {"kind": kind}
+    public = {name: fields[name] for name in _EVENTS[kind].__required_keys__} | {"kind": kind}
     return Secret(seat, event, cast(Event, public))
 
 

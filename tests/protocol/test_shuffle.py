@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import islice
 from random import Random
 
-from protocol.shuffle import _below, commit, fixed_secret, shuffle
+from protocol.shuffle import _below, commit, fixed_secret, shuffle, starting_combinations
 from tests.docs.pages import blocks, page
 
 VECTOR = json.loads(blocks(page("fair-deal"), "json")[0])
@@ -13,10 +13,10 @@ VECTOR = json.loads(blocks(page("fair-deal"), "json")[0])
 class ByTheBook:
     """The steps of docs/fair-deal.md, sharing no code with protocol/shuffle.py."""
 
-    def __init__(self, secret, randomness):
+    def __init__(self, secret, randomness, purpose=b"ladri.v1.seed"):
         self.players = len(randomness)
         self.commitment = hashlib.sha256(b"ladri.v1.commit" + bytes.fromhex(secret)).hexdigest()
-        digest = hashlib.sha256(b"ladri.v1.seed")
+        digest = hashlib.sha256(purpose)
         for part in [secret, *randomness]:
             if part is not None:
                 digest.update(bytes.fromhex(part))
@@ -45,19 +45,25 @@ class ByTheBook:
 
 
 def test_the_documented_steps_give_the_documented_vector():
-    def book():
-        return ByTheBook(VECTOR["secret"], VECTOR["randomness"])
+    def book(*purpose):
+        return ByTheBook(VECTOR["secret"], VECTOR["randomness"], *purpose)
 
     assert book().commitment == VECTOR["commitment"]
     assert book().seed.hex() == VECTOR["seed"]
     assert list(islice(iter(book().word, None), 9)) == VECTOR["words"]
     assert book().deal(VECTOR["cards"]) == (VECTOR["deck"], VECTOR["first"])
+    safes, colours = book(b"ladri.v1.safes"), ["red", "green", "yellow"]
+    for combinations in VECTOR["combinations"]:
+        for level, cubes in zip(VECTOR["safe_levels"], combinations, strict=True):
+            assert [colours[safes.below(3)] for _ in range(level)] == cubes
     assert hashlib.sha256(b"ladri.v1.fixed7").hexdigest() == VECTOR["secret_of_seed_7"]
 
 
 def test_the_server_deals_the_documented_vector():
     assert commit(VECTOR["secret"]) == VECTOR["commitment"]
-    assert shuffle(VECTOR, VECTOR["cards"]) == (VECTOR["deck"], VECTOR["first"])
+    deal = {"secret": VECTOR["secret"], "randomness": VECTOR["randomness"]}
+    assert shuffle(deal, VECTOR["cards"]) == (VECTOR["deck"], VECTOR["first"])
+    assert starting_combinations(deal, VECTOR["safe_levels"]) == VECTOR["combinations"]
     assert fixed_secret(7) == VECTOR["secret_of_seed_7"]
 
 
