@@ -13,6 +13,7 @@ from server.notices.sender import Notices
 from server.store.factory import open_store
 from server.store.subscriptions import Subscription
 from tests.push_service import Browser, push_service
+from tests.wire import advance, in_turn, keyed_game
 
 
 @pytest.fixture
@@ -177,3 +178,21 @@ def test_only_https_on_the_browsers_own_services_is_accepted():
 def test_keys_that_could_encrypt_nothing_are_refused(keys):
     with pytest.raises(Refused, match="not a subscription's keys"):
         web_push.check(subscription("https://web.push.apple.com/a", **keys))
+
+
+async def test_a_player_who_has_gone_hears_of_their_turn_signed_by_the_servers_lasting_key(
+    service, start_server, clients, postgres
+):
+    db, keys, browser = postgres.new_database(), ["a" * 32, "b" * 32], service.browser()
+    one, two = [await start_server(db=db) for _ in range(2)]
+    mover, away = in_turn(await keyed_game(one, clients, *keys, clock_seconds=86_400))
+    seat, page = away.state["seat"], await clients.connect(two)
+    push_key = (await page.expect("hello"))["push_key"]
+    await page.ask("subscribe", "done", key=keys[seat], language="it-IT", **browser.subscription)
+    await away.close()
+    await mover.see(seat, connected=False)
+    while mover.state["offers"]:
+        await advance([mover])
+    push = await browser.pushes.get()
+    assert (push.notice["title"], push.notice["table"]) == ("Tocca a te", mover.table)
+    assert (push.key, push.claims["sub"]) == (push_key, "https://127.0.0.1")
