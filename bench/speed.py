@@ -237,7 +237,7 @@ async def _stagger(tables: Sequence[Table]) -> None:
     """So that every stage of a game is being played at every moment."""
 
     async def play(table: Table) -> None:
-        for _ in range(random.randrange(400)):
+        for _ in range(random.randrange(table.length)):
             await table.move()
 
     await asyncio.gather(*map(play, tables))

@@ -14,6 +14,7 @@ from websockets.http11 import Request, Response
 from protocol.codec import CODECS
 from protocol.errors import CloseCode
 from protocol.server_messages import Hello
+from server.admin.orders import obey
 from server.clock import Clock
 from server.gateway.addresses import AddressReader, Guesses, SocketCount
 from server.gateway.connection import Connection
@@ -57,6 +58,7 @@ async def running(settings: Settings, clock: Clock | None = None) -> AsyncIterat
             raise CannotStart("other", f"cannot use the database: {problem}") from None
         server = Server(settings, node, listeners, tls, greeting)
         stack.push_async_callback(server.close)
+        node.spawn(obey(server.handlers))
         yield server
 
 

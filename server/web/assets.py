@@ -105,10 +105,8 @@ def _static() -> dict[str, Asset]:
     bodies["main.js"] = bundle({name: bodies.pop(name) for name in modules}, "main.js")
     parts = sorted(name for name in bodies if name.endswith(".css"))
     bodies["styles/all.css"] = b"\n".join(map(bodies.pop, parts))
-    # A card whose name is not the English one is a deck author's own, and is not translated.
-    names = {key: name for key, name in phrases("en").items() if key.startswith("card.")}
     for language in LANGUAGES:
-        words = {"phrases": phrases(language, "page"), "english": names}
+        words = {"phrases": phrases(language, "page")}
         bodies[f"words/{language}.json"] = json.dumps(words, ensure_ascii=False).encode()
     headers = {"Cache-Control": "public, max-age=31536000, immutable"}
     return {
