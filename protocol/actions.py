@@ -132,7 +132,7 @@ Action = Annotated[
 
 
 class Offer(Labelled):
-    """A family of legal actions: the kind plus any one value from each list."""
+    """Some legal actions of one kind. Any one value from each list makes one of them."""
 
     kind: str
     """The `kind` of the action."""

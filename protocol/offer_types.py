@@ -1,4 +1,7 @@
-"""The offers of this release, typed by kind. `Offer` stays loose, to admit those of later ones."""
+"""The offers of this release, with a type for each kind.
+
+The wire's own `Offer` has no such types, so that a client accepts the kinds of later releases.
+"""
 
 from collections.abc import Iterable
 from typing import Annotated, Literal, NotRequired, cast

@@ -17,7 +17,7 @@ def catalogue(deck: Deck, language: str | None = None) -> Catalogue:
 
 
 def card_name(book: Phrasebook, card: Card) -> str:
-    """A deck that gives a built-in card only its English name, as all did before 1.2, gets ours."""
+    """The deck's own name in this language, or else ours for a built-in card of that name."""
     if name := card.get("names", {}).get(book.language):
         return name
     if card["kind"] == "coin" and card["name"] == f"Coin {card['value']}":

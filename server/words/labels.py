@@ -15,7 +15,7 @@ from server.words.naming import Naming
 from server.words.phrasebook import Phrasebook
 
 _ORDER = ("card", "seat", "safe", "position", "colour", "cubes", "pay", "coins")
-_LISTS = ("cubes", "pay", "coins")
+_LISTS = ("cubes", "pay", "coins")  # fields whose options become tuples, to be keys of the cache
 # By a card's target, the fields of its `use` that have one value and mean nothing.
 _UNASKED = {"rival": ("safe",), "own_safe": ("seat",), "self": ("seat", "safe")}
 

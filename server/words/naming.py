@@ -16,6 +16,8 @@ _COINS_AT_A_GLANCE = 4
 
 @dataclass
 class Naming:
+    """`names` are the players', by seat. `reader` is the seat spoken to; None for a spectator."""
+
     book: Phrasebook
     deck: Deck
     names: Sequence[str] = ()

@@ -1,7 +1,5 @@
 """Errors in a player's language."""
 
-from math import ceil
-
 from protocol.server_messages import Error
 from server.words.phrasebook import Phrasebook, phrasebook
 
@@ -11,17 +9,16 @@ def translate(error: Error, language: str) -> Error:
     book, cause = phrasebook(language), error.get("reason", error["code"])
     if "retry_after_ms" not in error:
         return {**error, "message": book.text(f"refused.{cause}", detail=error["message"])}
-    time = _duration(book, ceil(error["retry_after_ms"] / 1000))
+    time = _duration(book, error["retry_after_ms"] / 1000)
     if cause == "not_host":
         return {**error, "message": book.text("refused.not_host_yet", time=time)}
     why = book.text(f"refused.{cause}", detail=error["message"])
     return {**error, "message": f"{why} {book.text('refused.retry', time=time)}"}
 
 
-def _duration(book: Phrasebook, seconds: int) -> str:
-    """Rounded up, so that whoever waits that long has waited enough."""
+def _duration(book: Phrasebook, seconds: float) -> str:
     if seconds < 120:
-        return book.text("time.seconds", n=seconds)
+        return book.text("time.seconds", n=max(1, round(seconds)))
     if seconds < 7200:
-        return book.text("time.minutes", n=ceil(seconds / 60))
-    return book.text("time.hours", n=ceil(seconds / 3600))
+        return book.text("time.minutes", n=round(seconds / 60))
+    return book.text("time.hours", n=round(seconds / 3600))

@@ -11,16 +11,17 @@ from server.words.phrasebook import Sentence, Value, fields, fill, plain
 
 _BOT_STEPS_IN = ("timed_out", "stood_in")
 _MINOR = ("turned_up", "ended")
-_NOBODY = -1  # None would be taken for a spectator
+_NOBODY = -1  # for an event with no seat, since None would match a reader who is a spectator
 
 
 def tell(naming: Naming, events: list[Event], resigned: Iterable[int] = ()) -> list[Event]:
-    """The same events, with their words. `resigned` are the seats that have, after the last one."""
+    """The same events, with their words. `resigned` is who has resigned by the last of them."""
     played_by_bots = set(resigned) - {e["seat"] for e in events if e["kind"] == "resigned"}
     told, stand_in = [], None
     for event in events:
         place = event["step"], event.get("seat")
-        # A stand-in does all that its seat does in the rest of the step, but for losing a turn.
+        # After a bot steps in, that seat's other events in the step are the bot's doing. A lost
+        # turn is no move, so it stays the person's.
         by_bot = (place == stand_in and event["kind"] != "turn_lost") or place[1] in played_by_bots
         sentence = _sentence(naming, event, by_bot)
         if event["kind"] == "resigned":

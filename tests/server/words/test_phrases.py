@@ -53,7 +53,7 @@ def test_a_tag_gives_its_language_or_else_english(tag, language):
         (refusal("not_your_turn", "seat 1 must decide"), "Non tocca a te."),
         (refusal("not_allowed", "own", reason="own_seat"), "Quello è il tuo posto."),
         (refusal("rate_limited", "slow", 0.2), "Non così in fretta. Riprova fra 1 secondo."),
-        (refusal("too_early", "wait", 150), "È troppo presto. Riprova fra 3 minuti."),
+        (refusal("too_early", "wait", 120), "È troppo presto. Riprova fra 2 minuti."),
         (refusal("bad_deck", "no {name}"), "Con quel mazzo non si può giocare: no {name}"),
     ],
 )
