@@ -92,3 +92,8 @@ def test_each_sheet_of_the_wordiest_kit_prints_as_one_page_of_a4_or_letter(tmp_p
         page.goto(kit.as_uri())
         pages = [len(re.findall(rb"/Type /Page\b", page.pdf(format=f))) for f in ("A4", "Letter")]
         assert pages == [page.locator(".sheet").count()] * 2 == [12, 12]
+
+
+def test_the_rules_command_explains_the_deck_that_it_is_given():
+    said = " ".join(ladri("rules", "--deck", "quick", "--lang", "en").stdout.split())
+    assert "When someone has 6 cards in their safes" in said

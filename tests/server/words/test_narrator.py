@@ -119,3 +119,10 @@ def test_the_combinations_are_listed_when_the_colours_do_not_say_it_all():
     deduction = worded(game, None)["deductions"][1][0]
     assert len(deduction["combinations"]) == deduction["left"] == 8
     assert cubes("rg") not in deduction["combinations"]
+
+
+def test_whoever_has_resigned_is_told_of_their_bots_moves():
+    game = position(player(), player(), player())
+    game.players[0].resigned = True
+    play(game, "take", card="watch")
+    assert worded(game, 0)["events"][0]["text"].startswith("Your bot takes")
