@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from protocol.house_rules import HouseRules
 from rich.text import Text
 
 from client_cli.words import Words, inert
 from protocol.cards import COLOURS, Catalogue, Colour
+from protocol.house_rules import HouseRules
 from protocol.views import Abilities
 from protocol.wording import Part
 

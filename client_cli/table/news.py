@@ -241,8 +241,7 @@ class News:
         stay, old = self._stay, self._stay.rematch
         stay.rematch = status
         for seat in set(status["declined"]) - set(old["declined"] if old else ()):
-            key = "mine.declined" if seat == stay.naming.me else "rematch.declined_one"
-            self._say(self._words(key, names=stay.naming.name(seat)))
+            self._say(self._words("rematch.declined", n=1, names=stay.naming.name(seat)))
         if stay.seat and old and old["status"] == "open" != status["status"]:
             self._say(self._words.first(f"rematch.{status['status']}", "rematch.closed"))
         offer = rematch_offer(stay)

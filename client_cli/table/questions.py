@@ -84,9 +84,10 @@ async def ask_for_rematch(stay: Stay) -> None:
 
 
 async def decline_rematch(stay: Stay) -> None:
-    if not (stay.rematch and stay.rematch["status"] == "open" and stay.rematch["table"]):
+    """Leaving a finished game declines its rematch, also from a seat that has no key."""
+    if not (stay.rematch and stay.rematch["status"] == "open"):
         raise UserError(stay.words("rematch.closed"))
-    await stay.send({"type": "decline", "table": stay.rematch["table"], "key": stay.player.key})
+    await stay.request({"type": "leave"})
 
 
 def follow_rematch(stay: Stay) -> None:

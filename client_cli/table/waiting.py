@@ -37,11 +37,12 @@ def waiting_prompt(stay: Stay) -> Prompt:
 def rematch_offer(stay: Stay) -> Text:
     """Who wants a rematch, for as long as anyone does."""
     words, rematch = stay.words, stay.rematch
-    if not rematch or rematch["status"] != "open" or stay.naming.me in rematch["declined"]:
+    if not rematch or rematch["status"] != "open":
         return Text()
     names = words.series(map(stay.naming.name, rematch["agreed"]))
     said = words("rematch.open", n=len(rematch["agreed"]), names=names)
-    return Text(" ").join([said, words("advice.rematch")]) if stay.seat else said
+    asked = stay.seat and stay.naming.me not in rematch["agreed"]
+    return Text(" ").join([said, words("advice.rematch")]) if asked else said
 
 
 def _in_lobby(stay: Stay) -> Prompt:

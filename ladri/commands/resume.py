@@ -108,13 +108,18 @@ def resume(
 
 
 async def _go_to(cli: "PlayerCommand", row: "Row", ca: str | None) -> None:
+    """Accept an invitation or return to a seat. A game that we have left can still be watched."""
+    from protocol.errors import Refused
+
     client = cli.client(ca or row.player.ca)
     if row.game["standing"] == "invited":
-        await client.join(row.invite, row.name, insist=True)
-    elif row.game["standing"] == "left":
-        await client.watch(row.invite)
-    else:
-        await client.return_to(row.invite, row.name)
+        return await client.join(row.invite, row.name, insist=True)
+    try:
+        return await client.return_to(row.invite, row.name)
+    except Refused as refused:
+        if refused.error.get("reason") != "seat_left":
+            raise
+    return await client.watch(row.invite)
 
 
 async def _forget(cli: "PlayerCommand", seat: "SavedSeat") -> None:

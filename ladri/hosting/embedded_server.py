@@ -8,14 +8,13 @@ from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from client_cli.terminal import Terminal
-from client_cli.terminal_client import TerminalClient
-from client_cli.words import Words
-
 from client_cli.failures import UserError
 from client_cli.invite import Invite
 from client_cli.seats import OwnServer, SavedSeat, discard_games
 from client_cli.table.stay import Setup
+from client_cli.terminal import Terminal
+from client_cli.terminal_client import TerminalClient
+from client_cli.words import Words
 from ladri.hosting.hosted_game import HostedGame
 from ladri.hosting.own_addresses import own_addresses
 from ladri.hosting.tunnel import Tunnel, TunnelError, find_cloudflared, quick_tunnel

@@ -41,7 +41,7 @@ class HostedGame:
         try:
             try:
                 await self._client.play(self._seat, invite, returning)
-                if self._is_saved():
+                if self._saved_seats():
                     self._say(self._words("left.guests_wait"))
                     return
             except (ConnectionFailed, Refused) as problem:
@@ -87,7 +87,6 @@ class HostedGame:
         words, said, waited = self._words, Text(), 0.0
         while waited < ABSENT_GUEST_WAIT:
             await asyncio.sleep(_POLL)  # the host's own connection takes a moment to go
-            self._keep_if_needed()
             if self._is_playing() or self._server.connections > 1:  # the one is our spectator
                 notice, waited = words("left.guests_remain"), 0
             elif untold := self._untold():
@@ -97,6 +96,7 @@ class HostedGame:
             else:
                 return
             if notice != said:
+                self._keep_if_needed()
                 self._say(said := notice)
         command = command_line("ladri", "resume", self._placeholder.code)
         self._say(words("left.guests_missed", command=command))
@@ -118,10 +118,10 @@ class HostedGame:
             return
         if not (self._is_playing() or self._untold()):
             self._placeholder.forget()
-        elif not self._is_saved():
+        elif not any(seat.token for seat in self._saved_seats()):
             self._placeholder.progress = Progress(self._untold(), self._roster["phase"])
             with suppress(OSError):  # the client has warned of that already
                 self._placeholder.save()
 
-    def _is_saved(self) -> bool:
-        return any(s.own_server and s.own_server.game == self._own.game for s in saved_seats()[0])
+    def _saved_seats(self) -> list[SavedSeat]:
+        return [s for s in saved_seats()[0] if s.own_server and s.own_server.game == self._own.game]

@@ -2,8 +2,6 @@
 
 from random import Random
 
-from server.words import Narrator, catalogue
-
 from client_cli.choosing.choice import Choice
 from client_cli.drawing.naming import Naming
 from client_cli.words import Words
@@ -16,6 +14,7 @@ from server.game.offers import offers
 from server.game.rules import apply
 from server.game.turns import new_game, outcome
 from server.tables.states import state
+from server.words import Narrator, catalogue
 
 NAMES = ["Me", "Anna", "Anna Maria", "Bruno"]
 

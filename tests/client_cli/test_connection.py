@@ -18,6 +18,7 @@ from server.gateway.server import running
 from server.gateway.settings import Settings
 from tests.client_cli.tables import HELLO
 from tests.relay import Relay
+from tests.server.store.databases import pragma
 
 
 @pytest.fixture
@@ -210,11 +211,10 @@ async def test_a_seat_that_was_freed_meanwhile_is_reported_as_gone(server, relay
 
 async def test_a_leave_that_was_refused_is_not_sent_again(server, relay, kept):
     _, bruno = await pair(kept, server.url, relay.url)
-    store = server.store
-    await store._run(lambda: store._db.execute("PRAGMA query_only = ON"))
+    await pragma(server.store, "query_only = ON")
     await bruno.send({"type": "leave"})
     await hear(bruno, "error", code="unavailable")
-    await store._run(lambda: store._db.execute("PRAGMA query_only = OFF"))
+    await pragma(server.store, "query_only = OFF")
     relay.cut()
     await hear(bruno, "link", up=True)
     await bruno.send({"type": "ping"})

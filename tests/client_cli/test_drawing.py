@@ -88,7 +88,8 @@ def test_the_board_lists_failed_guesses_absences_and_a_near_end():
     game.players[3].gassed, game.last_turns = True, 2
     away = [{"seat": 1, "connected": False, "stand_in": False, "resigned": False}]
     assert text_of(draw_board(naming_of(game), seen(game, 0), 80, away)[-3:]) == (
-        "Anna [1]   Failed: GR. It is RR, RG, RY, GG, GY, YR, YG or YY.\nAnna is away. Bruno will miss a turn.\n! This is your last turn."
+        "Anna [1]   Failed: GR. It is RR, RG, RY, GG, GY, YR, YG or YY.\n"
+        "Anna is away. Bruno will miss a turn.\n! This is your last turn."
     )
     watched = draw_board(naming_of(game, me=None), seen(game, None), 80)
     assert watched[-1].plain == "! The game ends in 2 turns, this one included."

@@ -41,7 +41,7 @@ async def test_guests_start_a_silent_hosts_table_once_all_have_asked(start_timed
     ):
         for person in (bruno, carla):
             await person.until("Waiting for one more player")
-        await bruno.type("start", "In 2 minutes")
+        await bruno.type("start", "Only the host can start for now.")
         clock.advance(121)
         await bruno.type("start", "You ask to start. It takes Carla too.")
         await carla.until('Bruno asks to start. It takes your word too. Type "start" to agree.')
@@ -132,10 +132,13 @@ def _player_of_this_task(server):
     return player_at(server, asyncio.current_task().get_name())
 
 
-@pytest.fixture(params=["own device", "same device"])
+either_way = pytest.mark.parametrize("finished", ["own device", "same device"], indirect=True)
+
+
+@pytest.fixture
 async def finished(request, start_server, short_games, monkeypatch):
     """Anna and Bruno, at the scores. On one device they share a key, and the seat is Anna's."""
-    if request.param == "own device":
+    if getattr(request, "param", "own device") == "own device":
         monkeypatch.setattr("client_cli.terminal_client.player_at", _player_of_this_task)
     server = await start_server(deck=RINGS)
     async with hosting(server, 2) as anna, joining(anna.invite) as bruno:
@@ -145,6 +148,7 @@ async def finished(request, start_server, short_games, monkeypatch):
         yield anna, bruno
 
 
+@either_way
 async def test_a_rematch_keeps_the_talk_the_spectators_and_the_count_of_wins(finished):
     (anna, bruno), spectator = finished, Person()
     async with spectator.doing(spectator.client.watch(anna.invite)):
@@ -185,16 +189,18 @@ async def test_an_offer_of_a_rematch_goes_when_its_asker_does(finished):
     anna, bruno = finished
     await anna.type("rematch", "Waiting for Bruno to agree")
     await bruno.until("Anna wants a rematch")
-    await anna.type("quit", "Your seat is kept")
+    await anna.type("leave", "for good?")
+    await anna.type("yes", "You have left")
     await bruno.until("Nobody is waiting for a rematch now.")
     assert not bruno.prompt.hint
 
 
+@either_way
 async def test_the_asker_of_a_rematch_is_told_of_a_no_and_goes_on_with_a_bot(finished):
     anna, bruno = finished
     await anna.type("rematch", "Waiting for Bruno to agree")
     await bruno.until("Anna wants a rematch")
-    await bruno.type("decline", "You have turned the rematch down.")
+    await bruno.type("decline", "You have left the table.")
     await anna.until('Bruno will not play again.\nA seat is free: "bot" gives it to a bot')
     await anna.type("bot", "The cards are dealt")
 
