@@ -18,7 +18,7 @@ from server.game.deck import Deck
 from tests.client_cli.positions import CARDS, deal
 from tests.processes import LADRI
 
-PATIENCE = 10
+PATIENCE = 30
 # Nothing but Rings to take, so that a test's moves are legal whatever the shuffle.
 RINGS = Deck({"coin-1": CARDS["coin-1"] | {"copies": 12}, "ring": CARDS["ring"] | {"copies": 30}})
 

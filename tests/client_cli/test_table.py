@@ -296,7 +296,8 @@ async def test_a_move_that_will_be_sent_again_is_not_asked_for_again(duel):
 async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceback(duel):
     _, bruno = duel
     honest = [await next_of(bruno, kind) for kind in ("joined", "roster", "state")]
-    honest.append({"type": "chat", "seat": 0, "name": "Anna", "text": "Anna"})
+    await bruno.send({"type": "chat", "text": "Anna"})
+    honest.append(await next_of(bruno, "chat") | {"name": "Anna"})
     honest.append({"type": "error", "code": "new", "message": "Anna"})
     honest.append({"type": "state"})
     forged = json.dumps(honest).replace("Anna", r"\u001b]0;x\u0007").replace("Ring", r"\u009b2J\r")
@@ -304,7 +305,6 @@ async def test_another_server_can_neither_drive_the_terminal_nor_cause_a_traceba
     async with impostor(json.loads(forged)) as invite:
         with pytest.raises(ConnectionFailed) as failure:
             await spectator.client.watch(invite)
-    print(spectator.text)
     assert failure.value.reason == "garbled"
     assert "<?]0;x?> ?]0;x?\n?]0;x?" in spectator.text
     assert "?2J? 4" in spectator.text

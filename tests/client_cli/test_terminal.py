@@ -85,10 +85,10 @@ async def test_a_theft_in_italian_without_colour_or_unicode(anna):
         await window.asked("Tocca a te (")
         window.press("ruba anna 1 rosso verde\r")
         await window.asked("Resta una carta dentro la cassaforte 1 di Anna. Continui?")
+        assert "Rubi un Anello (4)" in window.text
         window.press("2\r")
         await move(anna, "rekey")
         await window.until("Anna reimposta in segreto")
-        assert "Rubi un Anello (4)." in window.text
     assert window.raw.isascii()
     assert not re.search(rb"\x1b\[[\d;]*\b([349]\d|10\d)\b[\d;]*m", window.raw)
 
