@@ -6,7 +6,7 @@ from itertools import islice
 
 import ladri
 
-LATE = 6  # search once a player's safes hold this many cards, when play-outs are short
+LATE = 3  # search once a player is this few cards from ending the game, so play-outs are short
 SAMPLES = 12  # games imagined for each decision
 EDGE = 0.1  # what a move must gain in a play-out, on average, to replace the usual one
 HOPELESS = -0.25  # a move that falls this far behind in all gets no more play-outs
@@ -22,8 +22,9 @@ class Search:
         self.states.append(state)
         samples = ladri.sample_games(self.states, cards)
         usual = next(samples).suggest("normal")
-        players = state["view"]["players"]
-        if all(sum(safe["cards"] for safe in player["safes"]) < LATE for player in players):
+        view = state["view"]
+        most = max(sum(safe["cards"] for safe in player["safes"]) for player in view["players"])
+        if most < view["house_rules"]["cards_to_end"] - LATE:
             return usual
 
         # Every move meets the same games and the same luck, so that only the move differs.

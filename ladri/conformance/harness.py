@@ -33,27 +33,12 @@ class ClientFailed(Exception):
 class Harness:
     """A rival moves only when the caller says so, so the caller knows what is in flight."""
 
-    def __init__(
-        self,
-        command: Sequence[str],
-        patience: float,
-        deck: Deck | None = None,
-        seed: int | None = None,
-    ) -> None:
+    def __init__(self, command: Sequence[str], patience: float) -> None:
         self._changed = asyncio.Event()
         self.proxy = Proxy(self._changed.set)
         self.patience = patience
         self._command = command
         self._folder = TemporaryDirectory(prefix="ladri-", ignore_cleanup_errors=True)
-        self._settings = Settings(
-            db=Path(self._folder.name, "tables.db"),
-            host="127.0.0.1",
-            port=0,
-            deck=deck,
-            seed=seed,
-            messages_per_second=_UNLIMITED,
-            work_per_address=_UNLIMITED,
-        )
         self._client: ClientProcess | None = None
         self._exit: asyncio.Task[int] | None = None
         self._rivals: dict[int | None, Connection] = {}  # by seat
@@ -75,13 +60,28 @@ class Harness:
         """The last lines that the client printed."""
         return self._client.output() if self._client else []
 
-    async def begin(self, seats: int = 2, client_seat: int = CLIENT) -> None:
+    async def begin(
+        self,
+        deck: Deck | None = None,
+        seed: int | None = None,
+        seats: int = 2,
+        client_seat: int = CLIENT,
+    ) -> None:
         """Make the table, fill its seats in order, and wait for the deal. Raises CannotRun."""
+        self._settings = Settings(
+            db=Path(self._folder.name, "tables.db"),
+            host="127.0.0.1",
+            port=0,
+            deck=deck,
+            seed=seed,
+            messages_per_second=_UNLIMITED,
+            work_per_address=_UNLIMITED,
+        )
         url = await self._start_server()
         await self.proxy.open(url)
         maker = await Connection.create(url, "The Inspector", seats)
         self._code = maker.invite.code
-        if client_seat == 0:
+        if client_seat == 0:  # a newcomer gets the lowest free seat
             async with maker:
                 await maker.send({"type": "leave"})
                 async for _ in maker:
@@ -163,6 +163,10 @@ class Harness:
         step = self.state["step"]
         await self._rivals[self.state["view"]["to_act"]].act(step, action)
         await self.within(_SERVER_SECONDS, lambda: self.state["step"] > step)
+
+    async def rival_resigns(self) -> None:
+        await self._rivals[RIVAL].send({"type": "resign"})
+        await self.within(_SERVER_SECONDS, lambda: self.state["result"])
 
     async def action_at(self, step: int) -> object:
         """The move that the server took, with any secret in it."""

@@ -110,7 +110,9 @@ class Proxy:
             self.seated = sockets
         elif message["type"] == "state":
             self.state = message
-            if any(event["kind"] == "resigned" for event in message["events"]):
+            if (seat := message["seat"]) is not None and message["view"]["players"][seat][
+                "resigned"
+            ]:
                 self._complain("it resigned")
         elif message["type"] == "left":
             self._complain("it gave up its seat", unless=bool(self.state and self.state["result"]))

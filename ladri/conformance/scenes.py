@@ -8,11 +8,13 @@ from ladri.conformance.harness import CLIENT, RIVAL, ClientFailed, Harness
 from ladri.conformance.proxy import Edit, Message, unchanged
 from protocol.actions import Action, Offer, all_actions
 from protocol.errors import CloseCode, refusal
+from server.game.deck_file import built_in
 
 _OUTAGE_SECONDS = 1.0
 _STAY_AWAY_SECONDS = 2.0
 _NOTICE_SECONDS = 30.0
 _RETRY_SECONDS = 0.4
+_DATA_MAPS = ("options", "text", "names")  # their keys are data, and not fields
 _NOVELTY = {"added_later": {"text": "città", "list": [1, None, True]}}
 
 
@@ -21,9 +23,7 @@ async def game(harness: Harness) -> None:
     await harness.begin()
     while not harness.state["result"]:
         await harness.play(1)
-    await harness.until(lambda: harness.status is not None, "exit after the result")
-    if harness.status:
-        raise ClientFailed(f"it exited with status {harness.status} after the result")
+    await _exits(harness)
 
 
 async def rekey(harness: Harness) -> None:
@@ -72,6 +72,33 @@ async def rekey(harness: Harness) -> None:
         await harness.until(lambda: held[-1]["step"] == harness.state["step"], "stay connected")
     await harness.until(lambda: harness.state["view"]["phase"] != "rekey", "rekey out of turn")
     await harness.play(1)
+
+
+async def house_rules(harness: Harness) -> None:
+    """Plays the quick deck, whose rules are not the draft's."""
+    await harness.begin(built_in("quick"))
+    await harness.play(4)
+
+
+async def resignation(harness: Harness) -> None:
+    """Exits with status 0 when its rival resigns in its turn."""
+    held: list[Message] = []
+
+    def hold(message: Message) -> list[Message]:
+        if message.get("type") != "act":
+            return [message]
+        held.append(message)
+        return []
+
+    await _warm_up(harness)
+    harness.proxy.to_server = hold
+    await harness.rival_plays()
+    await harness.until(lambda: held, "make a move")
+    harness.proxy.note("the rival resigns before that move arrives")
+    await harness.rival_resigns()
+    if harness.proxy.seated:
+        await harness.proxy.tell_server(harness.proxy.seated, held[0])
+    await _exits(harness)
 
 
 async def dropped_link(harness: Harness) -> None:
@@ -194,6 +221,8 @@ SCENES: dict[str, Callable[[Harness], Awaitable[None]]] = {
     for scene in (
         game,
         rekey,
+        house_rules,
+        resignation,
         dropped_link,
         lost_joined,
         lost_move,
@@ -241,6 +270,12 @@ async def _returns(harness: Harness, seconds: float = 0) -> None:
     await harness.play(3)
 
 
+async def _exits(harness: Harness) -> None:
+    await harness.until(lambda: harness.status is not None, "exit after the result")
+    if harness.status:
+        raise ClientFailed(f"it exited with status {harness.status} after the result")
+
+
 async def _play_with(harness: Harness, edit: Edit) -> None:
     harness.proxy.to_client = edit
     await harness.begin()
@@ -254,8 +289,8 @@ def _like(wanted: Message, offers: list[Offer]) -> Action:
 def _with_novelty(value: Any, key: str = "") -> Any:
     if isinstance(value, list):
         return [_with_novelty(item) for item in value]
-    if not isinstance(value, dict) or key in ("options", "text"):
+    if not isinstance(value, dict) or key in _DATA_MAPS:
         return value
     inner = {name: _with_novelty(item, name) for name, item in value.items()}
-    # The keys of `cards`, like those of `options` and `text`, are data and not fields.
+    # The keys of `cards` too are data, but its values are cards, which have fields.
     return inner if key == "cards" else {**_NOVELTY, **inner}

@@ -38,9 +38,9 @@ class CommandStrategy(RunningStrategy):
             return [message]
 
         self._moves = recorded.moves
-        self._harness = Harness(self._command, self._patience, recorded.game.deck, seed)
+        self._harness = Harness(self._command, self._patience)
         self._harness.proxy.to_client = deny
-        self._run(self._harness.begin(len(recorded.game.players), seat))
+        self._run(self._harness.begin(recorded.game.deck, seed, len(recorded.game.players), seat))
 
     def choose(self, state: State) -> object:
         return self._run(self._move(state["step"]))

@@ -37,6 +37,9 @@ def on_state(socket, state, resumed):
     if "unknown-event" in flaws:
         assert not any("later" in event["kind"] for event in state["events"])
     answered, latest = None, state
+    assert "house-rules" not in flaws or state["step"] or len(state["view"]["you"]["hand"]) == 3
+    if state["result"] and state["result"]["reason"] == "resigned":
+        sys.exit(4 if "resignation" in flaws else 0)
     if state["result"]:
         sys.exit(3 if "game" in flaws else 0)
     if state["offers"] and not ("rekey" in flaws and state["view"]["turn"] != state["seat"]):
@@ -52,7 +55,7 @@ def sit(socket):
         if message["type"] == "joined":
             seat["token"] = message["token"]
         elif message["type"] == "state":
-            assert "unknown-field" not in flaws or len(message) == 7
+            assert "unknown-field" not in flaws or "added_later" not in message
             on_state(socket, message, resumed)
             resumed = False
         elif message["type"] == "error" and "retry_after_ms" in message:

@@ -170,4 +170,4 @@ def test_it_passes_check_client():
     words = [*LADRI, "check-client", "--patience", "30", "--", *LADRI, "bot"]
     check = subprocess.run(words, capture_output=True, text=True)
     assert check.returncode == 0, check.stdout + check.stderr
-    assert "12 of 12 scenes passed." in check.stdout
+    assert "14 of 14 scenes passed." in check.stdout

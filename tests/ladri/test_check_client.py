@@ -15,6 +15,8 @@ FLAWED = [sys.executable, str(Path(__file__).with_name("flawed_client.py")), "{i
 WHY = {
     "game": "it exited with status 3 after the result",
     "rekey": "it did not rekey",
+    "house-rules": "it exited with status 1",
+    "resignation": "it exited with status 4 after the result",
     "dropped-link": "it exited with status 1, when it was to reconnect",
     "lost-joined": "the server refused it with table_full",
     "lost-move": "it exited with status 1",
