@@ -1,7 +1,7 @@
 """Fair shares of the event loop, so that no address can slow the others' games.
 
 Work waits here for its turn. One piece begins in each pass of the event loop, from each address in
-rotation, so whatever has arrived on the sockets meanwhile is seen in between. The CPU time that a
+rotation, so whatever has arrived on the sockets meanwhile is seen in between. The time that a
 piece takes is measured, and charged to its address. An address that has used up its budget must
 wait to earn more, but only while the server is busy. Nothing is ever refused.
 
@@ -11,9 +11,10 @@ The address None stands for one that is exempt. It has no budget, but takes turn
 import asyncio
 import types
 from collections import deque
-from collections.abc import Coroutine, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Coroutine, Generator
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
+from time import perf_counter
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -30,6 +31,7 @@ COST_OF_TLS_HANDSHAKE = 2.0
 _BURST_SECONDS = 0.1  # An address can save up this many seconds of its budget.
 _LOAD_SECONDS = 0.05  # The load is an average over about this long.
 _LOOK_AGAIN = 0.003  # An address that is held back checks this often whether the load has fallen.
+_FREE = nullcontext()
 
 
 class WorkQueue:
@@ -68,14 +70,9 @@ class WorkQueue:
         self._waiting[address].append(turn)
         return turn
 
-    @contextmanager
-    def measuring(self, address: str | None) -> Iterator[None]:
-        """Charge for a block, which must not await anything."""
-        began = self._clock.cpu()
-        try:
-            yield
-        finally:
-            self.charge(address, (self._clock.cpu() - began) * 1000)
+    def measuring(self, address: str | None) -> AbstractContextManager[None]:
+        """Charge for a `with` block, which must not await anything."""
+        return _Stopwatch(self, address) if address else _FREE
 
     def charge(self, address: str | None, milliseconds: float) -> None:
         self._budgets.spend(address, milliseconds)
@@ -146,3 +143,16 @@ class MoveQueue(WorkQueue):
         if self.is_over_budget(address):
             return await super().run(address, work)
         return await self._measured(address, work)
+
+
+class _Stopwatch:
+    """It reads the wall clock, since reading the CPU clock is a system call, and slow."""
+
+    def __init__(self, queue: WorkQueue, address: str) -> None:
+        self._queue, self._address = queue, address
+
+    def __enter__(self) -> None:
+        self._began = perf_counter()
+
+    def __exit__(self, *exception: object) -> None:
+        self._queue.charge(self._address, (perf_counter() - self._began) * 1000)

@@ -23,8 +23,10 @@ class Machine(FakeClock):
 
 
 @pytest.fixture
-def machine():
-    return Machine()
+def machine(monkeypatch):
+    machine = Machine()
+    monkeypatch.setattr("server.work_queue.perf_counter", machine.cpu)
+    return machine
 
 
 async def settle():
