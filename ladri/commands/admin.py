@@ -130,7 +130,7 @@ def close(table: str) -> None:
 @_db_option()
 def link(table: str, seat: str) -> None:
     """Make a new link for a lost seat. Its old link and key lose it, and the table is told."""
-    from client_cli.invite import Invite, seat_link
+    from client_cli.invite import Invite, private_link
 
     code = _code(table)
     name, token, public_url = _run(lambda operator: operator.new_token(code, seat))
@@ -138,7 +138,7 @@ def link(table: str, seat: str) -> None:
     click.echo(f"Send this to {name} alone: whoever opens it has the seat.", err=True)
     if not server:
         click.echo("Put the server's address in place of SERVER.", err=True)
-    click.echo(seat_link(Invite(server or "ws://SERVER", code), token))
+    click.echo(private_link(Invite(server or "ws://SERVER", code), "seat", token))
 
 
 @admin.command()

@@ -47,6 +47,12 @@ def admin(db):
     return run
 
 
+async def lobby_with_a_bot(server, clients):
+    anna = await clients.create(server, 4)
+    await anna.ask("add_bot", "roster", level="easy")
+    return anna
+
+
 async def pest(server, clients, table, **fields):
     client = await clients.connect(server, **SCHOOL)
     await client.ask("join", "joined", table=table, name="Pest", **fields)
@@ -58,7 +64,7 @@ async def test_the_list_shows_who_sits_where_and_no_secret(server, clients, admi
     assert await admin("list") == "There are no unfinished tables.\n"
     over = await clients.game(server)
     await finish(over)
-    anna = await clients.create(server, 4, bots=["easy"])
+    anna = await lobby_with_a_bot(server, clients)
     other = await pest(server, clients, anna.table, key=BRUNO)
     (table,) = json.loads(text := await admin("list", "--json"))
     assert (table["table"], table["phase"], table["seats"]) == (anna.table, "lobby", 4)
@@ -137,7 +143,7 @@ async def test_a_pest_who_has_no_key_and_has_left_is_banned_by_address_on_every_
 
 
 async def test_a_mistake_is_named(server, clients, admin):
-    code = (await clients.create(server, 4, bots=["easy"])).table
+    code = (await lobby_with_a_bot(server, clients)).table
     await pest(server, clients, code)
     for arguments, cause in [
         (["close", "ZZZZZZZZ"], "no table with that code"),
