@@ -205,8 +205,11 @@ class Table:
     def _send_notices(self, entry: Entry, mover_before: Sitter | None) -> None:
         """Only the node that saved an entry sends its notices, so each is sent once."""
         record, mover = self.record, self.record.mover
-        kind: Literal["turn", "clock", "over"]
-        if mover is None:
+        kind: Literal["invitation", "turn", "clock", "over"]
+        if record.series and record.phase == "lobby":  # a live rematch needs everyone back
+            is_full = entry["kind"] == "joined" and len(record.sitters) == record.seats
+            kind, readers = "invitation", record.people if is_full else []
+        elif mover is None:
             kind, readers = "over", record.people if mover_before else []
         elif entry["kind"] == "warned":
             kind, readers = "clock", [mover]

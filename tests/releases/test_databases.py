@@ -7,10 +7,11 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from tests.wire import finish
+from tests.wire import finish, my_games
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/server.sqlite"))
 KEPT = ("joined", "state", "rematch", "chat_history")
+NEW_KEY = "n" * 32
 
 
 def holds(new, old):
@@ -24,7 +25,9 @@ def holds(new, old):
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-async def test_each_seat_finds_what_it_left(release, kind, request, tmp_path, start_timed, clients):
+async def test_each_seat_finds_what_it_left(
+    release, kind, request, tmp_path, start_timed, clients, clock
+):
     if kind == "sqlite":
         db = shutil.copy(release / "server.sqlite", tmp_path)
     else:
@@ -32,6 +35,7 @@ async def test_each_seat_finds_what_it_left(release, kind, request, tmp_path, st
         admin = await asyncpg.connect(db)
         await admin.execute((release / "postgres.sql").read_text())
         await admin.close()
+    clock.advance(5)  # as when the messages were recorded
     server, players = await start_timed(db=db), []
     for seat in json.loads((release / f"{kind}.json").read_text()):
         joined = seat["messages"][0]
@@ -41,5 +45,13 @@ async def test_each_seat_finds_what_it_left(release, kind, request, tmp_path, st
         assert holds(heard, seat["messages"])
         assert [sitter["name"] for sitter in player.roster["players"]] == seat["names"]
         players.append(player)
+        if "games" in seat:
+            assert holds(await my_games(server, clients, seat["key"]), seat["games"])
     assert await finish(players[1:3])
     assert await clients.create(server)
+    # A seat from before there were keys can join a player, and be played again.
+    await clients.resume(server, players[-1], key=NEW_KEY)
+    (game,) = (await my_games(server, clients, NEW_KEY))["games"]
+    assert game["result"]["scores"] == players[-1].state["result"]["scores"]
+    assert game["deck"] in ("standard", "classic")
+    assert await players[0].ask("rematch", "rematch", table=game["table"], key=NEW_KEY)

@@ -129,3 +129,16 @@ async def test_a_notice_comes_once_and_only_to_someone_away(server, clients, clo
     for _ in range(2):
         await mover.ask("rematch", "rematch")
     assert notices == [(away, kind) for kind in ("turn", "clock", "over", "invitation")]
+
+
+async def test_whoever_asked_for_a_live_rematch_is_called_back_when_it_fills(
+    server, clients, notices
+):
+    anna, bruno = await keyed_game(server, clients, *KEYS)
+    await anna.ask("resign", "state")
+    code = (await anna.ask("rematch", "rematch"))["table"]
+    asker = await clients.enter(server, "join", table=code, name="Anna", key=ANNA)
+    await asker.close()
+    await until(lambda: server.handlers.registry.by_code[code].presence.away_since)
+    await clients.enter(server, "join", table=code, name="Bruno", key=BRUNO)
+    assert notices == [(bruno.roster["players"][0]["player"], "invitation")]
