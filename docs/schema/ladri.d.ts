@@ -2145,7 +2145,7 @@ export interface YouUpgraded {
   colour: Colour;
 }
 
-/** A family of legal actions: the kind plus any one value from each list. */
+/** Some legal actions of one kind. Any one value from each list makes one of them. */
 export type Offer =
   | TakeOffer
   | UpgradeOffer
