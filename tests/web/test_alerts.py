@@ -69,7 +69,8 @@ def test_notices_are_offered_once_at_a_slow_table_and_follow_the_language(phone,
     assert script.page.evaluate("subscribedWith") == "a2V5"
     script.sees(".banners", "also when this page is closed")
 
-    script.from_menu("Italiano")
+    with script.page.expect_navigation():
+        script.from_menu("Italiano")
     sit(script, 86_400)
     assert script.hear().items() >= {**wanted, "language": "it", "key": request["key"]}.items()
     expect(script(".banner")).to_have_count(0)

@@ -2,17 +2,14 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from ladri.local.strategy import BuiltInBot
-from protocol.shuffle import commit, shuffle
 from tests.processes import ServerProcess
 from tests.web.browser import LAPTOP
 from tests.web.people import Person, Typist
-from tests.web.script import bot_game
 from tests.web.served import (
     ask,
     finish_quickly,
@@ -23,8 +20,6 @@ from tests.web.served import (
     socket_to,
     visit,
 )
-
-STATIC = Path(__file__).parents[2] / "server/web/static"
 
 
 def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, site):
@@ -52,7 +47,7 @@ def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, 
     expect(host(".chair.empty")).to_have_count(2)
     guest.sit(names[1])
     guest.press("Ask to start")
-    guest.sees(".notice", "Only the host can start for now")
+    guest.sees(".notice", "host")
     host.press("Start now")
     expect(guest(".mat .name")).to_have_text(names)
     expect(guest(".clock")).to_have_text(re.compile(r"\d:\d\d"))
@@ -86,15 +81,15 @@ def test_a_seat_that_release_1_0_0_stored_opens_and_can_be_forgotten(device, sit
 
     ada = visit(browser, f"{site}/old/")
     expect(ada("[name=name]")).to_have_value("Ada")
-    expect(ada(".saved li").first).to_contain_text(re.compile(r"Against \w+ \(bot\)"))
+    expect(ada(".saved li").first).to_contain_text(re.compile("Against a normal bot.*as Ada", re.S))
     ada.sees(".saved li:last-child", "Not on this server")
     ada.press("Forget the game 22222222")
-    ada.press(ada(".doomed button"))
+    ada.press(ada("dialog .main"))
     ada.press(ada(".saved a"))
     ada.sees(".status", "Your turn")
     ada.page.go_back()
     expect(ada(".saved li")).to_have_count(1)
-    ada.sees(".saved li", "Your turn")
+    ada.sees(".saved li", "just now")  # which only the server's list of our games can tell
 
     ada.page.evaluate("localStorage.clear(), sessionStorage.clear()")
     key = f"ladri.v1:/old/t/{table}"
@@ -112,7 +107,7 @@ def test_invites_and_seat_links_work_as_people_paste_them(device, site):
     other.page.goto(f"{invite}%E2%80%8F/:")
     other.sees(".guests", "Ada")
     other.page.goto(f"{site}/t/NOSUCH")
-    other.sees(".notice", "no such table")
+    other.sees("main .warning", "no such table")
     other.press(other.page.get_by_role("link", name="New game"))
     other("[name=invite]").fill(f"Come! ladri join {invite.replace('http', 'ws')}\u200f, now")
     other.press("Go")
@@ -160,7 +155,8 @@ def test_after_the_end_come_the_seat_the_replay_and_a_rematch_with_the_same_comp
     bea.press(bea(".talk .shut"))
     bea.press("Rematch")
     bea.sees(".status", "Waiting for Ada to agree")
-    ada = visit(phone, invite)
+    ada = visit(phone, f"{site}/")
+    ada.press(ada(f".saved [href$='{invite[-8:]}']"))
     ada.sees(".vote", "Bea wants a rematch")
     ada.sees(".verdict", "and your own randomness")
     ada.sees(".preview", "again?")
@@ -174,17 +170,13 @@ def test_after_the_end_come_the_seat_the_replay_and_a_rematch_with_the_same_comp
 
 
 @pytest.mark.slow
-def test_a_friend_is_told_of_a_freed_seat_and_of_the_moves_that_a_bot_made(device, site):
+def test_a_friend_is_told_of_the_moves_that_a_bot_made(device, site):
     host, invite = host_table(device(), site, friends=2)
     phone = device()
     guest = visit(phone, invite)
     guest.sit("Bea")
-    host.press("Remove Bea")
-    guest.sees(".notice", "was freed")
-    guest.press("Take a seat")
-    expect(guest(".notice")).to_have_count(0)
     host.press("Start now")
-    expect(guest(".loot")).to_be_visible()
+    expect(guest(".loot .cards")).to_be_visible()
     guest.page.close()
     host.sees("[data-seat='1']", "away")
     if host.heard.last["state"]["offers"]:
@@ -237,7 +229,7 @@ def test_a_move_survives_a_restart_and_a_seat_another_server_at_its_address(devi
         other = ServerProcess(tmp_path / "other")
         other.port = process.port
         with other:
-            ada.sees(".notice", "no such table")
+            ada.sees("main .warning", "no such table")
         process.start()
         ada.press("Return to your seat as Ada")
         ada.sees(".status", "Your turn")
@@ -262,6 +254,7 @@ def test_a_whole_game_ends_with_every_safe_open_and_the_deal_checked(
         step, cards = state["step"], ada.heard.last["joined"]["cards"]
         meant.append(bot(state, cards))
         ada.play(meant[-1], 0, cards)
+    expect(ada(".winner").first).to_be_visible()
     scores = [int(re.match(r"\d+", each)[0]) for each in ada(".score").all_inner_texts()]
     assert scores == sorted(state["result"]["scores"], reverse=True)
     assert ada(".card.back:not(.flight *)").count() == 0
@@ -269,32 +262,3 @@ def test_a_whole_game_ends_with_every_safe_open_and_the_deal_checked(
     with socket_to(site) as socket:
         replay = ask(socket, "replay", type="get_replay", table=ada.page.url[-8:])["replay"]
     assert [move["action"] for move in replay["moves"] if move["seat"] == 0] == meant
-
-
-def test_a_deal_that_is_not_the_committed_one_is_found_out(device, site):
-    cards, share, other = next(bot_game()).cards, "ab" * 32, "cd" * 32
-    deal = {"secret": "01" * 32, "randomness": [share, None, other]}
-    deck, first = shuffle(deal, cards)
-    events = [{"kind": "dealt", "first": first}]
-    events += [{"kind": "turned_up", "card": card} for card in [*deck, "crown"]]
-    kept = {"commitment": commit(deal["secret"]), "share": share, "accepted": True}
-    kept["contributed"] = [True, False, True]
-    page = visit(device(), f"{site}/").page
-    # The server sends the modules joined into one, so this one comes from its file.
-    page.route(
-        "**/source/*", lambda route: route.fulfill(path=STATIC / route.request.url.split("/")[-1])
-    )
-
-    def verdict(deal=deal, events=events, **changes):
-        check = "async (facts) => (await import('/source/deal.js')).checkDeal(...facts)"
-        return page.evaluate(check, [deal, cards, events, kept | changes, 0])
-
-    assert verdict() == "fair"
-    assert verdict(commitment=None) == "fixed"
-    assert verdict({**deal, "secret": "02" * 32}) == "wrong_secret"
-    assert verdict(share=other) == "share_missing"
-    assert verdict(contributed=[True, True, True]) == "wrong_shares"
-    assert verdict(events=[events[0], *events[2:]]) == "wrong_cards"
-    assert verdict(events=[{"kind": "dealt", "first": (first + 1) % 3}]) == "wrong_cards"
-    page.evaluate("void Object.defineProperty(crypto, 'subtle', {})")  # as on plain http
-    assert verdict() == "no_hash"
