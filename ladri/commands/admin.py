@@ -119,7 +119,7 @@ def _as_text(table: dict[str, Any]) -> str:
 @click.argument("table")
 @_db_option()
 def close(table: str) -> None:
-    """Delete a table, with its chat and result, and tell those who are at it."""
+    """Delete a table, and tell those who are at it."""
     _run(lambda operator: operator.close(_code(table)))
     click.echo(f"Closed {_code(table)}.")
 

@@ -49,7 +49,7 @@ def admin(db):
 
 async def lobby_with_a_bot(server, clients):
     anna = await clients.create(server, 4)
-    await anna.ask("add_bot", "roster", level="easy")
+    await anna.ask("add_bot", "roster", level="random")
     return anna
 
 
@@ -68,7 +68,7 @@ async def test_the_list_shows_who_sits_where_and_no_secret(server, clients, admi
     other = await pest(server, clients, anna.table, key=BRUNO)
     (table,) = json.loads(text := await admin("list", "--json"))
     assert (table["table"], table["phase"], table["seats"]) == (anna.table, "lobby", 4)
-    assert [sitter["bot"] for sitter in table["sitters"]] == [None, "easy", None]
+    assert [sitter["bot"] for sitter in table["sitters"]] == [None, "random", None]
     player = table["sitters"][2]["player"]
     shown = await admin("list", "--all")
     assert f"  2  {'Pest':20}  key {player}, 203.0.113.7\n" in shown
