@@ -60,10 +60,11 @@ class TerminalClient:
         if not self.hello.get("password"):
             return await attempt(None)
         password, asked = self.player.password, False
+        if password is None:
+            self.terminal.say(self.words("player.password"))
         while True:
             # A pipe gets one try, since its further lines are moves and not passwords.
             if password is None and not (asked and self.terminal.scripted):
-                self.terminal.say(self.words("player.password"))
                 password, asked = await self.terminal.read_secret(self.words("ask.password")), True
             if not password:
                 raise UserError(self.words("start.no_password"))

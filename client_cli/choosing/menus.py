@@ -67,7 +67,10 @@ def name_value(naming: Naming, field: str, value: Any) -> Text:
 
 
 def _numbered(choice: Choice) -> dict[int, Any]:
-    """What comes up again and again keeps its number. Guesses go from the likeliest down."""
+    """What comes up again and again keeps its number.
+
+    Guesses go from the likeliest down. Those known to be wrong are left out, but can be typed.
+    """
     values = choice.values
     if choice.field == "kind":
         later = count(len(TURN_MOVES) + 1)
@@ -77,7 +80,8 @@ def _numbered(choice: Choice) -> dict[int, Any]:
     if choice.field == "colour":
         return {COLOURS.index(colour) + 1: colour for colour in values}
     if choice.field == "cubes":
-        values = sorted(values, key=lambda cubes: -(choice.pick(cubes).candidates[0].chance or 0))
+        guesses = sorted(choice.candidates, key=lambda each: -(each.chance or 0))
+        values = [each.action["cubes"] for each in guesses if each.chance != 0] or values
     return dict(enumerate(values, 1))
 
 

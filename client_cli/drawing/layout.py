@@ -32,28 +32,26 @@ def grid(rows: Sequence[Sequence[Text]], gap: int, least: Sequence[int] = ()) ->
     return lines
 
 
-def labelled(rows: Sequence[tuple[Text, Text]], width: int) -> list[Text]:
+def labelled(rows: Sequence[tuple[Text, Text]], width: int, gap: int = 2) -> list[Text]:
     """Each text wrapped beside its label."""
-    room = width - max((label.cell_len for label, _ in rows), default=0) - 2
+    room = width - max((label.cell_len for label, _ in rows), default=0) - gap
     if room < 24:
-        return [Text.assemble(label, ": ", text) for label, text in rows]
+        return [Text.assemble(label, " " * gap, text) for label, text in rows]
     cells = [
         [Text() if index else label, line]
         for label, text in rows
         for index, line in enumerate(wrap(text, room))
     ]
-    return grid(cells, gap=2)
+    return grid(cells, gap)
 
 
 def numbered(entries: Mapping[int, Text], width: int) -> list[Text]:
     """A menu in as few lines as the width allows, to be read down the columns."""
     digits = len(str(max(entries, default=0)))
-    cells = [
-        Text.assemble((f" {number:>{digits}})", "bold"), " ", entry)
-        for number, entry in entries.items()
-    ]
+    rows = [(Text(f" {number:>{digits}})", "bold"), entry) for number, entry in entries.items()]
+    cells = [Text(" ").join(row) for row in rows]
     for height in range(1, len(cells)):
         lines = grid([cells[row::height] for row in range(height)], gap=2)
         if max(line.cell_len for line in lines) < width:
             return lines
-    return cells
+    return labelled(rows, width, gap=1)

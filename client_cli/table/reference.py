@@ -79,6 +79,7 @@ class Hints:
         self._naming, rules = naming, naming.rules
         untrue = {
             "begin": any(rules["safe_levels"]),
+            "objects": rules["extra_cards"] > 0,
             "train": rules["abilities"] > 0,
             "rob": rules["guess_hint"],
             "rob_hinted": not rules["guess_hint"],

@@ -1,4 +1,3 @@
-import re
 from itertools import islice
 
 import pytest
@@ -147,12 +146,13 @@ def test_a_safes_number_never_picks_another_safe():
     assert {n: onward.action["safe"] + 1 for n, (_, onward) in entries.items()} == {2: 2, 3: 3}
 
 
-def test_guesses_show_their_chance_and_those_known_to_be_wrong_come_last():
+def test_guesses_show_their_chance_and_those_known_to_be_wrong_are_left_out_unless_all_are():
     game = heist()
-    game.players[1].safes[0].failed = [["red", "green"]]
-    assert re.fullmatch(
-        r"G R \(1[23]%\), R G \(wrong\)", ", ".join(menu(game, typed(game, "rob", "anna")))
-    )
+    game.players[0].abilities["yellow"] = 1
+    game.players[1].safes[0].failed = [["red", "yellow"], ["green", "red"], ["yellow", "red"]]
+    assert menu(game, typed(game, "rob", "anna")) == ["R G (17%)", "G Y (17%)", "Y G (17%)"]
+    game.players[0].abilities["green"] = 0
+    assert menu(game, typed(game, "rob", "anna")) == ["R Y (wrong)", "Y R (wrong)"]
 
 
 @pytest.mark.parametrize("language", ["en", "it"])
@@ -163,7 +163,7 @@ def test_menus_reach_every_offered_action_once_and_completions_spell_it(language
         assert question(naming, state["view"], choice).plain
         entries = answers(naming, state, choice).values()
         assert len({label.plain for label, _ in entries}) == len(entries)
-        assert len(entries) > 1 or len(choice.settled) <= 1
+        assert len(entries) > 1 or len(choice.settled) <= 1 or choice.field == "cubes"
         if choice.field not in ("kind", "cubes"):
             for word, value in zip(completions(naming, choice), choice.values, strict=True):
                 assert follow(naming, choice, [word]) == choice.pick(value)
@@ -174,9 +174,10 @@ def test_menus_reach_every_offered_action_once_and_completions_spell_it(language
         if game.to_act is not None:
             choice, naming = choice_of(game), naming_of(game, language, me=game.to_act)
             reached = walk(naming, seen(game, game.to_act, language), choice)
-            assert sorted(map(repr, reached)) == sorted(
-                repr(each.action) for each in choice.candidates
-            )
+            wrong = [each.action for each in choice.candidates if each.chance == 0]
+            wanted = [each.action for each in choice.candidates if each.chance != 0]
+            reached = [action for action in reached if action not in wrong]
+            assert sorted(map(repr, reached)) == sorted(map(repr, wanted))
             kinds |= set(choice.values)
     assert kinds >= {"take", "upgrade", "train", "sell", "stash", "use", "examine", "rob"}
 

@@ -105,7 +105,7 @@ def test_each_failed_guess_has_its_hint_and_what_follows_and_a_heard_safe_is_mar
         apply(game, {"kind": "rob", "seat": 1, "safe": 0, "cubes": guess.split()})
         boards.append(text_of(draw_board(naming_of(game), seen(game), 80)))
     assert "■□□ R/G G/Y R/Y" in boards[0]
-    assert "Failed: YRG:0. 8 are still possible." in boards[0]
+    assert "Failed: YRG:0. 8 combinations are left." in boards[0]
     assert "Failed: YRG:0, RGR:2. It is RGY, RYR or GGR." in boards[1]
     game.players[0].hand, game.turn = ["stethoscope"], 0
     apply(game, {"kind": "use", "card": "stethoscope", "seat": 1, "safe": 0})
