@@ -38,6 +38,8 @@ def describe_game(words: Words, game: MyGame) -> Text:
     ]
     facts = [words("games.versus", names=words.series(rivals))] if rivals else []
     facts += _how_it_stands(words, game)
+    if facts and game["clock_ms"] is not None:
+        facts[-1] += Text(", ") + words("time.left", time=words.time(game["clock_ms"] / 1000))
     number = [words("games.number", n=game["game"])] if game["game"] > 1 else []
     facts.append(Text(", ").join([name_game(words, game), *number, _age(words, game)]))
     facts = [fact if fact.plain.endswith(".") else fact + "." for fact in facts]
@@ -60,8 +62,6 @@ def _how_it_stands(words: Words, game: MyGame) -> Iterator[Text]:
         yield words("rematch.declined", n=len(declined), names=words.series(declined))
     if result:
         yield list_scores(names, result)
-    elif game["clock_ms"] is not None:
-        yield words("time.left", time=words.time(game["clock_ms"] / 1000))
 
 
 def _age(words: Words, game: MyGame) -> Text:

@@ -61,7 +61,7 @@ async def test_my_turn_comes_first_with_its_time_and_then_the_results_and_the_re
         f"  {won.code}",
         "Your record",
     ]
-    assert re.search(r"Against Bruno\. (1 day|23 hours and 59 minutes) left\.", listed)
+    assert re.search(r"Against Bruno, (1 day|23 hours and 59 minutes) left\.", listed)
     assert "Against Bruno. Won. Anna 0, Bruno 0. The quick game, just now." in listed
     assert "Bruno: 1 won, 0 lost, of 1 game" in listed
     games = (await my_games(server.url))["games"]
