@@ -28,7 +28,7 @@ from server.game.views import events, view
 
 MARGIN = 0.15  # the most that the margin adds to a win, which is worth 1
 DECISION_COST = 0.004
-STALLED_ROUNDS = 120  # what a game that does not end with full safes is charged as
+STALLED_ROUNDS = 120  # a game that stalls is charged as if it had taken this long
 LAMBDA = 0.88
 # For each network, the percentage of its games at each size of table, and with each deck.
 SEATS = {"draft": {2: 45, 3: 30, 4: 25}, "quick": {2: 64, 3: 22, 4: 14}}

@@ -16,7 +16,7 @@ from server.game.targets import OfferOptions
 
 
 def candidates(sight: Sight, rng: Random) -> list[Action]:
-    """At least one."""
+    """There is always at least one."""
     found: list[Action] = []
     for offer in sight.offers:
         if sensible := _SENSIBLE.get(offer["kind"]):
@@ -48,7 +48,7 @@ def _trainings(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Act
 
 
 def _sales(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
-    # The most Coins: small change wastes least, as none is given when paying.
+    # Take the set with the most Coins: paying gives no change, so small Coins waste least.
     for card in options["card"]:
         yield {"kind": "sell", "card": card, "coins": options["coins"][-1]}
 

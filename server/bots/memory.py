@@ -1,8 +1,8 @@
 """Counting cards: where each can be, for anyone who has followed a game's events.
 
 All see each card that enters or leaves a hand, but not which card is stashed. So each player's
-cards are known, and what is hidden is which of them lie in which safe. An event of an unknown kind
-is skipped, so after a card that is newer than this file the count may be off.
+cards are known, and what is hidden is which of them lie in which safe. The test of effects fails
+if an effect moves cards in a way that is not followed here.
 """
 
 from collections import Counter, deque
@@ -20,7 +20,7 @@ from server.game.state import SAFES
 
 
 class Owned(NamedTuple):
-    """A card in a player's hand or safes. Times only order what happened to one player."""
+    """A card in a player's hand or safes. A time counts that player's gains and stashes."""
 
     card: str
     since: int
@@ -39,7 +39,7 @@ class Holdings:
         self.owned.append(Owned(card, next(self._time)))
 
     def lose(self, card: str) -> None:
-        """From the hand. Taking it for the latest copy rules out nothing about the others."""
+        """A card leaves the hand. We drop the newest copy, as the older may still be anywhere."""
         for owned in reversed(self.owned):
             if owned.card == card and owned.stashed_by == inf:
                 self.owned.remove(owned)
@@ -49,7 +49,7 @@ class Holdings:
         self.stashes[safe].append(next(self._time))
 
     def stashes_in_order(self) -> list[tuple[int, int]]:
-        """Each one's time and safe."""
+        """The time and the safe of each stash, the earliest first."""
         return sorted([(time, safe) for safe, times in enumerate(self.stashes) for time in times])
 
     def put_back(self, safe: int, card: str) -> None:
@@ -85,7 +85,7 @@ def could_be_stashed(cards: list[Owned], time: int) -> list[Owned]:
 
 
 class Memory:
-    """It reads only what is public, so one can serve every seat of a game."""
+    """The count for a whole game. It reads only what is public, so all seats can share one."""
 
     def __init__(self, deck: Deck, seats: int, history: Sequence[Event] = ()) -> None:
         self.deck = deck

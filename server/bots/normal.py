@@ -8,6 +8,7 @@ from random import Random
 
 from protocol.actions import Action, Use
 from protocol.cards import Colour
+from protocol.house_rules import HouseRules
 from server.bots.candidates import candidates
 from server.bots.estimates import mean_object_value, progress, stash_odds
 from server.bots.locks import FEW, approach, chance, cubes_of, risk
@@ -17,10 +18,8 @@ from server.game.state import MAX_LEVEL, PLACES
 
 DECISIVE = 9.0  # beyond any other merit
 _NOISE = 0.15  # the most that chance adds to a merit, so that games differ
-# After this many rounds for each level and card that the game asks of a player, it minds less and
-# less whether ending the game wins it. In the draft's game that is round 45.
-_PATIENCE = 2.5
-_EQUIPMENT = {"locksmith": 1.6, "dynamite": 1.6, "pickpocket": 1.4, "toolkit": 1.2}  # to take
+# The merit of taking each of these from the Loot.
+_EQUIPMENT = {"locksmith": 1.6, "dynamite": 1.6, "pickpocket": 1.4, "toolkit": 1.2}
 
 
 def choose_normally(sight: Sight, rng: Random) -> Action:
@@ -46,8 +45,18 @@ def _best(merits: "Merits", actions: list[Action], rng: Random) -> Action:
     return max(actions, key=lambda action: merits.of(action) + _NOISE * rng.random())
 
 
+def _patience(rules: HouseRules) -> int:
+    """About as many rounds as a game under these rules should last: 45 in the draft's.
+
+    Thieves could keep a game going until dawn. So after that round the bot steals less and less,
+    and minds less and less whether ending the game wins it.
+    """
+    goal = rules["cards_to_end"]
+    return 2 * goal + 3 * max(goal - sum(rules["safe_levels"]), 0)
+
+
 class Merits:
-    """Of the actions in one position."""
+    """The merits of the actions in one position."""
 
     def __init__(self, sight: Sight) -> None:
         self.view, self.seat, self.you = sight.view, sight.seat, sight.you
@@ -58,7 +67,9 @@ class Merits:
         self.objects = sorted([self._worth(card) for card in hand if card in deck.objects])
         house_rules = self.view["house_rules"]
         self.hinted = house_rules["guess_hint"]
-        self.race = [progress(player, house_rules["cards_to_end"]) for player in players]
+        goal = house_rules["cards_to_end"]
+        self.race = [progress(player, goal) for player in players]
+        self.impatience = max(self.view["round"] - _patience(house_rules), 0) / 5
         own = self.race[self.seat]
         self.room, self.empty, self.owed = own.room, own.empty, own.owed
         self.short = max(self.owed - self.purse, 0)
@@ -127,7 +138,7 @@ class Merits:
             return 1 + 2 * worth
         exposure = risk(self.view, self.seat, index)
         if self.deck.effect.get(card) == "cage":
-            # On top it does nothing: it takes back only what was drawn before it.
+            # A cage takes back only what was drawn before it, so it does nothing on top.
             return 0.4 * len(safe["combination"]) + 0.2 if not safe["cards"] else 0.2
         if card in self.deck.traps:
             return 0.3 + exposure * (1 + sum(map(self._worth, safe["cards"])))
@@ -139,16 +150,12 @@ class Merits:
         return 0.5 + 0.4 * worth + finish - exposure * worth - 0.4 * last_to_sell
 
     def _would_win(self, card: str) -> bool:
-        """If we fill our last place, and each rival stashes once more."""
+        """Whether ending the game with this card should win, if each rival stashes once more."""
         odds = self._stashed_odds()
         each = sum(self._worth(id_) * share for id_, share in odds.items())
         rivals = self.race[: self.seat] + self.race[self.seat + 1 :]
         to_beat = each * max(min(rival.stashed + 1, rival.levels) for rival in rivals)
-        rules = self.view["house_rules"]
-        unbuilt = max(rules["cards_to_end"] - sum(rules["safe_levels"]), 0)
-        patience = _PATIENCE * (unbuilt + rules["cards_to_end"])
-        impatience = max(self.view["round"] - patience, 0) / 5
-        return self.you["score"] / self.unit + self._worth(card) + impatience >= to_beat
+        return self.you["score"] / self.unit + self._worth(card) + self.impatience >= to_beat
 
     def _use(self, use: Use) -> float:
         effect, owner, index = self.deck.effect[use["card"]], use["seat"], use["safe"]
@@ -175,9 +182,10 @@ class Merits:
         way = approach(self.view, self.seat, owner, index)
         if guessing and (way.suspects <= FEW or self.horizon == 1):
             return self._haul(owner, index) * 2 / (way.suspects + 1)
+        # Without hints, an early guess tells too little to be worth a turn.
         if (guessing and not self.hinted) or way.turns > self.horizon:
             return 0.0
-        return self._haul(owner, index) / (way.turns - 0.7 if guessing else way.turns + 0.3)
+        return self._haul(owner, index) / (0.6 * way.turns + 0.2 if guessing else way.turns + 0.3)
 
     def _train(self, colour: Colour) -> float:
         merits = [0.0]
@@ -192,7 +200,8 @@ class Merits:
     def _haul(self, owner: int, index: int) -> float:
         """The turns that emptying a safe would gain us, and cost its owner."""
         cards = self.view["players"][owner]["safes"][index]["cards"]
-        return (0.3 + 0.7 * cards) * bool(cards) * (1.3 + self._threat(owner))
+        haul = (0.3 + 0.7 * cards) * bool(cards) * (1.3 + self._threat(owner))
+        return haul / (1 + self.impatience)
 
     def _threat(self, owner: int) -> float:
         """A rival who is ahead is worth more to rob, and more so at a small table."""
@@ -200,7 +209,7 @@ class Merits:
         return min(max(0.7 + lead, 0.3), 2) / (len(self.to_go) - 1)
 
     def _draw(self) -> float:
-        """A cage would cost all that we have taken, and it is best laid at the bottom."""
+        """A cage would cost all that we have taken, and is likeliest to be the bottom card."""
         theft = self.view["theft"]
         assert theft is not None
         at_bottom = self.view["players"][theft["owner"]]["safes"][theft["safe"]]["cards"] == 1

@@ -12,8 +12,8 @@ from typing import Any, TypeVar, cast
 from protocol.cards import Card, CardKind, Catalogue
 from protocol.house_rules import DRAFT, HouseRules
 from server.game.deck import CUSTOM, Deck
+from server.game.deck_limits import DeckError as DeckError
 from server.game.deck_limits import (
-    DeckError,
     check_card,
     check_deck,
     check_offer_size,
@@ -21,9 +21,6 @@ from server.game.deck_limits import (
     printable,
     unknown,
 )
-
-__all__ = ["BUILT_IN", "DeckError", "as_text", "built_in", "custom", "name_of", "parse_deck"]
-__all__ += ["built_in_deck", "check_cards", "standard_deck"]
 
 BUILT_IN = ("standard", "quick", "classic")
 DECK_VERSION = 1

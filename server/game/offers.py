@@ -43,7 +43,7 @@ def offers(game: Game) -> list[Offer]:
 
 
 def offers_of_kind(game: Game, kind: str) -> list[Offer]:
-    """Those of `offers` that have this kind, without the cost of the rest."""
+    """The offers of one kind, without the work of finding the others."""
     if game.phase != "turn" or kind not in _TURN:
         return [offer for offer in offers(game) if offer["kind"] == kind]
     return _TURN[kind](game, game.players[game.turn])

@@ -133,7 +133,7 @@ class Game:
 
     def copy(self) -> "Game":
         """A game that can be played on without changing this one."""
-        # Field by field: the server copies the game at every move, and `replace` is slow.
+        # This is spelled out because the server copies a game at every move, and `replace` is slow.
         return Game(
             self.deck,
             self.pile.copy(),

@@ -44,13 +44,13 @@ def levels(player: Player) -> tuple[int, ...]:
 
 
 def levels_to_rob(player: Player) -> list[int]:
-    """With 0 for an empty safe, which cannot be robbed (2.8)."""
+    """The safes' levels, with 0 for an empty safe, which cannot be robbed (2.8)."""
     return [len(safe.combination) if safe.cards else 0 for safe in player.safes]
 
 
 @cache
 def alike(*traits: Any) -> list[tuple[Any, list[int]]]:
-    """Each trait, the least first, with the indices that have it. Those can share one offer."""
+    """Group the indices by trait, in rising order: safes or abilities alike share an offer."""
     return [
         (trait, [index for index, other in enumerate(traits) if other == trait])
         for trait in sorted(set(traits))

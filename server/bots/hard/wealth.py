@@ -47,15 +47,14 @@ class Wealth:
 
 
 class Appraiser:
-    """For the cards of one deck."""
+    """Works out the `Wealth` of players who use one deck."""
 
     def __init__(self, deck: Deck) -> None:
         self.deck, self.unit = deck, mean_object_value(deck)
         self.worth = {id_: value / self.unit for id_, value in deck.value.items()}
         self._odds = {id_: stash_odds(card, self.unit) for id_, card in deck.cards.items()}
-        self._rivals: dict[
-            tuple[object, ...], Wealth
-        ] = {}  # training asks for each again and again
+        # Training asks about the same holdings at many decisions in a row.
+        self._rivals: dict[tuple[object, ...], Wealth] = {}
 
     def own(self, you: You) -> Wealth:
         stacks = [[{card: 1.0} for card in safe["cards"]] for safe in you["safes"]]
