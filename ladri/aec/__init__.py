@@ -7,7 +7,7 @@ from ladri.installed_names import check_installed
 check_installed()
 if not find_spec("pettingzoo"):
     raise ModuleNotFoundError(
-        "ladri.aec needs ladri's extra `rl`: pip install pettingzoo", name="pettingzoo"
+        "the environments need ladri's extra `rl`: pip install pettingzoo", name="pettingzoo"
     )
 
 from ladri.aec.environment import LadriEnv  # noqa: E402

@@ -25,8 +25,8 @@ def play(plan: Plan, jobs: int | None = None) -> Generator[list[Counts], None, N
     deals = plan.deals()
     others: list[_Job] = []
     with loaded(plan) as strategies:
-        # In several processes, a strategy would learn from only some of its games in each.
-        jobs = jobs or (1 if any(strategy.learns for strategy in strategies) else _cores())
+        # Copies of such a strategy would each see only some games, and overwrite one file.
+        jobs = jobs or (1 if any(strategy.keeps_records for strategy in strategies) else _cores())
         jobs = min(jobs, ceil(len(deals) / _DEALS_FOR_A_JOB))
         try:
             others.extend(_Job(plan, deals[first::jobs]) for first in range(1, jobs))

@@ -18,6 +18,7 @@ from protocol.codec import JSON
 from protocol.server_messages import State
 
 _SLOW_SECONDS = 120.0  # to import a large library, read a model, or learn from a game
+_LAST_MOVE_SECONDS = 2.0  # to finish what it is doing when it is closed
 _EXIT_SECONDS = 10.0
 
 
@@ -33,7 +34,6 @@ class PythonStrategy(RunningStrategy):
         )
         self._socket = socket.socket()
         self._answers = self._socket.makefile("rb")
-        self._idle = False
 
     def load(self) -> None:
         assert self._process.stdout
@@ -42,7 +42,7 @@ class PythonStrategy(RunningStrategy):
                 self._socket.connect(("127.0.0.1", int(output.readline())))
         except (ValueError, OSError):
             raise self._exited() from None
-        self.learns = bool(self._ask("load"))
+        self.keeps_records = bool(self._ask("load"))
 
     def begin(self, cards: Catalogue, seed: int) -> None:
         self._ask("begin", cards, seed)
@@ -54,13 +54,14 @@ class PythonStrategy(RunningStrategy):
         self._ask("game_over", state)
 
     def close(self) -> None:
-        """An idle strategy takes the end of its requests as its cue to exit, as a program does."""
+        """The end of its requests is its cue to exit. If it is stuck, the watchdog stops it."""
         assert self._process.stdin
-        idle = self._idle
         try:
             with suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)
-            if idle:
+                self._socket.shutdown(socket.SHUT_WR)
+                self._socket.settimeout(_LAST_MOVE_SECONDS)
+                while self._socket.recv(4096):
+                    pass
                 self._process.wait(_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             print(
@@ -76,7 +77,6 @@ class PythonStrategy(RunningStrategy):
 
     def _ask(self, request: str, *arguments: object) -> object:
         seconds = self._patience if request == "choose" else max(self._patience, _SLOW_SECONDS)
-        self._idle = False
         try:
             self._socket.settimeout(seconds)
             self._socket.sendall(JSON.encode([request, *arguments]) + b"\n")
@@ -87,7 +87,6 @@ class PythonStrategy(RunningStrategy):
             raise StrategyFailed(late, _advice(request)) from None
         except (ValueError, OSError):
             raise self._exited(*_advice(request)) from None
-        self._idle = True
         if failure:
             raise StrategyFailed(failure, answer)
         return answer

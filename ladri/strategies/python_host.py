@@ -9,6 +9,8 @@ import ast
 import asyncio
 import atexit
 import faulthandler
+import gc
+import io
 import json
 import os
 import random
@@ -43,6 +45,7 @@ class _Host:
         self._source, self._name, self._runner = source, name, runner
 
     def load(self) -> bool:
+        """True if the strategy seems to keep records from game to game."""
         path = Path(self._source)
         if path.is_file():
             module = _load_file(path.resolve())
@@ -57,7 +60,7 @@ class _Host:
                 if callable(value) and getattr(value, "__module__", "") == module.__name__
             ]
             raise _Unusable(f"is no function or class; the file has: {', '.join(own) or 'none'}")
-        return hasattr(self._found, "game_over")
+        return hasattr(self._found, "game_over") or "atexit" in vars(module) or _writes_a_file()
 
     def begin(self, cards: object, seed: int) -> None:
         random.seed(seed)
@@ -101,7 +104,8 @@ def main() -> None:
     try:
         for line in link.makefile("rb"):
             link.sendall(json.dumps(_answer(host, *json.loads(line))).encode() + b"\n")
-    except ConnectionError:
+        link.shutdown(socket.SHUT_WR)  # closing would not do, as a forked worker has it open too
+    except OSError:
         pass  # ladri has gone, which is as good as the end of its requests.
     finally:
         # Exit handlers run last to first, so no signal interrupts those that save a model.
@@ -119,6 +123,11 @@ def _answer(host: _Host, request: str, *arguments: object) -> tuple[str | None, 
         trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
         advice = _ADVICE.get(type(problem).__name__, "")
         return "raised an exception", "".join([*trace.format(), advice]).splitlines()
+
+
+def _writes_a_file() -> bool:
+    files = (each for each in gc.get_objects() if type(each) is io.FileIO and not each.closed)
+    return any(file.writable() and Path(str(file.name)).is_file() for file in files)
 
 
 def _load_file(path: Path) -> ModuleType:

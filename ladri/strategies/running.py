@@ -47,7 +47,7 @@ def restricted(offers: list[Offer], denied: tuple[str, ...]) -> list[Offer]:
 class RunningStrategy(ABC):
     """Plays one game after another. Any method but `close` may raise StrategyFailed."""
 
-    learns = False  # whether it asks to be told results, which is known once it is loaded
+    keeps_records = False  # whether it learns or writes a file, which is known once it is loaded
 
     def load(self) -> None:  # noqa: B027
         """Called once, before any game."""

@@ -89,6 +89,20 @@ def test_it_exits_as_a_program_does_and_one_that_learns_hears_every_result_in_on
     assert sum(results) >= report["wins"][0]
 
 
+@slow
+def test_a_file_that_it_keeps_open_is_not_overwritten_by_a_copy_on_another_core():
+    write("""
+        import os
+        log = open("log", "w")
+        def choose(state, cards):
+            print(os.getpid(), file=log)
+            os.write(2, b".")
+            return first(state)
+    """)
+    moves = len(plays("mine.py:choose", "--games", 16).stderr)
+    assert len(Path("log").read_text().split()) == moves
+
+
 @pytest.mark.parametrize("bot", ["team/bot.py:choose", pytest.param("team.bot:choose", marks=slow)])
 @pytest.mark.parametrize("init", [False, pytest.param(True, marks=slow)])
 def test_a_module_of_a_package_has_its_relative_imports(bot, init):
