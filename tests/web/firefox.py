@@ -24,7 +24,10 @@ def firefox(profile):
     lines = [f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in PREFERENCES.items()]
     (profile / "user.js").write_text("\n".join(lines))
     command = [program, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
-    with (profile / "log").open("w") as log, subprocess.Popen(command, stderr=log) as process:
+    with (
+        (profile / "log").open("w") as log,
+        subprocess.Popen(command, stdout=log, stderr=log) as process,
+    ):
         try:
             address = wait_for(lambda: _address(profile))
             with connect(address, proxy=None, max_size=None) as socket:

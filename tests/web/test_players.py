@@ -139,6 +139,7 @@ def test_rematch_works_at_the_first_press_after_its_seat_was_freed(device, tmp_p
         _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
         resign(bea)
         ada.press("Rematch")
+        ada.sees(".status", "Waiting for Bea")
         bea.sees(".vote", "Ada wants a rematch")
         ada.page.go_back()
         expect(bea.page.get_by_text("Ada wants a rematch")).to_have_count(0)
@@ -159,7 +160,11 @@ def test_a_running_game_is_left_from_the_list_by_name_and_the_friend_is_told(dev
 
 @pytest.mark.slow
 def test_a_removed_pest_is_told_why_and_is_not_invited_back(device, site):
-    host, invite = host_table(device(), site, friends=2)
+    host = visit(device(), f"{site}/")
+    host.press(host(".new [value=friends]"))
+    host.press(host.page.get_by_role("switch", name="List the table"))
+    host.create("Ada", friends=2)
+    invite = host(".link").input_value()
     pest = visit(device(), invite)
     pest.sit("Pest")
     expect(pest(".chair")).to_have_count(3)
@@ -214,7 +219,7 @@ def test_a_seat_goes_to_a_hosts_new_address_after_a_question_and_the_key_does_no
 def test_a_new_seat_link_is_told_to_all_and_the_old_device_hears_why(device, tmp_path):
     with ServerProcess(tmp_path / "db") as process:
         invite, (ada, bea) = seat_friends(device, f"http://127.0.0.1:{process.port}", "Ada", "Bea")
-        command = [*LADRI, "admin", "link", invite[-8:], "Bea", "--db", tmp_path / "db"]
+        command = [*LADRI, "admin", "--db", tmp_path / "db", "link", invite[-8:], "Bea"]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         ada.sees(".notice", "a new link for Bea's seat")
         bea.sees("main .warning", "a new link for your seat")

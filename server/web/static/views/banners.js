@@ -66,8 +66,8 @@ export function offerOfNotices({ link, seat }) {
     return banner(say("notice.home_screen"), button("menu.close", answered));
   }
   if (!canNotify || Notification.permission === "denied") return nothing;
-  return banner(say("notice.offer"), [
-    button("notice.no", answered),
-    button("notice.yes", accept, "main"),
-  ]);
+  return banner(
+    say("notice.offer"),
+    html`<div class="actions">${button("notice.no", answered)}${button("notice.yes", accept, "main")}</div>`,
+  );
 }

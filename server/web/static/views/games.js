@@ -83,7 +83,7 @@ function item(row, directory, go) {
     age !== undefined &&
       (age < 60 ? say("time.just_now") : say("time.ago", { time: roughly(age) })),
   ];
-  const content = html`<span>${title(row)}</span><small>${standing(row)}</small>
+  const content = html`<span class="rivals">${title(row)}</span><small>${standing(row)}</small>
     <small><span>${joined(facts.filter(Boolean), " · ")}</span></small>`;
   const choose = () => savePlace(table, token ? placeOf(row) : { entry: { type: "peek", table } });
   return html`<li>${

@@ -23,8 +23,8 @@ export function lobby(session, roster) {
   return html`<div class="lobby">
     <h2 class="display">${game > 1 ? say("room.rematch", { n: game }) : say("room.title")}</h2>
     <ul class="chairs">${Array.from({ length: seats }, (_, seat) => chair(session, roster, seat))}</ul>
-    ${isSlow(roster) || held.length ? offerOfNotices(session) : nothing}
     ${seats > players.length + held.length ? invitation : nothing}
+    ${isSlow(roster) || held.length ? offerOfNotices(session) : nothing}
     <div class="sheet">${terms({ ...roster, differences: session.joined.differences })}</div>
   </div>`;
 }
