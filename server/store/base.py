@@ -72,6 +72,10 @@ class Summary(NamedTuple):
     slow: bool  # it stays listed with nobody there, and as a lobby it is kept as long as a game
     seats: list[SeatRow]
 
+    def seat_rows(self, at: int) -> list[tuple[object, ...]]:
+        """Each with its `ended_at`, by which a player's games are found: unfinished ones first."""
+        return [(*seat, at if self.phase == "over" else 2**62) for seat in self.seats]
+
 
 class Row(NamedTuple):
     """An entry, and what it changes beside the log."""

@@ -8,16 +8,16 @@ from protocol.server_messages import Chat
 
 
 class Claim(NamedTuple):
-    """The latest socket to have taken a member's seat."""
+    """The latest socket to have taken a seat."""
 
-    member: int
+    member: int  # the sitter's id, under the name that the database has for it
     ticket: int  # a higher ticket outranks a lower
     elsewhere: bool  # it is on another node, which has not said that it closed
     alive: bool  # that node's heartbeat is fresh
 
 
 class Status(NamedTuple):
-    head: int
+    head: int  # the number of the table's latest entry
     claims: list[Claim]
 
 
@@ -40,7 +40,7 @@ class Peers(ABC):
 
     @abstractmethod
     def claim(self, table: int, member: int, ticket: int, *, here: bool) -> None:
-        """Record that a member's socket on this node has opened or closed."""
+        """Record that a sitter's socket on this node has opened or closed."""
 
     @abstractmethod
     def say(self, table: int, chat: Chat) -> None:

@@ -17,6 +17,14 @@ MAX_KEYS = 100  # of one player
 
 _GAMES = "SELECT id, code, phase, to_act, due_at, active_at, about FROM tables"
 
+_DELETE_OWN_RESULTS = """
+DELETE FROM tables WHERE id = ANY($1) AND head = 0 AND NOT EXISTS (
+    SELECT 1 FROM seats WHERE table_id = tables.id AND player IS NOT NULL AND NOT player = ANY($2)
+)"""
+_BLANK_SEATS = """
+UPDATE seats SET player = NULL, name = '?' WHERE table_id = ANY($1) AND player = ANY($2)
+"""
+
 
 class Players:
     def __init__(self, db: Database, chat: ChatLines) -> None:
@@ -49,11 +57,7 @@ class Players:
 
     async def games(self, player: Player) -> list[StoredGame]:
         """Newest first. If there are too many, the oldest finished ones are left out."""
-        games = await self._games(
-            f"""{_GAMES} WHERE id = ANY($1)
-            ORDER BY phase IN ('over', 'result'), active_at DESC LIMIT {MAX_GAMES}""",
-            await self._tables_of(player),
-        )
+        games = await self._games(f"{_GAMES} WHERE id = ANY($1)", await self._tables_of(player))
         return sorted(games, key=lambda game: (game.active_at, game.id), reverse=True)
 
     async def game(self, code: str) -> StoredGame | None:
@@ -62,21 +66,15 @@ class Players:
     async def forget(self, player: Player) -> None:
         """Erase all but the logs. The keys go last, so that a second try can finish the job."""
         db, ids = self._db, list(player.ids)
-        await db.change(
-            """DELETE FROM tables WHERE id = ANY($1) AND phase = 'result' AND NOT EXISTS (
-                SELECT 1 FROM seats
-                WHERE table_id = tables.id AND player IS NOT NULL AND NOT player = ANY($2)
-            )""",
-            await self._tables_of(player),
-            ids,
-        )
-        await db.change("UPDATE seats SET player = NULL, name = '?' WHERE player = ANY($1)", ids)
+        while tables := await self._tables_of(player):
+            await db.change(_DELETE_OWN_RESULTS, tables, ids)
+            await db.change(_BLANK_SEATS, tables, ids)
         await self._chat.erase(ids)
         await db.change("DELETE FROM keys WHERE id = ANY($1)", ids)  # and their subscriptions
         await db.scrub(erased=True)
 
     async def expire(self, before: int, now: int) -> None:
-        """Delete the players who have no seat, and had not got a key or a seat by `before`."""
+        """Delete players who have no seat, unless they got a key or had a seat since `before`."""
         db, due = self._db, "SELECT owner FROM keys WHERE swept_at < $1 ORDER BY swept_at LIMIT 100"
         while owners := {owner for (owner,) in await db.read(due, before)}:
             keys = await db.read(
@@ -104,7 +102,8 @@ class Players:
         return {hash_: Player(owner, tuple(groups[owner])) for hash_, _, owner in keys}
 
     async def _tables_of(self, player: Player) -> list[int]:
-        query = "SELECT table_id FROM seats WHERE player = ANY($1)"
+        query = f"""SELECT table_id FROM seats WHERE player = ANY($1)
+            ORDER BY ended_at DESC LIMIT {MAX_GAMES}"""
         return [table for (table,) in await self._db.read(query, list(player.ids))]
 
     async def _games(self, query: str, value: object) -> list[StoredGame]:

@@ -1,4 +1,4 @@
-"""The store, and its main job: the tables' logs, from their making to their expiry.
+"""The store itself: the tables' logs, from their making to their expiry.
 
 An index on a table's `active_at` would be rewritten by every move. So the indexes are on
 `swept_at`, an older value of it, which is brought up to date only when it comes first in a search.

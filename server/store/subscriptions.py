@@ -56,7 +56,7 @@ class Subscriptions:
         )
 
     async def of(self, player: str) -> list[Subscription]:
-        """Linking keys can bring more than the most together: those left out get no notice."""
+        """The latest few. There can be more when two players have just been linked."""
         return (await self._all(player))[:MAX_SUBSCRIPTIONS]
 
     async def _all(self, player: str) -> list[Subscription]:

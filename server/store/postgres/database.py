@@ -39,15 +39,17 @@ WITH batch AS (
         slow = coalesce(next.slow, tables.slow)
     FROM next WHERE tables.id = next.id AND tables.id = ANY($1)
 ), taken AS (
-    SELECT * FROM unnest($12::bigint[], $13::integer[], $14::text[], $15::text[], $16::bytea[])
-        AS taken (id, seat, name, player, details)
+    SELECT * FROM unnest(
+        $12::bigint[], $13::integer[], $14::text[], $15::text[], $16::bytea[], $17::bigint[]
+    ) AS taken (id, seat, name, player, details, ended_at)
     WHERE id IN (SELECT id FROM next)
 ), freed AS (
     DELETE FROM seats WHERE table_id = ANY(ARRAY(SELECT id FROM next WHERE phase IS NOT NULL))
     AND (table_id, seat) NOT IN (SELECT id, seat FROM taken)
 ), seated AS (
     INSERT INTO seats SELECT * FROM taken ON CONFLICT (table_id, seat)
-    DO UPDATE SET name = excluded.name, player = excluded.player, details = excluded.details
+    DO UPDATE SET name = excluded.name, player = excluded.player, details = excluded.details,
+        ended_at = excluded.ended_at
 )
 INSERT INTO entries SELECT id, number, body FROM next RETURNING table_id
 """
@@ -58,8 +60,8 @@ WITH made AS (
         (code, creator, origin, head, active_at, swept_at, phase, listing, about, keep, slow)
     VALUES ($1, $2, $3, 1, $5, $5, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING RETURNING id
 ), seated AS (
-    INSERT INTO seats
-    SELECT * FROM made, unnest($12::integer[], $13::text[], $14::text[], $15::bytea[])
+    INSERT INTO seats SELECT * FROM made,
+        unnest($12::integer[], $13::text[], $14::text[], $15::bytea[], $16::bigint[])
 ), copied AS (
     INSERT INTO chat SELECT id, number, line, player FROM made, chat WHERE table_id = $6
 )
@@ -132,13 +134,13 @@ class Postgres(Database):
 
     async def create(self, table: NewTable) -> bool:
         *first, summary, chat_from = table
-        values = *first, chat_from, *summary[:-1], *_columns(summary.seats, 4)
+        values = *first, chat_from, *summary[:-1], *_columns(summary.seat_rows(table.at), 5)
         return bool(await self._other_writes.write(_CREATE, *values))
 
     async def append(self, rows: list[Row]) -> bool:
         batch = [(*row[:-1], *(row.summary[:-1] if row.summary else [None] * 5)) for row in rows]
-        seats = [(row.table, *seat) for row in rows if row.summary for seat in row.summary.seats]
-        saved = await self._moves.write(_APPEND, *_columns(batch, 11), *_columns(seats, 5))
+        seats = [(r.table, *seat) for r in rows if r.summary for seat in r.summary.seat_rows(r.at)]
+        saved = await self._moves.write(_APPEND, *_columns(batch, 11), *_columns(seats, 6))
         return len(saved) == len(rows)
 
     async def add_chat(self, rows: list[ChatRow]) -> None:

@@ -1,4 +1,7 @@
-"""Presence in two PostgreSQL tables; hints, stalls and chat by NOTIFY."""
+"""What nodes tell each other through PostgreSQL.
+
+Who is connected where is kept in the SQL tables `claims` and `nodes`. All else goes by NOTIFY.
+"""
 
 import asyncio
 import json
@@ -34,7 +37,8 @@ SELECT DISTINCT table_id FROM claims
 WHERE node = ANY(ARRAY(SELECT id FROM nodes WHERE id != $1 AND {_ALIVE}))
 """
 
-# A closed socket keeps its ticket, so that a frozen node learns on waking that it was outranked.
+# A claim's row stays when its socket closes. A node that was frozen meanwhile can then still see
+# that a later socket took the seat, and closes its own.
 _SEND = """
 WITH claimed AS (
     INSERT INTO claims
@@ -86,7 +90,7 @@ class PostgresPeers(Peers):
         self._to_send.set()
 
     def say(self, table: int, chat: Chat) -> None:
-        # The count keeps PostgreSQL from folding two equal lines into one.
+        # PostgreSQL delivers equal notifications only once, so each line gets a count.
         self._chats.append(self._note(table=table, chat=chat, count=len(self._chats)))
         self._to_send.set()
 
@@ -133,7 +137,7 @@ class PostgresPeers(Peers):
                     await asyncio.sleep(_BEAT / 4)
 
     async def _send(self) -> None:
-        """Claims are kept until they are saved. The notes get one try."""
+        """If this fails, the claims are sent again. Notes are not: polling makes up for them."""
         claims = dict(islice(self._claims.items(), _CLAIMS_PER_STATEMENT))
         hints = list(self._hints | {table for table, _ in claims})
         notes = [

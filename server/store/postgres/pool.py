@@ -1,4 +1,4 @@
-"""Connections to PostgreSQL, and single statements, whose failures are certain or not.
+"""Connections to PostgreSQL. When a statement fails, they tell whether it may have been saved.
 
 No transaction ever spans two messages, so a node that freezes holds no lock.
 """
@@ -45,7 +45,7 @@ def describe(problem: BaseException) -> str:
 
 
 class Pool:
-    """asyncpg's own pool waits on a dead link to cancel, reset and close; this one drops it."""
+    """It drops a connection that fails. asyncpg's own pool would wait to reset and close it."""
 
     def __init__(self, url: str, size: int) -> None:
         self._url = url

@@ -1,7 +1,4 @@
-"""The layout of a PostgreSQL database. Each migration makes the next version, and drops no data.
-
-Nodes of the release before go on working while it is applied, and afterwards.
-"""
+"""The layout of a PostgreSQL database. Each migration makes the next version, and drops no data."""
 
 _VERSION_1 = """
 CREATE SCHEMA IF NOT EXISTS ladri;
@@ -34,9 +31,8 @@ CREATE TABLE ladri.claims (
 );
 """
 
-# Claims are locked before tables, as a node that saves a claim locks them.
-# A phase's count is the sum of its rows. A writer takes one that nobody has locked, or adds one,
-# so that a move never waits for the commit of somebody else's table.
+# `counts` says how many tables are in each phase, as the sum of that phase's rows. A writer changes
+# a row that nobody has locked, or adds one, so that a move never waits for another table's commit.
 _VERSION_2 = """
 CREATE INDEX connected ON ladri.claims (node) WHERE node IS NOT NULL;
 ALTER TABLE ladri.tables ADD swept_at bigint NOT NULL DEFAULT 0;
@@ -104,9 +100,10 @@ CREATE TABLE ladri.seats (
     name text NOT NULL,
     player text,
     details bytea NOT NULL,
+    ended_at bigint NOT NULL,
     PRIMARY KEY (table_id, seat)
 );
-CREATE INDEX seated ON ladri.seats (player) WHERE player IS NOT NULL;
+CREATE INDEX seated ON ladri.seats (player, ended_at) WHERE player IS NOT NULL;
 CREATE FUNCTION ladri.delete_log() RETURNS trigger LANGUAGE plpgsql AS $body$ BEGIN
     DELETE FROM ladri.entries WHERE table_id = old.id;
     DELETE FROM ladri.chat WHERE table_id = old.id;
@@ -146,8 +143,8 @@ CREATE TABLE ladri.orders (
 );
 """
 
-# One message, so one transaction. The advisory lock makes nodes that start together take turns.
-# Moves queue behind a migration that waits for a lock, so it does not wait for long.
+# This is sent as one message, and so is one transaction. The advisory lock makes nodes that start
+# together take turns.
 MIGRATE = f"""
 SET LOCAL statement_timeout = 0;
 SELECT pg_advisory_xact_lock(hashtext('ladri schema'));

@@ -35,7 +35,8 @@ from server.store.sqlite.file import BUSY_TIMEOUT, open_file, visit_file
 
 T = TypeVar("T")
 
-_ROWS_PER_STATEMENT = 32  # each length is a statement of its own in sqlite3's cache
+# Each number of rows makes a different statement, and only so many are kept prepared.
+_ROWS_PER_STATEMENT = 32
 _MOST_PAGES_REWRITTEN = 16_000  # 64 MB, which is copied in memory and takes about a second
 
 # Inserting a row into one of these views runs its trigger, as a stored procedure would be run.
@@ -108,8 +109,7 @@ class Sqlite(Database):
             return self.connection.execute(self._as_one_row(query, bound), bound).fetchone()[0]
 
         async with nullcontext() if urgent else self._reads:
-            # Damage within one log is that table's trouble, and no outage of the whole server.
-            found = await self.run(work, Damaged if " entries " in query else Unavailable)
+            found = await self.run(work, if_corrupt=Damaged)
         rows: list[Any] = json.loads(found, object_hook=lambda blob: bytes.fromhex(blob["hex"]))
         return rows
 
@@ -131,7 +131,7 @@ class Sqlite(Database):
                 if not (id_ := made.rowcount and made.lastrowid):
                     return False
                 self._insert("entries", [(id_, 1, table.body)])
-                self._summarise({id_: table.summary})
+                self._summarise([(id_, table.at, table.summary)])
                 if table.chat_from:
                     copy = "SELECT ?, number, line, player FROM chat WHERE table_id = ?"
                     execute(f"INSERT INTO chat {copy}", (id_, table.chat_from))
@@ -149,7 +149,7 @@ class Sqlite(Database):
                 # A row that comes next makes two changes: its entry, and its table's head.
                 all_saved = self.connection.total_changes - before == 2 * len(rows)
                 saved = rows if all_saved else filter(self._is_saved, rows)
-                self._summarise({row.table: row.summary for row in saved if row.summary})
+                self._summarise([(row.table, row.at, row.summary) for row in saved if row.summary])
             return all_saved
 
         self._was_busy = True
@@ -186,7 +186,8 @@ class Sqlite(Database):
                 )
             execute(f"PRAGMA busy_timeout = {int(BUSY_TIMEOUT * 1000)}")
 
-        await self.run(work)
+        async with self._other_writes:
+            await self.run(work)
 
     async def run(self, work: Callable[[], T], if_corrupt: type[Exception] = Unavailable) -> T:
         try:
@@ -214,10 +215,10 @@ class Sqlite(Database):
         query = "SELECT 1 FROM entries WHERE table_id = ? AND number = ? AND body = ?"
         return bool(self.connection.execute(query, row[:3]).fetchone())
 
-    def _summarise(self, summaries: dict[int, Summary]) -> None:
-        each = summaries.items()
-        self._insert("summaries", [(id_, *summary[:-1]) for id_, summary in each])
-        self._insert("seats", [(id_, *seat) for id_, summary in each for seat in summary.seats])
+    def _summarise(self, tables: list[tuple[int, int, Summary]]) -> None:
+        self._insert("summaries", [(id_, *summary[:-1]) for id_, _, summary in tables])
+        seats = [(id_, *seat) for id_, at, summary in tables for seat in summary.seat_rows(at)]
+        self._insert("seats", seats)
 
     def _as_one_row(self, query: str, values: Sequence[object]) -> str:
         """The query, made to give all its rows as one JSON text, with a blob as {"hex": ...}."""

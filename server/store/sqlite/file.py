@@ -29,7 +29,9 @@ def open_file(path: Path, stack: ExitStack) -> sqlite3.Connection:
             path.touch(0o600)  # it holds the secrets of games under way
         if not os.access(path, os.R_OK | os.W_OK):
             raise CannotOpen(f"this user may not write to {path}: check its owner and mode")
-        db = sqlite3.connect(path, timeout=BUSY_TIMEOUT, isolation_level=None)
+        db = sqlite3.connect(
+            path, timeout=BUSY_TIMEOUT, isolation_level=None, cached_statements=256
+        )
         stack.callback(db.close)
         _set_up(db, read_version(db, path))
     except FILE_ERRORS as problem:

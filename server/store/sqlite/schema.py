@@ -86,9 +86,10 @@ CREATE TABLE seats (
     name TEXT NOT NULL,
     player TEXT,
     details BLOB NOT NULL,
+    ended_at INTEGER NOT NULL,
     PRIMARY KEY (table_id, seat)
 ) WITHOUT ROWID;
-CREATE INDEX seated ON seats (player) WHERE player IS NOT NULL;
+CREATE INDEX seated ON seats (player, ended_at) WHERE player IS NOT NULL;
 CREATE TRIGGER delete_seats AFTER DELETE ON tables BEGIN
     DELETE FROM seats WHERE table_id = old.id;
 END;

@@ -82,7 +82,7 @@ async def fill(db, games):
         f"""{numbers} INSERT INTO keys
         SELECT 'hash ' || n, 'P' || n, 'P' || n, 100 FROM numbers WHERE n < {players}""",
         f"""INSERT INTO seats SELECT id, seat, 'Name', 'P' || ((id + seat) % {players}),
-            CAST('details' AS {blob})
+            CAST('details' AS {blob}), id
         FROM tables, (SELECT 0 AS seat UNION SELECT 1) AS seats""",
     ]:
         await sql(db, statement)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import asyncpg
 
-from server.store.base import Row, Unavailable
+from server.store import players
+from server.store.base import Player, Row, Unavailable
 from server.store.factory import open_store
 from server.store.subscriptions import Subscription
 from tests.server.store.databases import change, expire, fill, make, pragma, sql
@@ -141,3 +142,13 @@ async def test_sqlite_plans_a_players_games_and_the_due_clocks_on_their_indexes(
     assert "INDEX seated (player=?)" in steps
     assert "INDEX due (due_at<?)" in steps
     assert not re.search("SCAN (TABLE )?(tables|seats|keys)", steps)
+
+
+async def test_a_player_with_thousands_of_games_does_not_hold_sqlites_thread_for_all(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(players, "MAX_GAMES", 10)
+    await (await open_store(db := tmp_path / "db")).close()
+    await fill(db, 6000)
+    await sql(db, "UPDATE seats SET player = 'P' || seat")
+    assert await work_for(db, lambda store: store.players.games(Player("P0", ("P0", "P1")))) < 6000

@@ -70,6 +70,18 @@ async def test_finished_games_never_crowd_out_one_that_goes_on(store, monkeypatc
     assert await codes(store, anna) == ["T3", "T2", "T0"]
 
 
+async def test_a_player_with_more_games_than_a_list_holds_is_forgotten_whole(
+    db, store, monkeypatch
+):
+    monkeypatch.setattr(players, "MAX_GAMES", 2)
+    (anna,) = await people(store, 1)
+    for n in range(5):
+        await make(store, f"T{n}", phase="over", players=[anna.id])
+    await expire(store, over=101)
+    await store.players.forget(anna)
+    assert await sql(db, "SELECT code FROM tables UNION SELECT name FROM seats") == []
+
+
 async def test_a_players_result_outlives_its_log_and_then_expires_too(db, store):
     (anna,) = await people(store, 1)
     kept, keyless = await make(store, "A", "here"), await make(store, "B")
