@@ -56,8 +56,8 @@ def _keenness(sight: Sight, action: dict[str, Any]) -> int:
             hidden < _LEVEL and sight.cards[card]["kind"] == "object"
         ):
             return 200 - 30 * safe - sight.cards[card]["value"]  # The better prize ends up on top.
-        case {"kind": "take"}:
-            return 2
+        case {"kind": "take", "card": card}:
+            return 100 - sight.cards[card]["value"]  # It leaves the best to the newcomer.
         case {"kind": "examine"}:
             return 0
     return -1

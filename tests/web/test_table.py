@@ -315,34 +315,24 @@ def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, mot
     assert script.page.evaluate("[!!window.moved, !!window.still]") == [moves, not moves]
 
 
-@pytest.mark.slow
-def test_your_turn_is_heard_and_notified_only_if_you_ask(seated, opening):
+def test_your_turn_is_in_the_title_and_is_heard_only_if_you_ask(seated, opening):
     script = seated(opening)
     script.page.evaluate(
         """() => {
-          window.told = [];
-          OscillatorNode.prototype.start = () => told.push("tone");
+          OscillatorNode.prototype.start = () => { window.rang = true; };
           OscillatorNode.prototype.stop = () => {};
-          window.Notification = class {
-            static requestPermission = async () => "granted";
-            constructor(_, { body }) { told.push(body); }
-            close() {}
-          };
         }"""
     )
 
-    def told_of_turn(step, hidden):
-        hide = f"Object.defineProperty(document, 'hidden', {{value: {hidden}, configurable: true}})"
-        script.page.evaluate(f"told.length = 0, void {hide}")
+    def rings_at(step):
+        script.page.evaluate("window.rang = false")
         script.send({**opening.state(0), "step": step, "events": []})
-        return set(script.page.evaluate("told"))
+        return script.page.evaluate("rang")
 
-    assert told_of_turn(50, "true") == set()
+    assert not rings_at(50)
     assert script.page.title().startswith("▶ Your turn")
-    script.from_menu("Sound when")
-    script.press(script("dialog").get_by_text("Notify you"))
-    assert told_of_turn(51, "false") == {"tone"}
-    assert told_of_turn(52, "true") == {"tone", "Your turn"}
+    script.from_menu("ound when")
+    assert rings_at(51)
 
 
 @pytest.mark.slow

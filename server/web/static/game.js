@@ -45,6 +45,7 @@ export class Game {
   act(action) {
     if (!this.state || !this.mustDecide) return;
     dismiss();
+    this.pacing.skip();
     this.move = { type: "act", step: this.state.step, action };
     this.#sendMove();
   }

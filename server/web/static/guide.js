@@ -26,11 +26,14 @@ export function advice({ offers, view, deductions = [] }, events, cards) {
     return { key, kind: "rob", point: [`safe/1/${prey}`] };
   }
   const [best] = [...(view.you?.hand ?? [])].sort((a, b) => cards[b].value - cards[a].value);
-  if (!offered("stash")) return { key: "take", point: view.loot.map((id) => `loot/${id}`) };
+  if (!offered("stash")) {
+    const [card] = view.loot;
+    return card && !best ? { key: "take", point: [`loot/${card}`] } : { key: "free", point: [] };
+  }
   const roomy = [...mine.keys()].filter((safe) => mine[safe].cards < mine[safe].level);
   const safe = roomy.find((each) => !mine[each].heard_by.length) ?? roomy[0];
-  const banked = events.findLastIndex((event) => event.kind === "you_stashed");
-  const robbed = events.findIndex((event) => event.kind === "stole" && event.seat === 0);
-  const key = !stolen ? "stash" : banked < robbed ? "bank" : "finish";
+  const lastStash = events.findLastIndex((event) => event.kind === "you_stashed");
+  const firstTheft = events.findIndex((event) => event.kind === "stole" && event.seat === 0);
+  const key = !stolen ? "stash" : lastStash < firstTheft ? "bank" : "finish";
   return { key, point: [`hand/${best}`, `safe/0/${safe}`] };
 }

@@ -9,20 +9,21 @@ export function listenForInput() {
   document.addEventListener("keydown", hop);
 }
 
-/** @type {{ tap: MouseEvent, control: Element } | undefined} */
+/** @type {{ at: number, x: number, y: number, control: Element } | undefined} */
 let last;
 
-/** Controls that are meant to be tapped in a run say so with `data-repeats`. @param {MouseEvent} tap */
+/** A control with `data-repeats`, such as a wheel, takes every tap, however quick. @param {MouseEvent} tap */
 function dropSecondTap(tap) {
   const control = /** @type {Element} */ (tap.target).closest("button, a, dialog");
   if (!control || !tap.isTrusted) return;
   const before = last;
-  last = { tap, control };
-  if (!before || tap.timeStamp - before.tap.timeStamp > DOUBLE_MS) return;
+  last = { at: tap.timeStamp, x: tap.x, y: tap.y, control };
+  if (!before || last.at - before.at > DOUBLE_MS) return;
   const again = control === before.control;
   if (again && control.hasAttribute("data-repeats")) return;
-  // The second tap may land on whatever the first one put there. A key press has no place.
-  const near = Math.hypot(tap.x - before.tap.x, tap.y - before.tap.y) < DOUBLE_PIXELS;
+  // A second tap may land on a new control that the first one put there, so taps are compared by
+  // place. A click made with a key has no place, and is compared by control.
+  const near = Math.hypot(tap.x - before.x, tap.y - before.y) < DOUBLE_PIXELS;
   if (tap.detail ? near : again) {
     tap.preventDefault();
     tap.stopPropagation();

@@ -62,7 +62,7 @@ function hintFor(state, { joined, game: { choice, story } }) {
   const kind = choice.touched ? undefined : lesson(state);
   if (!kind) return undefined;
   const hinted = kind === "rob" && state.view.house_rules.guess_hint;
-  return { key: `teach.${hinted ? "rob_hinted" : kind}`, kind, point: [...choice.startsOf(kind)] };
+  return { key: `teach.${hinted ? "rob_hinted" : kind}`, point: [...choice.startsOf(kind)] };
 }
 
 /** A player's hand and safes, if they may be seen. @param {Scene} scene @param {number} seat */
