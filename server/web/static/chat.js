@@ -12,7 +12,7 @@ export class ChatLog {
   /** The key of the last line seen, kept so that a reload brings no badge back. */
   #read = load("sessionStorage", "chat");
 
-  /** History comes again with every resume. @param {ChatLine[]} lines */
+  /** Skips the lines that we have, since the server sends its history again at every resume. @param {ChatLine[]} lines */
   add(lines) {
     const known = new Set(this.#lines.map((line) => line.key));
     const fresh = lines.filter((line) => !line.key || !known.has(line.key));

@@ -17,7 +17,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 /** @param {string} thing */
 const element = (thing) => find(`[data-thing="${CSS.escape(thing)}"]`);
 
-/** Call this before the new view is drawn: a card leaves from where it was. @param {Scene} scene @param {Event[]} events */
+/** Call this before the new view is drawn, so that a card can start from its old place. @param {Scene} scene @param {Event[]} events */
 export function animate(scene, events) {
   if (stillness.matches || document.hidden) return;
   const all = events.flatMap((event) => flights(scene, event));

@@ -74,7 +74,7 @@ export class ReplayViewer {
     if (step !== this.step || seat !== (this.seat ?? null)) this.ask();
   }
 
-  /** A dragged slider asks for one position at a time. @param {number} step */
+  /** Only one request is out at a time, however fast the slider is dragged. @param {number} step */
   go(step) {
     this.step = Math.max(0, Math.min(step, this.lastStep));
     if (this.step === this.lastStep) this.pause();

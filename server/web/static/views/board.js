@@ -19,7 +19,7 @@ export function board(scene, theft) {
   const rivals = Array.from({ length: count - 1 }, (_, i) => (near + 1 + i) % count);
   return html`
     <div class="rivals" data-count=${rivals.length}>${rivals.map((seat) => mat(scene, seat, "far"))}</div>
-    <div class="middle"><div class="market" ?inert=${theft}>${middle(scene)}</div>${theft}</div>
+    <div class="middle"><div class="market">${middle(scene)}</div>${theft}</div>
     ${mat(scene, near, "near")}`;
 }
 

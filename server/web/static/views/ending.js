@@ -70,7 +70,7 @@ function whatNext(session) {
   const { joined, game } = session;
   if (game.pacing.lastMove) return nothing;
   if (joined.tutorial) {
-    return html`<div class="hint">${icon("hint")}<p>${say("guide.over")}</p></div>
+    return html`<div class="hint guide">${icon("hint")}<p>${say("guide.over")}</p></div>
       <a class="button main" href=${pathTo()}>${say("guide.real_game")}</a>`;
   }
   return html`<div role="status">${rematchNews(session)}</div>

@@ -15,7 +15,7 @@ import { cardsToEnd } from "./scene.js";
 /** @import { Choice, Fields, Question } from "../choice.js" */
 /** @import { Scene } from "./scene.js" */
 
-/** Touching the thing has said these already. */
+/** A field of these that has one value is not shown: the touched thing makes it plain. */
 const TOUCHED = ["card", "seat", "safe"];
 
 /** @param {Scene} scene @param {import("../game.js").Game} game */

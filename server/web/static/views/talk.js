@@ -55,7 +55,7 @@ export function panelButtons(session) {
   ];
 }
 
-/** The newest unread line, for a moment's glance. @param {Session} session */
+/** The newest unread line, above the news. @param {Session} session */
 export function chatPreview(session) {
   const line = session.chat.unread(session.name).at(-1);
   const preview = line
@@ -68,7 +68,7 @@ export function chatPreview(session) {
 /** @param {Scene | undefined} scene @param {Session} session */
 export function talk(scene, session) {
   const panel = openPanel(session);
-  // Typing is choosing the chat: it must not give way to the moves when the game starts.
+  // A wide screen changes from the chat to the moves when the game starts, but not while someone types.
   const stay = () => {
     chosen = "chat";
   };
@@ -91,7 +91,8 @@ export function talk(scene, session) {
   </aside>`;
 }
 
-// A feed is laid out from its end, so 0 is its newest line, and it stays there by itself.
+// A feed is laid out from the bottom. So a scrollTop of 0 shows the newest line, and the browser
+// keeps it there as lines are added.
 /** @param {Event} event */
 function noteScroll(event) {
   const feed = /** @type {HTMLElement} */ (event.target);
