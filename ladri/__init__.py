@@ -73,7 +73,8 @@ _HOMES = (
     "ladri.local.sampling",
 )
 
-if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
+# A type checker that saw this `__getattr__` would accept any misspelt name.
+if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         # Imported on first use, so that `ladri --help` loads neither pydantic nor websockets.

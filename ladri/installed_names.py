@@ -18,7 +18,7 @@ class Shadowed(ImportError):
 
 
 def check_installed(*packages: str) -> None:
-    """Raises Shadowed. It imports nothing, since a user's server.py would start their server."""
+    """Raises Shadowed. It only looks, since importing a user's server.py would run it."""
     for package in packages or PACKAGES:
         found = spec.origin if (spec := find_spec(package)) else None
         ours = Path(__file__).parents[1] / package / "__init__.py"

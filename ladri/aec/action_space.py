@@ -23,7 +23,7 @@ _FIELDS = {
 
 
 class ActionNumbers:
-    """For one seat. A number means the same for every seat, with the others counted from it."""
+    """One seat's numbering. Rivals are counted from that seat, so every seat's is alike."""
 
     def __init__(self, deck: Deck, seat: int, seats: int) -> None:
         self._actions = list(all_actions(_every_offer(deck, seat, seats)))
@@ -36,7 +36,7 @@ class ActionNumbers:
         return [*map(self._numbers.__getitem__, chain.from_iterable(map(self._keys, offers)))]
 
     def action(self, number: int, offers: list[Offer]) -> Action:
-        """For a legal number. Of the sets of Coins on offer it has the first."""
+        """The action of a legal number. If it involves Coins, it takes the first set on offer."""
         action = self._actions[number]
         if action["kind"] not in ("upgrade", "train", "sell"):
             return action
@@ -89,7 +89,11 @@ def _offer(kind: str, **options: list[Any]) -> Offer:
 
 
 def _cubes_for(equipment: Equipment, deck: Deck) -> list[Any]:
-    """Ask the card itself, where there is every cube and a filled safe of every level."""
+    """Every value that a card's `cubes` can have.
+
+    They are read from its offers in a made-up game, in which the players have every ability and a
+    card in a safe of each level.
+    """
     player = Player([], abilities={"red": MAX_LEVEL, "green": MAX_LEVEL, "yellow": MAX_LEVEL})
     for level, safe in enumerate(player.safes, 1):
         safe.lock(combinations(level)[0])

@@ -93,8 +93,9 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
 
     def step(self, action: int | np.integer[Any] | None) -> None:
         """Raises ValueError, and changes nothing, if the action is masked out."""
-        if self.truncations[self.agent_selection]:  # by a wrapper, or by the caller
-            self.truncations.update(dict.fromkeys(self.agents, True))  # nobody can play on
+        if self.truncations[self.agent_selection]:
+            # A wrapper has stopped this agent, and the others cannot play on without it.
+            self.truncations.update(dict.fromkeys(self.agents, True))
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
@@ -107,7 +108,7 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         self._take_in_step()
 
     def act(self, action: Action) -> None:
-        """Step with an action as a strategy gives it, with its own Coins. Raises Refused."""
+        """Like `step`, but for an action as a strategy gives it. Raises Refused."""
         self._recorded.act(self._seat, self._recorded.game.step, action)
         self._take_in_step()
 
@@ -128,7 +129,7 @@ class LadriEnv(AECEnv):  # type: ignore[misc]
         return "\n".join(position_lines(state)) if self.render_mode else None
 
     def close(self) -> None:
-        """It holds no resource."""
+        """PettingZoo requires this method, but there is nothing to release."""
 
     def _action(self, number: int) -> Action:
         if not 0 <= number < self._size:

@@ -21,14 +21,14 @@ _CARD, _ABILITIES = attrgetter("card"), itemgetter(*COLOURS)
 
 
 class Observer:
-    """For one seat. docs/pettingzoo.md gives the layout."""
+    """Makes one seat's observations. docs/pettingzoo.md gives the layout."""
 
     def __init__(self, card_ids: Iterable[str], seat: int, seats: int) -> None:
         self._ids = sorted(card_ids)
         self._index = {id_: index for index, id_ in enumerate(self._ids)}
         self._by_id = itemgetter(*self._ids)
         self._order = [*range(seat, seats), *range(seat)]
-        # Most of a position is as it was a turn ago, so each part is kept with what it came from.
+        # Little changes in a turn, so an encoded part is reused while its source stays equal.
         self._parts: dict[object, tuple[object, bytes]] = {}
 
     def observe(self, view: View, memory: Memory) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""What the commands share that run other people's programs, and print what those say."""
+"""Options and set-up for the commands that run other people's programs."""
 
 import io
 import sys

@@ -104,7 +104,8 @@ def simulate(
     numbers = range(only - 1, only) if only else range(games)
     plan = Plan(list(decks), bots, numbers, seed, _denied(deny, decks), patience, replays)
     prepare_to_run_programs()
-    os.environ.setdefault("PYTHONHASHSEED", "0")  # or a strategy that walks a set would not repeat
+    # Otherwise a strategy that iterates over a set would choose differently in each run.
+    os.environ.setdefault("PYTHONHASHSEED", "0")
     findings, interrupted = Findings(plan), False
     try:
         with charts.progress_bar(len(numbers)) as show, closing(runner.play(plan, jobs)) as deals:

@@ -22,7 +22,7 @@ RIVAL, CLIENT = 0, 1  # the seats in the scenes of check-client
 _STARTING_SECONDS = 60.0  # the command may compile the client first
 _SERVER_SECONDS = 60.0
 _UNLIMITED = 10**6
-# Robbing comes last, so that only the scene about the rekey asks the client for one.
+# The rival robs only if it must, so that only the scene `rekey` asks the client to rekey.
 _PREFERRED = ("stash", "upgrade", "sell", "take", "examine", "train")
 
 
@@ -129,7 +129,7 @@ class Harness:
             raise ClientFailed(f"it exited with status {self.status}, when it was to {task}")
 
     async def within(self, seconds: float, done: Callable[[], object]) -> bool:
-        """Whether it comes true in that time. Raises ClientFailed if the client errs meanwhile."""
+        """Whether `done` becomes true in that time. Raises ClientFailed if the client errs."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not self.proxy.complaint and not done():
@@ -177,7 +177,7 @@ class Harness:
         await self.until(lambda: self.state["step"] > step, task)
 
     def _gone(self) -> bool:
-        """Whether it has exited early. At the end it may be gone before the rival hears."""
+        """Whether the client has exited without having been told the result."""
         told_result = self.proxy.state and self.proxy.state["result"]
         return self.status is not None and not told_result
 

@@ -46,8 +46,10 @@ def unchanged(message: Message) -> list[Message]:
 
 
 class Proxy:
-    """A scene sets `to_client`, which gives what is delivered in a frame's place, and `to_server`,
-    which can only pass a frame or lose it.
+    """Every message passes through `to_client` or `to_server`, which a scene may replace.
+
+    `to_client` returns the messages to deliver in its place. `to_server` cannot edit a message,
+    but returns an empty list to lose it.
     """
 
     def __init__(self, on_change: Callable[[], None]) -> None:
@@ -64,7 +66,7 @@ class Proxy:
         self._listener: Server | None = None
 
     async def open(self, upstream: str) -> None:
-        """Listen: on the same port, after a `close`."""
+        """Start listening. After a `close`, this takes the same port again."""
         self.upstream = upstream
         self._listener = await serve(
             self._carry,
@@ -173,7 +175,7 @@ class Proxy:
                 except ValueError:
                     message = frame
                 self._record("client", message)
-                # The very bytes go on, so that the server checks them.
+                # The frame is passed on unchanged, so that the server finds any fault in it.
                 if not isinstance(message, dict) or self.to_server(message):
                     await sockets.server.send(frame)
         await sockets.server.close()
@@ -186,7 +188,7 @@ class Proxy:
                 message = cast(Message, sockets.codec.decode(frame))
                 for each in self.to_client(message):
                     await self.tell_client(sockets, each)
-                self._on_change()  # a scene may have kept the frame back
+                self._on_change()  # a scene may be waiting for a frame that it held back
                 if message["type"] == "error":
                     text = f"the server refused it with {message['code']}: {message['message']}"
                     self._complain(text, unless=message["code"] in _INNOCENT)

@@ -58,7 +58,8 @@ def _show(item: TranscriptLine, whole: bool) -> str:
         return f"({content})"
     if isinstance(content, dict) and item.source == "server" and not whole:
         content = {key: _abridged(key, value) for key, value in content.items()}
-        if "events" in content:  # last, since they can be many and the line is cut
+        # A long line is cut, so the events, which can be many, go last.
+        if "events" in content:
             content["events"] = content.pop("events")
     try:
         return json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=repr)

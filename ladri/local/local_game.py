@@ -196,12 +196,12 @@ def load_deck(source: DeckSource, house_rules: RuleChanges | None = None) -> Dec
 
 @lru_cache(maxsize=16)
 def _deck_of(cards_and_rules: str) -> Deck:
-    """One object for equal decks, since the rules' caches have it as their key."""
+    """Equal decks share one object, since the rules cache their work by the deck's identity."""
     cards, house_rules = json.loads(cards_and_rules)
     check_deck(cards)
     return with_rules(Deck(cards), house_rules)
 
 
 def copied(data: Data) -> Data:
-    """By way of the wire's encoding, which is also far quicker than `deepcopy`."""
+    """A deep copy. Encoding and decoding is far quicker than `deepcopy`."""
     return cast(Data, MSGPACK.decode(MSGPACK.encode(data)))

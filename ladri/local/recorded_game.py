@@ -1,4 +1,4 @@
-"""A game with all its moves and events. The events that it returns are its own: edit none."""
+"""A game with all its moves and events. What it returns is not copied, so do not edit it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -54,7 +54,7 @@ class RecordedGame:
         return self.state(seat, after=step)
 
     def act(self, seat: int, step: int, action: object) -> Action:
-        """Check the move as a server would, from its frame on, and make it. Raises Refused."""
+        """Parse and check the move as a server would, and make it. Raises Refused."""
         checked = check_move(self.game, self.moves, seat, step, parse_action(step, action))
         self.record({"seat": seat, "action": checked, "timed_out": False})
         return checked

@@ -71,7 +71,10 @@ class _StayingBot:
     async def run(self, typed: Invite) -> None:
         ssl, stay = self._bot.trust, self._stay
         server, _ = await self._patiently(partial(greet, typed, ssl))
-        self._key = player_at(server, self._name).key
+        player = player_at(server, self._name)
+        self._key = player.key
+        if not state_files("players", player.path.name):
+            click.echo(f"Cannot write {player.path}, so a restart will lose its games.", err=True)
         await self._adopt_seat_files(typed)
         request = ListGames(type="list_games", key=self._key)
         listed: Games = await self._patiently(partial(Connection.ask, server, request, ssl=ssl))

@@ -12,7 +12,7 @@ from server.game.deck import Deck
 from server.game.state import Secret
 from server.game.turns import outcome
 
-WIN = 12  # the shares of one win: two, three or four winners split it exactly
+WIN = 12  # a win is counted in twelfths, so that two, three or four winners can split it exactly
 
 # What can become of a card, by the event that says so.
 FATES = {
