@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from ladri import LocalGame
-from tests.docs.pages import ROOT
 from tests.processes import LADRI
 
 MINE = Path(__file__).with_name("strategies.py")
@@ -82,8 +81,8 @@ def test_a_strategy_imports_its_neighbours_whatever_its_own_name(tmp_path):
 
 
 def test_a_command_plays_from_every_seat_without_what_it_is_denied(tmp_path):
-    bot = command(ROOT / "examples" / "python" / "bot.py")
-    flags = "--deck", "quick", "--deny", "examine", "--replays", tmp_path / "games"
+    bot = command(FLAWED)  # it makes the first move on offer, which is a take if it can be
+    flags = "--deck", "quick", "--deny", "take", "--replays", tmp_path / "games"
     run = simulate(f"{bot},normal", "--games", 2, *flags)
     assert run.stderr == ""
     report, wins, seats = json.loads(run.stdout), 0, set()
