@@ -6,6 +6,7 @@ Writing never waits: a client that does not read what it is sent is cut off inst
 import asyncio
 import logging
 import re
+import struct
 from collections import deque
 from collections.abc import Sequence
 
@@ -94,6 +95,7 @@ class WebSocket:
         self.rate = TokenBucket(rate, rate * BURST_SECONDS)
         self._node, self._outbox, self._ping_interval = node, outbox, settings.ping_interval
         self._protocol = Protocol(Side.SERVER, max_size=MAX_FRAME, logger=_SILENT)
+        self._unsent: list[bytes] = []
         self._messages: deque[str | bytes] = deque()
         self._fragments = _NO_FRAGMENTS  # of a message whose last frame has not come yet
         self._unanswered_pings = 0
@@ -116,11 +118,13 @@ class WebSocket:
 
     def write(self, payload: bytes) -> None:
         if self.is_open:
-            (self._protocol.send_text if self.codec.text else self._protocol.send_binary)(payload)
+            self._unsent += _frame_header(self.codec.text, len(payload)), payload
             self._outbox.add(self)
 
     def flush(self) -> None:
-        if not (chunks := self._protocol.data_to_send()):
+        # The library's own frames go last, since nothing may follow a close.
+        chunks, self._unsent = self._unsent + self._protocol.data_to_send(), []
+        if not chunks:
             return
         # We look before writing, so that there is always room for one whole history of a game.
         if self.connection.is_backed_up:
@@ -192,3 +196,13 @@ class WebSocket:
     def _dismiss(self) -> None:
         self._dismissed = True
         self._messages.clear()
+
+
+def _frame_header(text: bool, size: int) -> bytes:
+    """RFC 6455, 5.2. Having the library make each frame would add a twentieth to a move's cost."""
+    first = 0x80 | (Opcode.TEXT if text else Opcode.BINARY)
+    if size < 126:
+        return struct.pack("!BB", first, size)
+    if size < 2**16:
+        return struct.pack("!BBH", first, 126, size)
+    return struct.pack("!BBQ", first, 127, size)

@@ -221,6 +221,15 @@ async def test_a_spectator_over_budget_does_not_slow_a_tables_bots(start_timed, 
     assert (await host.expect("state"))["offers"]
 
 
+async def test_a_message_of_any_size_can_be_sent(server, clients):
+    client = await clients.connect(server)
+    await client.drain()
+    (served,) = server.websockets
+    for size in (0, 125, 126, 65_535, 65_536):
+        served.write(bytes(size))
+        assert await client.websocket.recv() == bytes(size)
+
+
 async def test_a_message_may_come_in_fragments(server, clients):
     client = await clients.connect(server, JSON)
     await client.websocket.send(['{"type"', "", ': "pi', 'ng"}'])
