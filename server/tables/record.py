@@ -226,16 +226,10 @@ class Record:
         ahead.apply(entry)
         return ahead
 
-    def game_after(self, move: Move) -> Game:
-        """A copy of the game with the move made, which `apply` can take in place of making it."""
-        assert self.game
-        rules.replay_move(game := self.game.copy(), move)
-        return game
-
-    def apply(self, entry: Entry, game_after: Game | None = None) -> None:
+    def apply(self, entry: Entry) -> None:
         self.head += 1
         if entry["kind"] == "moved":
-            self._move(entry, game_after)
+            self._move(entry)
             return
         self.changes += entry["kind"] not in ("asked", "warned", "extended")
         at = entry.get("at", 0)
@@ -360,19 +354,16 @@ class Record:
         self.game, self._offers = new_game(self.deck, self.deal, self.rules), None
         self._start_clock(at)
 
-    def _move(self, entry: Moved, game_after: Game | None) -> None:
-        self._step(entry, game_after)
+    def _move(self, entry: Moved) -> None:
+        self._step(entry)
         if "at" in entry:
             sitter = self.sitters[entry["seat"]]
             sitter.timeouts = sitter.timeouts + 1 if entry["timed_out"] else 0
             self._start_clock(entry["at"])
 
-    def _step(self, move: Move, game_after: Game | None = None) -> None:
+    def _step(self, move: Move) -> None:
         assert self.game
-        if game_after:
-            self.game = game_after
-        else:
-            rules.replay_move(self.game, move)
+        rules.replay_move(self.game, move)
         self.moves.append(move)
         self.asked, self._offers = (), None
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Self
 
 from protocol.errors import Refused, refusal
+from protocol.replay import Move
+from server.game.rules import replay_move
 from server.game.state import Game
 from server.monitoring import log
 from server.store.base import Row
@@ -25,6 +27,7 @@ def no_such_table() -> Refused:
 class TableLog:
     def __init__(self, node: Node, id_: int, record: Record) -> None:
         self.id, self.record, self._node = id_, record, node
+        self._trial: Game | None = None
 
     @classmethod
     async def load(cls, node: Node, code: str) -> Self:
@@ -48,7 +51,7 @@ class TableLog:
         body = pack(entry, number)
         entry = unpack(body, number)  # so that a live table and a replayed one cannot differ
         # The table's summary is saved together with the entry, so this has to look ahead.
-        game: Game | None = record.game_after(entry) if entry["kind"] == "moved" else None
+        game = self._try_out(entry) if entry["kind"] == "moved" else None
         if game and game.phase != "over" and not record.slow:
             row = Row(self.id, number, body, int(now), game.to_act, None, None)
         else:
@@ -57,7 +60,8 @@ class TableLog:
             row = Row(self.id, number, body, int(now), to_act, due_at(ahead), summary(ahead))
         if not await self._node.store.append(row):
             return False
-        record.apply(entry, game)
+        record.apply(entry)
+        self._trial = game
         self._report(entry, phase)
         return True
 
@@ -67,6 +71,20 @@ class TableLog:
         if bodies is None:
             raise Gone
         return map(self._apply, bodies)
+
+    def _try_out(self, move: Move) -> Game:
+        """The game as it will be after a move, which nobody may see until it is saved.
+
+        Making each move twice costs far less than copying the game each time, so the copy is kept
+        for as long as it stays level with the real game.
+        """
+        real = self.record.game
+        assert real
+        game, self._trial = self._trial, None
+        if game is None or game.step != real.step:
+            game = real.copy()
+        replay_move(game, move)
+        return game
 
     def _apply(self, body: bytes) -> Entry:
         entry = unpack(body, self.record.head + 1)
