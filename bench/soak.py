@@ -24,9 +24,11 @@ _GAMES_IN_A_SERIES = 5
 
 @click.command()
 @click.option("--games", default=8000)
-@click.option("--moves", default=60, help="After this many, the players agree to end a game.")
-def main(games: int, moves: int) -> None:
-    """Series of rematches with keys, words and chat, on new sockets for each game."""
+def main(games: int) -> None:
+    """Series of rematches with keys, words and chat, on new sockets for each game.
+
+    Most games are short, since it is tables and connections that come and go.
+    """
     begun = count(1)
 
     async def play_series(ladri: subjects.Subject) -> None:
@@ -37,6 +39,7 @@ def main(games: int, moves: int) -> None:
                     return
                 if number % (games // 16) == 0:
                     print(f"{number:6} games: {ladri.resident_kib() / 1024:.1f} MiB", flush=True)
+                moves = 300 if number % 50 == 0 else 8  # After these, the players agree to end it.
                 code = await _play_game(ladri.url, keys, code, moves)
 
     async def measure() -> None:

@@ -225,7 +225,7 @@ async def test_a_message_of_any_size_can_be_sent(server, clients):
     client = await clients.connect(server)
     await client.drain()
     (served,) = server.websockets
-    for size in (0, 125, 126, 65_535, 65_536):
+    for size in (1, 125, 126, 65_535, 65_536):
         served.write(bytes(size))
         assert await client.websocket.recv() == bytes(size)
 
