@@ -34,7 +34,7 @@ from protocol.text import name_key
 
 _TRIES_TO_SIT = 8
 _CONTRIBUTION_WAIT = 3.0
-# Our own messages have negative ids; an act's is `_ACT - step`.
+# The messages that we may send again have negative ids, so that we know the errors about them.
 _CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
 
 
@@ -77,7 +77,7 @@ class Connection:
         self._key = key
         self.seat: int | None = None
         self.state: State | None = None
-        self.commitment: str | None = None  # the first that we saw, whatever is said later
+        self.commitment: str | None = None  # the first that we saw, which a server cannot change
         self.randomness: str | None = None  # what we gave to the shuffle
         self.deadline: float | None = None  # of the decision now due, by time.monotonic
         self._options = LinkOptions(**options)
@@ -144,7 +144,7 @@ class Connection:
             if self.commitment is None:
                 info: TableInfo = await self._link.ask({"type": "peek", "table": self.invite.code})
                 self.commitment = info["commitment"]
-                # Someone who is seated already has given their share, and we do not know it.
+                # If this name is seated we can only be returning, and it is too late for a share.
                 seated = name_key(name) in (name_key(each["name"]) for each in info["players"])
                 if self.commitment and info["phase"] == "lobby" and not seated:
                     self.randomness = secrets.token_hex(32)

@@ -48,7 +48,7 @@ Reason = Literal[
 Answer = TypeVar("Answer")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
-_NEWEST_FEATURE = "list_games"  # a server that has this one has all that we use
+_NEWEST_FEATURE = "list_games"  # a server that has this feature has all the others that we use
 
 # The library's debug log would print frames, and so tokens; its errors come with tracebacks.
 _SILENT = logging.Logger("ladri.link", logging.CRITICAL + 1)

@@ -1,6 +1,9 @@
 """This user's games: those that the servers list for their keys, and the seats saved here."""
 
 import asyncio
+import os
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
@@ -23,6 +26,7 @@ from protocol.server_messages import Games, MyGame, Rival
 from protocol.text import normal_code
 
 PATIENCE = 3.0  # seconds for each server to answer, when all are asked
+_MISSED_FOR = 14 * 86_400  # seconds since a server's last answer
 _MOST_FINISHED = 10
 _HEADINGS = {
     "turn": "board.your_turn",
@@ -137,7 +141,12 @@ async def ask_every_server(terminal: Terminal) -> MyGames:
                 ssl = trust(player.ca) if player.ca else None
                 mine.add(player, await Connection.ask(player.server, request, ssl=ssl))
         except (ConnectionFailed, Refused, OSError):
-            mine.silent.append(player)
+            # A friend's `ladri host` is gone for good, so we do not report it for ever.
+            if time.time() - player.path.stat().st_mtime < _MISSED_FOR:
+                mine.silent.append(player)
+        else:
+            with suppress(OSError):
+                os.utime(player.path)
 
     await asyncio.gather(*map(ask, known_servers(terminal)))
     return mine

@@ -62,9 +62,10 @@ def read_folder(
         except Unreadable as problem:
             problems.append(problem)
             continue
-        if not path_of(value).exists():  # it was copied here under another name
-            path = path.replace(path_of(value))
-        if path == path_of(value):
+        proper = path_of(value)
+        if path != proper and not proper.exists():  # it was copied here under another name
+            path = path.replace(proper)
+        if path == proper:
             found.append(value)
     return found, problems
 

@@ -22,8 +22,9 @@ from protocol.errors import Refused
 from protocol.server_messages import Hello, TableInfo
 from protocol.text import name_key
 
-# The address of a server in this process changes from game to game, so all such share one key.
+# The servers of `ladri play` and `ladri host` share one key, since their ports keep changing.
 _OWN_SERVERS = (Invite("ws://localhost"), "own servers")
+_REST_OF_A_CREATE = 1024  # bytes for all that is sent beside the text of a deck
 
 
 class TerminalClient:
@@ -40,9 +41,8 @@ class TerminalClient:
         """Greet the server and find our key for it. Returns the invite with its scheme known."""
         invite, self.hello = await greet(invite, self.setup.ssl)
         self.player = player_at(*_OWN_SERVERS) if own else player_at(invite)
-        if self.setup.ca and self.player.ca != self.setup.ca:
-            with self.player.changing() as player:
-                player.ca = self.setup.ca
+        with self.player.changing() as player:  # this also notes when the server last answered
+            player.ca = self.setup.ca or player.ca
         return invite
 
     async def ask(self, invite: Invite, request: ClientMessage) -> Any:
@@ -60,11 +60,11 @@ class TerminalClient:
         if not self.hello.get("password"):
             return await attempt(None)
         password, asked = self.player.password, False
-        if password is None:
+        if not password:
             self.terminal.say(self.words("player.password"))
         while True:
             # A pipe gets one try, since its further lines are moves and not passwords.
-            if password is None and not (asked and self.terminal.scripted):
+            if not password and not (asked and self.terminal.scripted):
                 password, asked = await self.terminal.read_secret(self.words("ask.password")), True
             if not password:
                 raise UserError(self.words("start.no_password"))
@@ -128,6 +128,22 @@ class TerminalClient:
         seat = known[0] if known else SavedSeat(str(invite), "", token, ca=self.setup.ca)
         await self.play(seat, invite, returning=True)
 
+    async def offer_to_leave(self, seat: SavedSeat) -> None:
+        """Before a saved seat is deleted: if its game goes on, the others would wait for ever."""
+        try:
+            invite = await self.meet(Invite.parse(seat.invite))
+            unfinished = (await self._peek(invite))["phase"] != "over"
+        except (ConnectionFailed, Refused):
+            return
+        if unfinished and await self.terminal.agrees(self.words("ask.leave_too")):
+            key, options = self.player.key, self.setup.options
+            async with await Connection.resume(invite, seat.token, key=key, **options) as table:
+                await table.send({"type": "leave"})
+                async for message in table:
+                    if message["type"] == "error":
+                        raise Refused(message)
+            self.terminal.say(self.words("left.left"))
+
     async def play(self, seat: SavedSeat, invite: Invite, returning: bool = False) -> None:
         parting = "left.kept"
         try:
@@ -145,10 +161,10 @@ class TerminalClient:
                         self.setup.invitation = replace(self.setup.invitation, moved=False)
                     connection = await self._connect(seat, invite := onward, moved, last_token)
         except Refused as refused:
-            # Another game may be answering at that address for now, and the table come back.
+            # We keep the seat, since a friend may be hosting another game there just for now.
             missing = refused.code == "no_such_table"
             parting = "left.kept_in_case" if missing else parting
-            # Nor can a new address that we were only trying take the seat away.
+            # Only the server that gave us the seat can tell us that it is lost.
             lost = refused.code == "bad_token" and invite.server == Invite.parse(seat.invite).server
             if lost or (seat.own_server and (missing or refused.code == "bad_token")):
                 seat.forget()
@@ -191,7 +207,8 @@ class TerminalClient:
         if returning and not seat.new_table:
             return await Connection.resume(invite, seat.token, key=key, **options)
         seat.invite = str(invite)
-        self._save(seat)  # before the server hears of the token, so that no seat is ours unsaved
+        # We save the token before we send it, so that a crash cannot lose the seat.
+        self._save(seat)
         try:
             if table := seat.new_table:
                 return await self.with_password(partial(self._create, seat, table))
@@ -203,6 +220,9 @@ class TerminalClient:
             raise
 
     async def _create(self, seat: SavedSeat, table: TableSetup, password: str | None) -> Connection:
+        room = self.hello["limits"]["frame_bytes"] - _REST_OF_A_CREATE
+        if len((table.deck_text or "").encode()) > room:
+            raise UserError(self.words("start.long_deck", most=room))
         return await Connection.create(
             seat.invite,
             seat.name,

@@ -42,7 +42,7 @@ PALETTE = {
 async def play_until_a_theft(url: str) -> SavedSeat | None:
     """Our seat, at a turn of ours that is worth a picture. None if this game had none."""
     rng, history, last_step = Random(), [], 0
-    async with await Connection.create(url, "Anna", 4) as table:
+    async with await Connection.create(url, "Anna", 4, deck="quick") as table:
         for _ in range(3):
             await table.send({"type": "add_bot"})
         async for state in table:
@@ -58,8 +58,7 @@ async def play_until_a_theft(url: str) -> SavedSeat | None:
             if (
                 {"safe_opened", "stole"} <= news
                 and not view["theft"]
-                and view["round"] > 20
-                and view["loot"][2:]
+                and any(safe["failed"][1:] for each in view["players"] for safe in each["safes"])
             ):
                 return SavedSeat(str(table.invite), "Anna", table.token, step=last_step)
             last_step = state["step"]

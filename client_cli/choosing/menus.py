@@ -12,7 +12,7 @@ from protocol.cards import COLOURS, Colour
 from protocol.views import View
 from protocol.wording import Deduction
 
-# A move has the same number on every turn. Those of a theft are never on offer with the others.
+# A move has the same number on every turn. `draw` and `stop` are only ever offered alone.
 TURN_MOVES = ("take", "upgrade", "train", "sell", "stash", "use", "examine", "rob", "pass")
 _NUMBERS = {kind: number for number, kind in enumerate(TURN_MOVES, 1)} | {"draw": 1, "stop": 2}
 
@@ -111,7 +111,8 @@ def _label(naming: Naming, moment: Moment, picked: Choice) -> Text:
     if detail := _detail(naming, moment, picked, field):
         gap = ": " if words.plain and not detail.plain.startswith("(") else " "
         parts[0] = Text.assemble(parts[0], gap, detail)
-    priced = field != "colour" or "safe" not in picked.settled  # or the safe's entry gave the price
+    # An upgrade's price stands beside its safe, so we do not repeat it beside each colour.
+    priced = field != "colour" or "safe" not in picked.settled
     action = after.candidates[0].action
     for money in ("pay", "coins") if priced else ():
         if money in action and money not in after.settled:

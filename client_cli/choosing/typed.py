@@ -157,7 +157,7 @@ def _read_name(naming: Naming, choice: Choice, typed: list[str]) -> tuple[list[A
         if used > 1 and typed[used - 1].isdecimal():
             found = [each for each in found if _owns_number(naming, choice, each, typed, used)]
         if found:
-            # A beginning may stand for the one card on offer that fits. We never guess a rival.
+            # Of several cards that fit, we take the one on offer. Among rivals we never guess.
             offered = [each for each in found if each in choice.values]
             return found if choice.field == "seat" or len(found) == 1 else offered, used
     return [], 1

@@ -34,6 +34,8 @@ def list_company(words: Words, roster: Roster, variant: Variant) -> list[Text]:
         facts.append(words("company.no_stand_ins"))
     if roster["game"] > 1 and roster["phase"] == "playing":
         facts.append(words("rematch.game", n=roster["game"], wins=list_wins(roster)))
+    if declined := roster["declined"]:
+        facts.append(words("rematch.declined", n=len(declined), names=words.series(declined)))
     return [describe_rules(words, variant), Text(" ").join(facts)]
 
 

@@ -228,7 +228,7 @@ def _complete(stay: Stay, before: str) -> list[str]:
         within, typed = _root(stay, found[0]), typed[1:]
     if within is None:
         return []
-    # Cubes are read all at once, so while they are being typed the last few words do not parse.
+    # A half-typed combination does not parse, so we drop words from the end until the line does.
     for end in range(len(typed), -1, -1):
         with suppress(UserError):
             choice = follow(naming, within, typed[:end])

@@ -8,7 +8,7 @@ from contextlib import suppress
 from rich.text import Text
 
 from client_cli.connection import LinkChange
-from client_cli.drawing.company import list_company, list_wins, tell_changes
+from client_cli.drawing.company import list_company, list_wins, tell_changes, tell_ending_vote
 from client_cli.drawing.story import is_by_bot, mover, steps, tell, tell_ending
 from client_cli.failures import UserError, explain_refusal
 from client_cli.link import ConnectionFailed
@@ -200,6 +200,8 @@ class News:
             events = [event for event in events if event["step"] > min(seen, game["step"] - 1)]
             self._say(self._words("log.last_moves" if game["result"] else "company.recap"))
         self._tell_moves(events, missed=True)
+        if stay.roster["ending"] and not game["result"]:
+            self._say(tell_ending_vote(self._words, stay.roster, stay.naming.me))
 
     def _tell_moves(self, events: Sequence[Event], missed: bool) -> None:
         naming = self._stay.naming

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from client_cli.words import Words, fold, inert
 
-# Time for keys that are already waiting to be read, before a new question could claim them.
+# Seconds to read the keys that were typed ahead, so that none is taken to answer a new question.
 SETTLE = 0.05
 
 

@@ -39,7 +39,7 @@ class EditorTerminal(Terminal):
         self._unread = 0  # rows since the last Enter
         output = create_output()
         if isinstance(output, Vt100_Output):
-            output.enable_cpr = False  # we never need the cursor's row, and not all terminals tell
+            output.enable_cpr = False  # some terminals never answer a query for the cursor
         self._session: PromptSession[str] = PromptSession(
             self._message,
             completer=_Completer(self),
@@ -139,7 +139,7 @@ class EditorTerminal(Terminal):
 
     def _accept(self, buffer: Buffer) -> bool:
         text = buffer.text.strip()
-        # Words mean the same whenever they were begun. A number means nothing without its menu.
+        # A number answers the menu that was on show when it was begun, which may have gone since.
         self._lines.put_nowait(
             TypedLine(text, self._begun_at if text.isdecimal() else self._on_show)
         )

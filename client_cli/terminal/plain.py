@@ -64,7 +64,7 @@ class PlainTerminal(Terminal):
     def _read_lines(self, loop: asyncio.AbstractEventLoop) -> None:
         """In a thread, since no event loop can wait for a file or a Windows console."""
         with suppress(RuntimeError):  # the loop has closed
-            with suppress(OSError, ValueError, AttributeError):  # the last if there is no stdin
+            with suppress(OSError, ValueError, AttributeError):  # sys.stdin may be None
                 # Not sys.stdin itself: Python cannot exit while a thread holds its buffer's lock.
                 raw = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
                 encoding = "utf-8" if sys.platform == "win32" and raw.isatty() else None

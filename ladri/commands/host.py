@@ -117,9 +117,9 @@ def host(
                 table.deck_text = as_text(deck)
             await cli.client(ca, qr).play(seat, cli.invite(server, with_code=False).at(""))
             return
-        from ladri.hosting.embedded_server import pace, play_embedded
+        from ladri.hosting.embedded_server import bot_delay_for, play_embedded
 
-        delay = pace(cli.terminal, bot_delay)
+        delay = bot_delay_for(cli.terminal, bot_delay)
         own = OwnServer(True, bot_delay=delay, tunnel=share, public_url=public_url)
         # A public URL leads to one port, so we cannot fall back on another.
         usual = [_USUAL_PORT] if public_url else [0] if share else [_USUAL_PORT, 0]

@@ -37,7 +37,7 @@ def play(
     """
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
     from ladri.commands.player_command import PlayerCommand
-    from ladri.hosting.embedded_server import pace, play_embedded
+    from ladri.hosting.embedded_server import bot_delay_for, play_embedded
 
     cli = PlayerCommand(lang, plain)
     terminal, words = cli.terminal, cli.words
@@ -50,7 +50,7 @@ def play(
             if (index := await terminal.choose(words("ask.game"), games)) is None:
                 return
             table.deck = _GAMES[index]
-        own = OwnServer(shared=False, bot_delay=pace(terminal, bot_delay))
+        own = OwnServer(shared=False, bot_delay=bot_delay_for(terminal, bot_delay))
         await play_embedded(cli.setup(), seat, own, [0], deck)
 
     cli.run(work)

@@ -123,12 +123,16 @@ async def _go_to(cli: "PlayerCommand", row: "Row", ca: str | None) -> None:
 
 
 async def _forget(cli: "PlayerCommand", seat: "SavedSeat") -> None:
+    from client_cli.my_games import describe_seat
     from client_cli.seats import discard_games
 
     if own := seat.own_server:
         from ladri.hosting.embedded_server import require_closed
 
         await require_closed(cli.words, own)
+    cli.terminal.say(describe_seat(cli.words, seat))
+    if not own:
+        await cli.client(seat.ca).offer_to_leave(seat)
     seat.path.unlink()
     if own:
         discard_games(own)
@@ -143,6 +147,6 @@ async def _serve_again(
     await require_closed(cli.words, own)
     if public_url:
         own.public_url, own.tunnel = public_url, False
-    # Guests look for the old port. Against bots, or behind a new tunnel, any will do.
+    # Guests reconnect to the old port. With only bots, or behind a new tunnel, any port will do.
     ports = [own.port] if own.shared and not own.tunnel else [own.port, 0]
     await play_embedded(cli.setup(), seat, own, ports, moved=own.tunnel or bool(public_url))

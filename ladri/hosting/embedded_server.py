@@ -24,12 +24,12 @@ from server.gateway.settings import Settings
 from server.store.base import CannotOpen, InUse
 from server.store.factory import open_store
 
-_WATCHABLE = 0.7  # seconds for a bot's move
+_BOT_DELAY = 0.7  # seconds before a bot's move, so that a person can follow the game
 _LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 
 
-def pace(terminal: Terminal, bot_delay: float | None) -> float:
-    return bot_delay if bot_delay is not None else 0 if terminal.scripted else _WATCHABLE
+def bot_delay_for(terminal: Terminal, bot_delay: float | None) -> float:
+    return bot_delay if bot_delay is not None else 0 if terminal.scripted else _BOT_DELAY
 
 
 async def play_embedded(
@@ -79,11 +79,11 @@ async def _start(
             host=None if own.shared and not own.tunnel else "127.0.0.1",
             port=port,
             public_url=own.public_url and Invite.parse(own.public_url).server,
-            # A tunnel arrives from loopback, and says whom it speaks for.
+            # A tunnel connects from loopback, and gives each guest's address in a header.
             trusted_proxies=_LOOPBACK if own.tunnel or own.public_url else (),
             bot_delay=own.bot_delay,
             deck=deck,
-            # The database goes when its saved seat does, and no sooner.
+            # Nothing expires: we delete the whole database once no saved seat needs it.
             expire_unstarted=inf,
             expire_unfinished=inf,
             expire_finished=inf,

@@ -10,10 +10,18 @@ import pytest
 from click.testing import CliRunner
 
 from client_cli import Connection, Invite
+from client_cli.failures import UserError
 from client_cli.players import player_at, saved_players
-from client_cli.seats import SavedSeat, saved_seats
+from client_cli.seats import SavedSeat, TableSetup, saved_seats
 from ladri.commands import main
-from tests.client_cli.people import RINGS, Piped, ladri, next_of, own_home, seed_where_first_is  # noqa: F401
+from tests.client_cli.people import (
+    RINGS,
+    Person,
+    ladri,
+    next_of,
+    own_home,  # noqa: F401
+    seed_where_first_is,
+)
 from tests.client_cli.tables import device, hosting, impostor, joining  # noqa: F401
 
 BRUNO = "b" * 32
@@ -148,6 +156,15 @@ async def test_forgetting_asks_first_and_then_erases_the_player_here_and_there(s
     assert saved_players() == saved_seats() == ([], [])
 
 
+async def test_forgetting_a_seat_in_a_running_game_names_it_and_offers_to_leave(server):
+    async with await Connection.create(server.url, "Bruno", 2) as bruno:
+        async with joining(bruno.invite, "Anna") as anna:
+            await anna.until("Waiting for Bruno")
+        status, said = await ladri("resume", "--forget", bruno.invite.code, lines="yes\n")
+        await next_of(bruno, "roster", lambda roster: roster["players"][-1]["left"])
+    assert (status, "against Bruno" in said, saved_seats()) == (0, True, ([], []))
+
+
 async def test_a_slow_public_table_with_its_own_deck_is_listed_with_its_rules(server, tmp_path):
     (tmp_path / "mine.toml").write_text("[rules]\nabilities = 1\n")
     flags = ["--server", server.url, "--public", "--name", "Anna", "--clock", "3d"]
@@ -158,6 +175,13 @@ async def test_a_slow_public_table_with_its_own_deck_is_listed_with_its_rules(se
     assert listing.count("Anna: 3 seats free, 3 days a decision") == 2
     assert "A deck of its own. House rules, not in the draft: " in listing
     assert "The quick game. House rules" in listing
+
+
+async def test_a_deck_that_is_too_long_for_the_server_is_refused_in_words(server):
+    with pytest.raises(UserError, match="too long to send"):
+        table = TableSetup(2, [], deck_text="#" * 16_000)
+        await Person().client.play(SavedSeat("", "Anna", "t" * 32, table), Invite.parse(server.url))
+    assert saved_seats() == ([], [])
 
 
 @pytest.mark.parametrize("clock", ["8d", "0", "3 weeks", "-1", "1.5h"])
