@@ -76,13 +76,6 @@ def built_in(name: str) -> Deck:
     return parse_deck(built_in_file(name), name)
 
 
-built_in_deck, check_cards = built_in, check_deck
-
-
-def standard_deck() -> Deck:
-    return built_in("standard")
-
-
 def name_of(cards: Catalogue, house_rules: HouseRules = DRAFT) -> str:
     """For a deck that was stored without its name: the built-in deck that it is, or `custom`."""
 
