@@ -52,8 +52,7 @@ def _strategies(ctx: click.Context, param: click.Parameter, text: str) -> list[s
     metavar="DECK",
     type=DeckChoice(),
     multiple=True,
-    default=["standard"],
-    help="A built-in deck, such as quick, or a deck file. Repeat it to compare decks.",
+    help="A built-in deck or a deck file. Repeat it to compare decks.  [default: standard]",
 )
 @click.option(
     "--deny",
@@ -100,7 +99,9 @@ def simulate(
     from ladri.simulator.comparison import Findings
     from ladri.simulator.games import SimulationFailed
     from ladri.simulator.plan import Plan
+    from server.game.deck_file import built_in
 
+    decks = decks or (built_in("standard"),)
     numbers = range(only - 1, only) if only else range(games)
     plan = Plan(list(decks), bots, numbers, seed, _denied(deny, decks), patience, replays)
     prepare_to_run_programs()
