@@ -1,14 +1,16 @@
 """One message to one browser: encrypted (RFC 8291), signed (RFC 8292) and posted (RFC 8030)."""
 
+import asyncio
 import re
 import ssl
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from functools import lru_cache
 from hashlib import sha256
+from importlib import import_module
 from typing import TYPE_CHECKING
 
+import certifi
 import http_ece  # type: ignore[import-untyped]
-import truststore
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid02  # type: ignore[import-untyped]
@@ -66,24 +68,19 @@ class WebPush:
         self.public_key = urlsafe_b64encode(point).decode().rstrip("=")
         self._signed = lru_cache(256)(self._sign)
         self._http: aiohttp.ClientSession | None = None
+        self._loading = asyncio.Lock()
 
     async def post(self, to: Subscription, topic: str, message: bytes) -> int | None:
         """The service's HTTP status; None if it did not answer.
 
         A message replaces any with the same topic that the browser has not collected yet.
         """
-        import aiohttp  # slow to import, and most servers never send a notice
-        from yarl import URL
-
         if not (allowed := _ENDPOINT.fullmatch(to.endpoint)):
             return None
-        self._http = self._http or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                ssl=_trusted(), limit=_AT_ONCE, limit_per_host=_AT_ONCE_PER_SERVICE
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(_TIMEOUT),
-        )
+        http = await self._session()
+        from aiohttp import ClientError
+        from yarl import URL
+
         body = http_ece.encrypt(
             message,
             private_key=ec.generate_private_key(ec.SECP256R1()),
@@ -102,11 +99,11 @@ class WebPush:
         url, tries = URL(to.endpoint, encoded=True), 0
         while True:
             try:
-                async with self._http.post(
+                async with http.post(
                     url, data=body, headers=headers, allow_redirects=False
                 ) as answer:
                     status, pause = answer.status, answer.headers.get("Retry-After", "")
-            except (aiohttp.ClientError, OSError):
+            except (ClientError, OSError):
                 return None  # it may have arrived, and a second try would then show it twice
             if (tries := tries + 1) == _TRIES or not (status == 429 or status >= 500):
                 return status
@@ -118,13 +115,34 @@ class WebPush:
         if self._http:
             await self._http.close()
 
+    async def _session(self) -> "aiohttp.ClientSession":
+        """Most servers never need one. Its parts are slow to load, so a thread loads them."""
+        async with self._loading:
+            if not self._http:
+                library = await asyncio.to_thread(import_module, "aiohttp")
+                trusted = await asyncio.to_thread(_trusted)
+                self._http = library.ClientSession(
+                    connector=library.TCPConnector(
+                        ssl=trusted, limit=_AT_ONCE, limit_per_host=_AT_ONCE_PER_SERVICE
+                    ),
+                    cookie_jar=library.DummyCookieJar(),
+                    timeout=library.ClientTimeout(_TIMEOUT),
+                )
+            return self._http
+
     def _sign(self, service: str, site: str, period: int) -> dict[str, str]:
         claims = {"aud": service, "sub": f"https://{site}", "exp": (period + 2) * _SIGNED_FOR}
         return dict(self._vapid.sign(claims))
 
 
 def _trusted() -> ssl.SSLContext:
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    """Python's root certificates, and certifi's for a Python that has none.
+
+    truststore would read the system's again for each connection, and hold up all moves for 30 ms.
+    """
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def _decode(text: str) -> bytes:

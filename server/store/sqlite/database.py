@@ -79,7 +79,8 @@ class Sqlite(Database):
         self._opened = ExitStack()
         self._reads, self._other_writes = CallQueue(1), CallQueue(1)
         self._one_row_queries: dict[str, str] = {}
-        self._may_have_scraps = self._was_busy = True
+        self._may_have_scraps = True
+        self._has_moved = True  # whether any table has, since the last minute's scrub
 
     @classmethod
     async def open(cls, path: Path, as_visitor: bool) -> Self:
@@ -152,7 +153,7 @@ class Sqlite(Database):
                 self._summarise([(row.table, row.at, row.summary) for row in saved if row.summary])
             return all_saved
 
-        self._was_busy = True
+        self._has_moved = True
         return await self.run(work)
 
     async def add_chat(self, rows: list[ChatRow]) -> None:
@@ -168,11 +169,13 @@ class Sqlite(Database):
 
         Deleted rows are zeroed, but a row that SQLite had moved can leave a scrap in the unused
         part of its old page. Only rewriting the file removes those, and moves would wait for that,
-        so it is done after a minute in which there was none.
+        so it is done after a minute with no move.
         """
-        self._may_have_scraps |= erased
-        rewrite = self._may_have_scraps and not (erased or self._was_busy)
-        self._was_busy &= erased
+        rewrite = False
+        if erased:
+            self._may_have_scraps = True
+        else:
+            rewrite, self._has_moved = self._may_have_scraps and not self._has_moved, False
 
         def work() -> None:
             execute = self.connection.execute

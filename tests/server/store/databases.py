@@ -86,3 +86,9 @@ async def fill(db, games):
         FROM tables, (SELECT 0 AS seat UNION SELECT 1) AS seats""",
     ]:
         await sql(db, statement)
+
+
+async def count(store, phase):
+    """How many tables the quotas believe to be in this phase."""
+    rows = await store.db.read("SELECT tables FROM counts WHERE phase = $1", phase)
+    return sum(tables for (tables,) in rows)

@@ -8,7 +8,7 @@ from server.store.base import Row
 from server.store.factory import open_store
 from server.store.store import MAX_EXPIRED
 from server.store.subscriptions import Subscription
-from tests.server.store.databases import NOW, change, expire, make, pragma, restore, sql
+from tests.server.store.databases import NOW, change, count, expire, make, pragma, restore, sql
 
 
 async def contents(db):
@@ -48,7 +48,7 @@ async def test_expiry_gets_past_many_tables_in_use_and_comes_back_to_them(store)
     await store.chat.add(idle, b"chat is no activity", None)
     assert await expire(store, lobby=500) == [idle]
     assert sorted(await expire(store, lobby=501)) == active
-    assert await store.count("lobby") == 0
+    assert await count(store, "lobby") == 0
 
 
 async def test_a_slow_lobby_is_kept_as_long_as_a_game_unless_it_is_deserted(store):

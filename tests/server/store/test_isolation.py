@@ -13,7 +13,7 @@ from server.store import players
 from server.store.base import Player, Row, Unavailable
 from server.store.factory import open_store
 from server.store.subscriptions import Subscription
-from tests.server.store.databases import change, expire, fill, make, pragma, sql
+from tests.server.store.databases import change, count, expire, fill, make, pragma, sql
 
 
 async def trace(store):
@@ -54,7 +54,7 @@ async def test_postgres_saves_a_move_and_catches_up_while_all_other_calls_are_st
     store, other = await open_store(url), await asyncpg.connect(url)
     table = await make(store, "A")
     await other.execute("BEGIN; LOCK ladri.chat, ladri.counts")
-    stuck = [asyncio.create_task(store.count("lobby")) for _ in range(20)] + flood(store, table)
+    stuck = [asyncio.create_task(count(store, "lobby")) for _ in range(20)] + flood(store, table)
     await asyncio.sleep(0)
     assert await store.append(Row(table, 2, b"move", 100))
     assert await store.read(table, 1) == [b"move"]
@@ -124,7 +124,7 @@ async def test_no_call_goes_through_all_the_tables_or_all_the_players(db):
         assert await store.spare("here", []) == await store.spare(None, []) == table
         assert await expire(store, lobby=50, playing=50, over=50, result=50) == [table]
         await store.players.forget(anna)
-        assert await store.count("over") == 3000
+        assert await count(store, "over") == 3000
 
     # Going through any of the SQL tables, or its smallest index, would take more than this.
     assert 0 < await work_for(db, everything) < (9000 if isinstance(db, Path) else 1500)

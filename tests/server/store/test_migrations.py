@@ -3,7 +3,7 @@ import pytest
 from protocol.codec import MSGPACK
 from server.store.base import Full, Quota
 from server.store.factory import open_store
-from tests.server.store.databases import expire, make, restore, sql
+from tests.server.store.databases import count, expire, make, restore, sql
 
 KEPT = [
     "SELECT id, code, creator, origin, phase, listing, head, active_at FROM tables ORDER BY id",
@@ -19,7 +19,7 @@ async def test_a_database_of_an_earlier_release_keeps_every_row_and_gains_the_re
     await (await open_store(db)).close()
     store = await open_store(db)
     assert [await sql(db, query) for query in queries] == before
-    assert [await store.count(phase) for phase in ("lobby", "playing", "over")] == [2, 2, 1]
+    assert [await count(store, phase) for phase in ("lobby", "playing", "over")] == [2, 2, 1]
     with pytest.raises(Full):
         await make(store, "A", quota=Quota(9, 4))
     await store.chat.add(1, b"ciao", None)

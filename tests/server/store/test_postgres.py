@@ -10,7 +10,7 @@ from server.store.base import CannotOpen, Row, Unavailable
 from server.store.factory import open_store
 from server.store.peers import Claim
 from tests.relay import Relay
-from tests.server.store.databases import change, make, sql
+from tests.server.store.databases import change, count, make, sql
 
 
 async def test_nodes_that_start_together_make_one_schema_and_refuse_a_newer(postgres):
@@ -62,7 +62,7 @@ async def test_counts_stay_exact_while_nodes_change_them_together(nodes):
     lives = [["lobby"], ["deserted"], ["deserted", "lobby", "playing"], ["playing", "over"]]
     await asyncio.gather(*(live(stores[n % 2], f"T{n}", lives[n // 10]) for n in range(40)))
     for phase in ("lobby", "deserted", "playing", "over"):
-        assert await stores[0].count(phase) == 10
+        assert await count(stores[0], phase) == 10
 
 
 async def test_a_move_does_not_wait_for_a_count_that_another_commit_holds(nodes):
@@ -71,7 +71,7 @@ async def test_a_move_does_not_wait_for_a_count_that_another_commit_holds(nodes)
     await other.execute("BEGIN; SELECT FROM ladri.counts FOR UPDATE")
     await change(store, table, "playing")
     await other.close()
-    assert [await store.count(phase) for phase in ("lobby", "playing")] == [0, 1]
+    assert [await count(store, phase) for phase in ("lobby", "playing")] == [0, 1]
 
 
 async def test_a_claim_that_arrives_late_does_not_take_a_seat_back(nodes):

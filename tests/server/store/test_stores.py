@@ -8,7 +8,7 @@ import pytest
 
 from server.store.base import Damaged, Full, NewTable, Quota, Row, Unavailable, Uncertain
 from server.store.factory import open_store
-from tests.server.store.databases import ROOMY, change, expire, make, pragma, sql, summary
+from tests.server.store.databases import ROOMY, change, count, expire, make, pragma, sql, summary
 
 
 async def test_a_log_reads_back_in_order_after_the_store_is_opened_again(db):
@@ -101,7 +101,7 @@ async def test_an_expired_table_takes_no_entry_and_its_id_is_not_used_again(stor
     moved, playing, idle = [await make(store, code) for code in "ABC"]
     await store.append(Row(moved, 2, b"join", 200))
     await change(store, playing, "playing")
-    assert [await store.count(phase) for phase in ("lobby", "playing", "over")] == [2, 1, 0]
+    assert [await count(store, phase) for phase in ("lobby", "playing", "over")] == [2, 1, 0]
     assert await expire(store, lobby=150, playing=50, over=999) == [idle]
     assert not await store.append(Row(idle, 2, b"late", 200))
     assert (await store.find("C"), await store.read(idle, 0)) == (None, None)
@@ -157,7 +157,7 @@ async def test_a_deserted_lobby_counts_against_no_quota_and_expires_as_a_lobby(s
         with pytest.raises(Full):
             await make(store, "C", origin, quota)
     assert await expire(store, lobby=150) == [first]
-    assert [await store.count(phase) for phase in ("lobby", "deserted")] == [1, 0]
+    assert [await count(store, phase) for phase in ("lobby", "deserted")] == [1, 0]
 
 
 async def test_a_slow_table_stays_listed_with_nobody_there(store):
