@@ -25,5 +25,5 @@ class Settings(TableSettings):
     max_connections: int = flag(20_000, "Connections in all.")
     max_connections_per_address: int = flag(256, "Connections from one address.")
     messages_per_second: int = flag(50, "Steady rate on one connection; 4 times this at once.")
-    guesses_per_minute: int = flag(30, "Wrong codes and tokens from one address.")
+    guesses_per_minute: int = flag(30, "Wrong codes, keys and passwords from one address.")
     max_outbox: int = flag(256 * 1024, "Unsent bytes at which a slow reader is cut.", least=1024)

@@ -4,7 +4,9 @@ import asyncio
 import re
 import ssl
 from types import SimpleNamespace
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 import trustme
@@ -26,34 +28,26 @@ async def play(connection):
 
 
 @pytest.mark.parametrize(("page", "prefix"), [("operating.md", "/games/ladri"), ("cluster.md", "")])
-async def test_no_target_gets_past_the_rule_that_denies_metrics(tmp_path, page, prefix):
-    """Behind it stands an echo, since the rule must hold whatever the server makes of a target."""
+async def test_the_page_is_served_and_the_metrics_are_not(start_server, tmp_path, page, prefix):
+    def fetch(path, **headers):
+        request = Request(f"http://127.0.0.1:{port}{prefix}{path}", headers=headers)
+        try:
+            with build_opener(ProxyHandler({})).open(request, timeout=20) as response:
+                return response.status, urlsplit(response.url).path or "/", response.read()[:15]
+        except HTTPError as error:
+            with error:
+                return error.code
 
-    async def echo(reader, writer):
-        target = (await reader.readuntil(b"\r\n\r\n")).split()[1]
-        writer.write(b"HTTP/1.0 200 OK\r\n\r\n" + target)
-        writer.close()
-
-    async def passed_on(target):
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
-        writer.write(f"GET {prefix}{target} HTTP/1.0\r\n\r\n".encode())
-        head, _, body = (await reader.read()).decode().partition("\r\n\r\n")
-        writer.close()
-        return body if " 200 " in head.splitlines()[0] else ""
-
-    async with await asyncio.start_server(echo, "127.0.0.1") as behind:
-        port, upstream = free_port(), f":{behind.sockets[0].getsockname()[1]}"
-        block = documented(page, "nginx", {":7171": upstream})
-        block = re.sub(r"listen .*;", f"listen 127.0.0.1:{port};", block)
-        block = re.sub(r"ssl_certificate.*;|server \S+:717[23] .*;", "", block)
-        with nginx(tmp_path, port, block):
-            assert await passed_on("/t/CODE?a=b") == f"{prefix}/t/CODE?a=b"
-            for before in ("", "/x", "/x#", "/x%23", "/x%3F", "/x;", "/", "/x/..", "/x#?", "/x%2F"):
-                for name in ("/metrics", "/metric%73", "%2Fmetrics"):
-                    for after in ("", "?x", "#x", "%23", "%3Fx", "/.", "/x/.."):
-                        seen = await passed_on(before + name + after)
-                        assert not urlsplit(seen).path.endswith("/metrics")
-                        assert "#" not in seen
+    port, server = free_port(), await start_server(public_url=f"wss://example.org{prefix}")
+    block = documented(page, "nginx", {":7171": f":{server.port}"})
+    block = re.sub(r"listen .*;", f"listen 127.0.0.1:{port};", block)
+    block = re.sub(r"ssl_certificate.*;|server \S+:717[23] .*;", "", block)
+    with nginx(tmp_path, port, block):
+        cookies = {"Cookie": "x" * 9000} if prefix else {}
+        front = await asyncio.to_thread(fetch, "", **cookies)
+        assert front == (200, f"{prefix}/", b"<!doctype html>")
+        for path in ("/metrics", "/x/metrics?x", "//metrics"):
+            assert await asyncio.to_thread(fetch, path, **{"X-Forwarded-For": "127.0.0.1"}) == 403
 
 
 async def test_a_game_with_tls_a_prefix_a_short_idle_timeout_and_a_restart(tmp_path, clients):

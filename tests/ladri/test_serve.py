@@ -27,7 +27,7 @@ def test_each_flag_has_a_variable_and_is_in_the_manual_with_its_default(option):
     row = next(
         line for line in MANUAL.splitlines() if line.startswith("| `") and f"`{flag}`" in line[:40]
     )
-    if isinstance(option.default, int | float):
+    if type(option.default) in (int, float):
         assert float(row.split("|")[2]) == option.default
 
 
@@ -37,7 +37,12 @@ def test_flags_and_variables_become_settings(settings_from):
         LADRI_ORIGIN="https://A.example/,https://b.example",
         LADRI_PUBLIC_URL="https://example.org/games/ladri/",
         LADRI_BOT_DELAY="0",
+        LADRI_PASSWORD="open sesame",
+        LADRI_METRICS_FROM="10.1.0.0/16, 10.0.0.5",
+        LADRI_BUILT_IN_DECKS_ONLY="1",
     )
+    assert (settings.password, settings.built_in_decks_only) == ("open sesame", True)
+    assert [str(network) for network in settings.metrics_from] == ["10.1.0.0/16", "10.0.0.5/32"]
     assert [str(network) for network in settings.trusted_proxies] == ["127.0.0.0/8", "::1/128"]
     assert settings.origins == ("https://a.example", "https://b.example")
     assert (settings.public_url, settings.bot_delay) == ("wss://example.org/games/ladri", 0)
@@ -53,6 +58,8 @@ def test_flags_and_variables_become_settings(settings_from):
         ("--port", "70000"),
         ("--origin", "example.org"),
         ("--trusted-proxy", "my-proxy"),
+        ("--password", " "),
+        ("--metrics-from", "prometheus"),
         ("--public-url", "ftp://example.org"),
     ],
 )
