@@ -19,7 +19,7 @@ from client_cli.players import Player, saved_players
 from client_cli.seats import SavedSeat
 from client_cli.stored import modified
 from client_cli.terminal import Terminal
-from client_cli.words import Words
+from client_cli.words import Words, inert
 from protocol.client_messages import ListGames
 from protocol.errors import Refused
 from protocol.server_messages import Games, MyGame, Rival
@@ -157,16 +157,16 @@ def describe_seat(words: Words, seat: SavedSeat) -> Text:
     own, facts = seat.own_server, []
     if progress := seat.progress:
         if progress.rivals:
-            facts.append(words("resume.rivals", rivals=words.series(progress.rivals)))
+            facts.append(words("games.versus", names=words.series(progress.rivals)))
         if progress.round and progress.to_act:
-            key = "resume.your_turn" if progress.to_act == seat.name else "resume.their_turn"
-            facts.append(words(key, round=progress.round, name=progress.to_act))
+            key = "board.your_turn" if progress.to_act == seat.name else "board.their_turn"
+            facts += [words("board.round", round=progress.round), words(key, name=progress.to_act)]
         else:
-            facts += filter(None, [words.first(f"resume.{progress.phase}")])
-    key = "away" if own is None else "hosted" if own.shared else "bots"
-    when = modified(seat.path)
-    where = words(f"resume.{key}", name=seat.name, code=seat.code, invite=seat.invite, when=when)
-    return Text(": ").join(filter(None, [where, Text(", ").join(facts)]))
+            facts.append(words("resume.over" if progress.phase == "over" else "games.unstarted"))
+    key = "resume.away" if own is None else "resume.hosted" if own.shared else "resume.bots"
+    where = Invite.parse(seat.invite).host
+    facts.append(words(key, name=seat.name, where=where, when=modified(seat.path)))
+    return Text.assemble((inert(seat.code), "bold"), "  ", Text(". ").join(facts), ".")
 
 
 def _urgency(row: Row) -> tuple[int, float, int]:

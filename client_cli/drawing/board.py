@@ -135,7 +135,7 @@ def _absences(naming: Naming, view: View, company: Sequence[Sitter]) -> Iterator
     for seat, player in enumerate(view["players"]):
         you = "_you" if seat == naming.me else ""
         if player["resigned"]:
-            keys.append((seat, f"board.resigned{you}"))
+            keys.append((seat, "board.resigned_you" if you else "company.resigned"))
         elif player["gassed"]:
             keys.append((seat, f"board.gassed{you}"))
     if keys:

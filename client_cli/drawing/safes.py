@@ -55,12 +55,13 @@ def draw_clues(naming: Naming, moment: Moment, owner: int, index: int) -> Text:
     known, clues = moment["deductions"][owner][index], []
     if listeners := [naming.name(seat) for seat in safe["heard_by"] if seat != naming.me]:
         clues.append(words("clue.heard", names=words.series(listeners)))
-    if safe["failed"] and known["left"] > 1:
+    if safe["failed"]:
         guesses = [naming.combination(guess) for guess in safe["failed"]]
         for at, right in enumerate(safe["hints"]):
             key = "clue.hint" if words.plain else "clue.hint_mark"
             guesses[at] = words(key, cubes=guesses[at], n=right)
         clues.append(words("clue.failed", guesses=Text(", ").join(guesses)))
+    if safe["failed"] and known["left"] > 1:
         few = words.series(map(naming.combination, known.get("combinations", ())), "or")
         clues.append(words("clue.few" if few else "clue.left", n=known["left"], combinations=few))
     return Text(" ").join(clues)

@@ -158,7 +158,8 @@ class News:
         if game["result"]:
             await self._on_game_over(game["result"], game)
             return
-        if stay.seat and me is not None and game["view"]["players"][me]["resigned"]:
+        resigned = me is not None and game["view"]["players"][me]["resigned"]
+        if stay.seat and resigned:
             stay.seat.forget()
         # A rival can resign at any moment, and that must not undo a move in the making.
         if stay.trail and stay.mode in MENU_MODES and before and before["offers"] == game["offers"]:
@@ -170,7 +171,8 @@ class News:
             if not (before and before["offers"]):
                 stay.terminal.ring()
             stay.bookmark()
-        if stay.mode is Mode.CONFIRMING or stay.awaits("leave"):
+        answered = stay.awaits("act") or (stay.awaits("resign") and resigned)
+        if stay.mode is Mode.CONFIRMING or (stay.awaited and not answered):
             self._say(*board)
         elif game["offers"]:
             show_then_ask(stay, board)

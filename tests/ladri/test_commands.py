@@ -107,6 +107,11 @@ async def test_a_game_outlives_a_host_who_leaves_and_closes_the_window():
     assert (saved_seats(), databases()) == (([], []), [])
 
 
+async def test_a_script_that_ends_the_game_while_bots_move_waits_for_the_scores():
+    status, said = await ladri("play", "--deck", "quick", lines="1\n1\nend\nyes\n")
+    assert (status, "Final scores" in said, databases()) == (0, True, [])
+
+
 async def test_a_host_who_had_left_resumes_without_failing_when_no_guest_needs_the_server():
     own = OwnServer(shared=True)
     async with (

@@ -162,7 +162,7 @@ async def test_forgetting_a_seat_in_a_running_game_names_it_and_offers_to_leave(
             await anna.until("Waiting for Bruno")
         status, said = await ladri("resume", "--forget", bruno.invite.code, lines="yes\n")
         await next_of(bruno, "roster", lambda roster: roster["players"][-1]["left"])
-    assert (status, "against Bruno" in said, saved_seats()) == (0, True, ([], []))
+    assert (status, "Against Bruno" in said, saved_seats()) == (0, True, ([], []))
 
 
 async def test_a_slow_public_table_with_its_own_deck_is_listed_with_its_rules(server, tmp_path):
