@@ -22,7 +22,7 @@ def interest(game):
     safes = [card for safe in view["you"]["safes"] for card in safe["cards"]]
     in_sight = {*view["loot"], *view["you"]["hand"], *safes}
     failed, seat, safe = prey(game)
-    return failed == 2, len(possible(view, seat, safe)) == 4, view["deck"] > 0, len(in_sight)
+    return failed == 2, len(possible(view, seat, safe)) == 4, bool(view["fence"]), len(in_sight)
 
 
 positions = (game for seed in range(40) for game in bot_game(4, seed, "quick"))

@@ -109,6 +109,10 @@ export class Game {
       this.#animate(state.events);
     }
     if (state.result) this.#finish(state.result, state.view, !before);
+    // On a very short screen the board scrolls, and a turn begins with one's own things in view.
+    if (this.mustDecide && !state.view.theft) {
+      redraw(() => find(".near")?.scrollIntoView({ block: "nearest" }));
+    }
     announce(this.mustDecide && state.view.phase !== "theft");
   }
 
