@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.script import CODE, HELLO, PATH, TOKEN, Script, game_where, offering, roster
+from tests.web.served import ask, first_move, host_table, socket_to
 
 ENDPOINT = "https://push.invalid/1"
 # A real subscription would have the browser register with its maker's service.
@@ -113,3 +114,18 @@ def test_chromium_finds_the_page_fit_for_a_home_screen(phone, site):
     assert manifest["manifest"]["startUrl"] == f"{site}/games/ladri/"
     icons = [phone.request.get(icon["url"]) for icon in manifest["manifest"]["icons"]]
     assert [icon.headers["content-type"] for icon in icons] == ["image/png"] * 2
+
+
+@pytest.mark.slow
+def test_where_the_server_will_not_push_a_hidden_tab_still_notifies(phone, site):
+    ada, invite = host_table(phone, site)
+    ada.from_menu("A notification")
+    ada.sees(".notice", "only while this page is open")
+    assert ada.heard.last["error"]["code"] == "not_allowed"  # the endpoint is no real service's
+    ada.page.evaluate("void Object.defineProperty(document, 'hidden', { value: true })")
+    with socket_to(site) as bea:
+        state = ask(bea, "state", type="join", table=invite[-8:], name="Bea")
+        if state["offers"]:
+            ask(bea, "state", **first_move(state))
+        shown = wait_for(ada, lambda: ada.page.evaluate(SHOWN))
+    assert shown == [{"title": "ladri", "body": "Your turn", "table": invite[-8:]}]

@@ -17,6 +17,12 @@ def same(one, other):
     return one | {"id": 0} == other | {"id": 0}
 
 
+def hear_create(script):
+    while (message := script.hear())["type"] != "create":
+        pass
+    return message
+
+
 def take(script, game):
     script.play({"kind": "take", "card": game.offers[0]["options"]["card"][0]}, 0, game.cards)
     return script.hear()
@@ -122,11 +128,6 @@ def test_a_request_that_dies_with_the_link_is_told_of(seated, game):
 
 
 def test_a_new_game_that_waits_for_the_server_can_be_replaced_or_cancelled(device, site):
-    def hear_create(script):
-        while (message := script.hear())["type"] != "create":
-            pass
-        return message
-
     script = Script(device(), site, "/")
     script.create("Ada", bots=1)
     hear_create(script)
@@ -145,3 +146,24 @@ def test_a_server_that_is_too_old_is_named_as_such(seated, game):
     script = seated(game)
     script.send({**HELLO, "features": ["create", "join"]})
     script.sees(".notice", "too old")
+
+
+@pytest.mark.slow
+def test_each_refused_line_of_chat_is_told_and_none_is_sent_later(seated, game):
+    script = seated(game)
+    script.say("one")
+    script.say("two")
+    one, _ = script.hear(), script.hear()
+    script.send({**BUSY, "code": "rate_limited", "message": "Not so fast.", "id": one["id"]})
+    script.sees(".notice", "Not so fast.")
+    expect(script(".talk input")).to_have_value("one")
+    assert script.stays_quiet(4000)
+
+
+@pytest.mark.slow
+def test_a_new_game_that_is_refused_says_why_in_the_servers_words(device, site):
+    script = Script(device(), site, "/")
+    script.create("Ada")
+    refusal = {"type": "error", "code": "not_allowed", "reason": "banned", "message": "Banned."}
+    script.send({**refusal, "id": hear_create(script)["id"]})
+    script.sees(".notice", "Banned.")

@@ -133,19 +133,49 @@ def test_a_declined_rematch_is_told_and_goes_on_with_a_bot(device, site):
 
 
 @pytest.mark.slow
-def test_rematch_works_at_the_first_press_after_its_seat_was_freed(device, tmp_path):
-    with ServerProcess(tmp_path / "db", "--lobby-grace", "1") as process:
+def test_rematch_works_at_the_first_press_after_its_seat_was_freed(device, site):
+    _, (ada, bea, ciro) = seat_friends(device, site, "Ada", "Bea", "Ciro")
+    resign(bea)
+    resign(ciro)
+    for person in (ada, bea):
+        person.press("Rematch")
+        person.sees(".status", "Ciro")
+    bea.page.go_back()
+    ada.press("Remove Bea")
+    expect(ada(".chair.empty")).to_have_count(2)
+    bea.press("Rematch")
+    bea.sees(".status", "Waiting for Ciro")
+    expect(bea(".notice")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_game_goes_on_when_the_last_holdout_of_a_vote_closes_the_page(device, tmp_path):
+    with ServerProcess(tmp_path / "db", "--stand-in-after", "4") as process:
         site = f"http://127.0.0.1:{process.port}"
-        _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
-        resign(bea)
-        ada.press("Rematch")
-        ada.sees(".status", "Waiting for Bea")
-        bea.sees(".vote", "Ada wants a rematch")
-        ada.page.go_back()
-        expect(bea.page.get_by_text("Ada wants a rematch")).to_have_count(0)
-        ada.press("Rematch")
-        ada.sees(".status", "Waiting for Bea")
-        expect(ada(".notice")).to_have_count(0)
+        _, people = seat_friends(device, site, "Ada", "Bea", "Ciro")
+        asker, holdout = (each for each in people if not each.heard.last["state"]["offers"])
+        asker.press("Ask for a bot")
+        holdout.sees(".vote", "your word too")
+        holdout.page.close()
+        asker.sees(".news", "bot")
+
+
+@pytest.mark.slow
+def test_a_game_ends_early_once_all_agree_and_an_agreement_can_be_taken_back(device, site):
+    _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
+
+    def agree(person):
+        person.from_menu("End the game early")
+        person.press("End and score")
+
+    agree(ada)
+    bea.sees(".vote", "Ada asks to end")
+    ada.from_menu("Play on after all")
+    expect(bea(".vote")).to_have_count(0)
+    agree(bea)
+    agree(ada)
+    expect(bea("[data-stage=over]")).to_be_visible()
+    assert bea.heard.last["state"]["result"]["reason"] == "agreed"
 
 
 def test_a_running_game_is_left_from_the_list_by_name_and_the_friend_is_told(device, site):

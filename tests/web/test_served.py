@@ -41,7 +41,7 @@ def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, 
     guest.press(guest(f".public [href$='{invite[-8:]}']"))
     guest.press("Watch")
     guest.press("Take a seat")
-    guest.sit(names[0].upper())
+    guest.sit("VOLPE")  # the bot's
     guest.sees(".notice", "has that name")
     host.press("Remove")  # the bot
     expect(host(".chair.empty")).to_have_count(2)
@@ -58,7 +58,7 @@ def test_two_friends_get_a_table_for_three_and_names_and_chat_stay_text(device, 
     host.press(host(".preview"))
     for person in (host, guest):
         expect(person(".chat")).to_have_text(f"{names[1]}: {line}")
-        assert person("img, body script, .chat a").count() == 0
+        assert person("[src=x], body script, .chat a").count() == 0
         assert person(".chat").evaluate("feed => feed.scrollWidth <= innerWidth")
 
     guest.from_menu("Leave the table")

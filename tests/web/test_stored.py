@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.web.script import CODE, HELLO, Script, game_where, offering, roster
 
 RECORDED = sorted(Path(__file__).parents[1].glob("releases/*/browser.json"))
-FILL = """for (const [storage, items] of Object.entries(%s)) {
+FILL = """if (location.host) for (const [storage, items] of Object.entries(%s)) {
   for (const [key, value] of Object.entries(items)) window[storage][key] ??= JSON.stringify(value);
 }"""
 

@@ -3,10 +3,17 @@
 import { pathTo } from "./address.js";
 import { Link } from "./link.js";
 import { notifyRefusal } from "./notices.js";
-import { forgetSeat, password, playerKey, savedSeats, saveSeat, setPassword } from "./storage.js";
+import {
+  forgetSeat,
+  password,
+  playerKey,
+  savedSeats,
+  saveSeat,
+  seatsAt,
+  setPassword,
+} from "./storage.js";
 
 /** @import * as wire from "ladri" */
-/** @import { SavedSeat } from "./storage.js" */
 
 const REFRESH_MS = 5000;
 // A table that is gone counts as a wrong guess at a code, and an address has few of those.
@@ -62,6 +69,7 @@ export class Directory {
   #receive(message) {
     if (message.type === "tables") this.tables = message.tables;
     else if (message.type === "games") this.#onGames(message);
+    else if (message.type === "table_info") this.#onInfo(message.table, message);
   }
 
   /** @param {wire.Games} answer */
@@ -73,25 +81,21 @@ export class Directory {
       const mine = games.find(({ table }) => table === seat.table);
       if (mine && mine.names[mine.seat] === seat.name) saveSeat({ ...seat, listed: true });
     }
-    this.#peekAtLooseSeats();
-  }
-
-  async #peekAtLooseSeats() {
     for (const { seat, info } of this.looseSeats) {
       if (info === null || info?.phase === "over") continue;
-      const answer = await this.link.ask({ type: "peek", table: seat.table }, ({ code }) => {
-        if (code === "no_such_table") this.#note(seat, null);
+      this.link.send({ type: "peek", table: seat.table }, ({ code }) => {
+        if (code === "no_such_table") this.#onInfo(seat.table, null);
       });
-      if (answer?.type === "table_info" && answer.table === seat.table) this.#note(seat, answer);
-      if (this.link.status !== "up") return;
     }
   }
 
-  /** @param {SavedSeat} seat @param {wire.TableInfo | null} info */
-  #note(seat, info) {
-    this.#infos.set(seat.table, info);
-    const kept = info?.players.some(({ name, left }) => name === seat.name && !left);
-    // Another server may be at this address for now, so a missing game is let go only if it is over.
-    if (info ? !kept : seat.over) forgetSeat(seat.token);
+  /** @param {string} table @param {wire.TableInfo | null} info */
+  #onInfo(table, info) {
+    this.#infos.set(table, info);
+    for (const seat of seatsAt(table)) {
+      const seated = info?.players.some(({ name, left }) => name === seat.name && !left);
+      // Another server may be at this address for now, so a missing game is let go only if it is over.
+      if (info ? !seated : seat.over) forgetSeat(seat.token);
+    }
   }
 }

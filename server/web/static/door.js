@@ -44,10 +44,12 @@ export class Door {
   info;
   /** There while we are inside or returning. @type {Session | undefined} */
   session;
-  /** Why we were put out or turned away. @type {{ words: string, barred?: boolean } | undefined} */
+  /** Why we were put out or turned away. @type {{ message: string, reason?: string } | undefined} */
   parting;
   /** @type {Place | null} */
   place = null;
+  /** When the person last asked to go in, by `Date.now()`. */
+  askedAt = Date.now();
   /** Whether this is the tab's first look at the table, at which it may go in unasked. */
   #firstLook = true;
   /** At a rematch, our token in the game before. */
@@ -87,11 +89,12 @@ export class Door {
     dismiss();
     this.state = "entering";
     this.parting = undefined;
+    this.askedAt = Date.now();
     this.#setPlace(place);
     this.#introduce();
   }
 
-  /** The token is ours, and saved before it is sent: if the answer is lost, the seat is not. @param {string} name */
+  /** We make the token and save it first, so that a lost answer loses no seat. @param {string} name */
   join(name) {
     if (this.state === "entering" || !this.info) return;
     const { table, commitment } = this.info;
@@ -108,7 +111,8 @@ export class Door {
 
   /** Stops watching, or takes back an entry that has not been answered. */
   stepOut() {
-    if (this.place?.entry.type === "join") this.#forgetSeat(); // If it did arrive, the key finds its seat.
+    // If the join did arrive, the key finds its seat.
+    if (this.place?.entry.type === "join") this.#forgetSeat();
     this.#goOutside("finding");
     this.link.connect();
   }
@@ -176,7 +180,7 @@ export class Door {
     this.link.established();
     this.link.later("introduce", REFRESH_MS, () => this.#introduce());
     if (place) this.#goIn(info, place);
-    else if (firstLook) this.#goInIfPlain(info);
+    else if (firstLook) this.#goInUnasked(info);
   }
 
   /** The person has chosen this table, so they go in by whatever way is open. @param {wire.TableInfo} info @param {Place} place */
@@ -189,8 +193,8 @@ export class Door {
     else if (joinAs) this.join(joinAs);
   }
 
-  /** An invite has been opened. It skips the invitation only if there is nothing to choose. @param {wire.TableInfo} info */
-  #goInIfPlain({ table, phase, players, latest }) {
+  /** An invite has been opened. It skips the invitation only if there is no choice to make. @param {wire.TableInfo} info */
+  #goInUnasked({ table, phase, players, latest }) {
     const [seat, ...others] = this.seats;
     // A seat that is in use is another tab's, and this one may be a second player.
     const inUse = players.some(({ name, connected }) => name === seat?.name && connected);
@@ -207,6 +211,8 @@ export class Door {
   /** @param {wire.Joined} joined */
   #onJoined(joined) {
     this.link.established();
+    // A join by someone who sits there already is answered with their old seat, and no token.
+    if (!joined.token) this.#forgetSeat();
     this.state = "inside";
     this.table = joined.table;
     const watching = /** @type {const} */ ({ entry: { type: "watch", table: joined.table } });
@@ -231,25 +237,28 @@ export class Door {
     this.#forgetSeat();
     this.#goOutside(reason === "expired" || reason === "closed" ? "missing" : "finding");
     if (reason === "left") return location.assign(pathTo());
-    this.parting = { words: text(firstOf(`left.${reason}`, "left.freed")) };
+    this.parting = { message: text(firstOf(`left.${reason}`, "left.freed")), reason };
     this.#introduce();
   }
 
   /** @param {wire.Error} error @param {wire.ClientMessage} entry */
   #onRefusal(error, { type }) {
     const gone = error.code === "no_such_table";
-    const barred = error.reason === "barred" || error.reason === "banned";
-    const lost = gone || barred || error.code === "bad_token";
-    this.link.established();
-    if (type === "resume" && !lost) {
+    const shutOut = gone || isBarred(error) || error.code === "bad_token";
+    if (!shutOut && (type === "resume" || type === "peek")) {
       notifyRefusal(error, Infinity); // A table that is out of order may be mended.
-      return this.link.later("introduce", 2 * REFRESH_MS, () => this.#introduce());
+      const wait = error.retry_after_ms ?? 2 * REFRESH_MS;
+      return this.link.later("introduce", wait, () => this.#introduce());
     }
+    this.link.established();
     // Another server may be at this address for now, so a missing table's seat stays saved.
     if (!(gone && type === "resume")) this.#forgetSeat();
-    if (lost || type === "peek") this.parting = { words: error.message, barred };
+    if (shutOut) this.parting = error;
     else notifyRefusal(error);
     this.#goOutside(gone || type === "peek" ? "missing" : "finding");
     this.#introduce();
   }
 }
+
+/** @param {{ reason?: string } | undefined} parting */
+export const isBarred = (parting) => parting?.reason === "barred" || parting?.reason === "banned";

@@ -1,4 +1,4 @@
-// A WebSocket that notices when it has died, and comes back.
+// A WebSocket that notices when it has died and comes back, and that matches answers to requests.
 
 import { notify, notifyRefusal } from "./notices.js";
 import { redraw } from "./screen.js";
@@ -6,12 +6,14 @@ import { language } from "./words.js";
 
 /** @import * as wire from "ladri" */
 /** @typedef {(error: wire.Error) => void} Refused */
+/** @typedef {{ type: string, resolve: (answer?: wire.ServerMessage) => void }} Request */
 
 const REPLACED = 4000;
 const IDLE = 4001;
 const PING_MS = 10_000;
 const ANSWER_MS = 8000;
 const LONGEST_WAIT_MS = 30_000;
+const MOST_UNANSWERED = 100;
 
 /** The messages that answer each thing that a person may ask. Any other is answered by `done`. @type {Record<string, string[]>} */
 const ANSWERS = {
@@ -22,7 +24,6 @@ const ANSWERS = {
   get_replay: ["replay"],
   leave: ["left"],
   list_tables: ["tables"],
-  peek: ["table_info"],
   rematch: ["rematch"],
   resign: ["state"],
   resume: ["joined"],
@@ -41,10 +42,10 @@ export class Link {
   #socket = null;
   /** @type {Map<string, number>} */
   #timers = new Map();
-  /** By type, the latest message that was sent. @type {Map<string, { id: number, refused: Refused }>} */
-  #sent = new Map();
-  /** By type, the requests that await an answer. @type {Map<string, (answer?: wire.ServerMessage) => void>} */
-  #asked = new Map();
+  /** Who hears of an error, by the id of the message. @type {Map<number, Refused>} */
+  #refusals = new Map();
+  /** What a person has asked and the server has yet to answer, the oldest first. @type {Set<Request>} */
+  #requests = new Set();
   #lastId = 0;
   #onEstablished = () => {};
   /** Settles when the link is first up. @type {Promise<void>} */
@@ -101,48 +102,43 @@ export class Link {
    * @param {Refused} [refused] hears of any other error
    */
   send(message, refused = notifyRefusal) {
-    const id = ++this.#lastId;
-    /** @type {Refused} */
-    const retry = (error) => {
+    const timer = `repeat ${message.type}`;
+    this.cancel(timer);
+    return this.#post(message, (error) => {
       const { code, retry_after_ms: wait = Infinity } = error;
       const busy = code === "unavailable" || code === "rate_limited";
       if (!busy || wait > LONGEST_WAIT_MS) return refused(error);
-      this.later(`repeat ${message.type}`, wait, () => this.send(message, refused));
+      this.later(timer, wait, () => this.send(message, refused));
       if (wait > 500) notify("notice.busy", wait);
-    };
-    this.cancel(`repeat ${message.type}`);
-    this.#sent.set(message.type, { id, refused: retry });
-    return this.#write({ ...message, id, language });
+    });
   }
 
   /**
    * Sends what a person has asked for, and gives its answer; or tells them why not, and gives
-   * nothing. It is never kept for a later socket, when it would come as a surprise.
+   * nothing. It is sent now or never, since later it would come as a surprise.
    * @param {wire.ClientMessage} message @param {Refused} [refused]
    * @returns {Promise<wire.ServerMessage | undefined>}
    */
-  async ask(message, refused = notifyRefusal) {
-    const { type } = message;
-    /** @type {Refused} */
-    const onError = (error) => {
-      this.#answer(type);
-      refused(error);
-    };
-    if (this.status === "up" && this.send(message, onError)) {
-      return new Promise((resolve) => this.#asked.set(type, resolve));
-    }
-    notify(this.status === "replaced" ? "notice.play_here_first" : "link.unsent");
+  ask(message, refused = notifyRefusal) {
+    return new Promise((resolve) => {
+      const request = { type: message.type, resolve };
+      /** @type {Refused} */
+      const onError = (error) => {
+        this.#settle(request);
+        refused(error);
+      };
+      if (this.status === "up" && this.#post(message, onError)) {
+        this.#requests.add(request);
+      } else {
+        notify(this.status === "replaced" ? "notice.play_here_first" : "link.unsent");
+        resolve(undefined);
+      }
+    });
   }
 
   /** @param {wire.ClientMessage["type"]} type */
   awaits(type) {
-    return this.#asked.has(type);
-  }
-
-  /** @param {string} type @param {wire.ServerMessage} [answer] */
-  #answer(type, answer) {
-    this.#asked.get(type)?.(answer);
-    this.#asked.delete(type);
+    return [...this.#requests].some((request) => request.type === type);
   }
 
   /** A timer that dies with this socket. @param {string} name @param {number} ms @param {() => void} task */
@@ -162,6 +158,19 @@ export class Link {
     this.#hangUp();
   }
 
+  /** @param {Request} request @param {wire.ServerMessage} [answer] */
+  #settle(request, answer) {
+    this.#requests.delete(request);
+    request.resolve(answer);
+  }
+
+  /** @param {wire.ClientMessage} message @param {Refused} refused */
+  #post(message, refused) {
+    const id = ++this.#lastId;
+    this.#refusals.set(id, refused).delete(id - MOST_UNANSWERED);
+    return this.#write({ ...message, id, language });
+  }
+
   /** Every message has an answer, so any of them tests the link. @param {wire.ClientMessage} message */
   #write(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
@@ -177,20 +186,20 @@ export class Link {
       if (message.features.includes("list_games")) this.#client.opened();
       else notify("link.older", Infinity);
     } else if (message.type === "error") {
-      [...this.#sent.values()].find(({ id }) => id === message.id)?.refused(message);
+      this.#refusals.get(message.id ?? 0)?.(message);
     } else {
       this.#client.received(message);
-      if (message.type === "done") this.#answer(message.request, message);
-      for (const type of this.#asked.keys()) {
-        if (ANSWERS[type]?.includes(message.type)) this.#answer(type, message);
-      }
+      const answered = [...this.#requests].find(({ type }) =>
+        message.type === "done" ? message.request === type : ANSWERS[type]?.includes(message.type),
+      );
+      if (answered) this.#settle(answered, message);
     }
   }
 
   // A silent link may take minutes to report that it has closed, so we stop listening at once.
   #hangUp() {
     for (const name of this.#timers.keys()) this.cancel(name);
-    for (const type of this.#asked.keys()) this.#answer(type);
+    for (const request of this.#requests) this.#settle(request);
     if (!this.#socket) return;
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
@@ -200,7 +209,7 @@ export class Link {
 
   /** @param {number} [code] */
   #dropped(code) {
-    if (this.#asked.size) notify("link.unanswered");
+    if (this.#requests.size) notify("link.unanswered");
     this.#hangUp();
     if (code === REPLACED) {
       this.status = "replaced"; // To retry would be to fight the other tab for the seat.

@@ -5,6 +5,7 @@ import { notifying, subscribe } from "./alerts.js";
 import { Directory } from "./directory.js";
 import { Door } from "./door.js";
 import { listenForInput } from "./input.js";
+import { notifyRefusal } from "./notices.js";
 import { show } from "./screen.js";
 import { loadPlace, placeOf } from "./storage.js";
 import { html, nothing } from "./vendor/lit-html.js";
@@ -15,6 +16,8 @@ import { invitation } from "./views/invitation.js";
 import { dialog } from "./views/modal.js";
 import { tablePage } from "./views/table.js";
 import { language, loadPhrases, text } from "./words.js";
+
+const PATIENCE_MS = 2000;
 
 /** The table in view. @type {Door | undefined} */
 let door;
@@ -36,7 +39,9 @@ const observer = {
   },
 
   stayedOut(each) {
-    if (each === next) cancel();
+    if (each !== next) return;
+    if (each.parting) notifyRefusal(each.parting);
+    cancel();
   },
 
   follow(table, place) {
@@ -46,6 +51,7 @@ const observer = {
   },
 };
 
+/** Takes back the entry to a table that is on its way. */
 function cancel() {
   if (next) next.close();
   else door?.stepOut();
@@ -57,7 +63,8 @@ function page() {
   const { link } = door ?? directory ?? {};
   if (!link) return nothing;
   const entering = next ?? (door?.state === "entering" && door.info ? door : undefined);
-  const stuck = entering?.link.status === "down";
+  const stuck =
+    entering && (entering.link.status === "down" || Date.now() - entering.askedAt > PATIENCE_MS);
   document.title = session?.game.mustDecide ? `▶ ${text("board.your_turn")} · ladri` : "ladri";
   return html`${body()}${banners(link, session, stuck ? cancel : undefined)}${dialog(link)}`;
 }

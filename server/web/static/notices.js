@@ -24,7 +24,7 @@ function post(words, ms) {
 export const notify = (key, ms, values) =>
   post((msLeft) => text(key, { ...values, time: duration(msLeft / 1000) }), ms);
 
-/** @param {import("ladri").Error} error @param {number} [ms] */
+/** @param {{ message: string, field?: string }} error in the server's words @param {number} [ms] */
 export const notifyRefusal = ({ field, message }, ms) =>
   post(() => (has(`invalid.${field}`) ? text(`invalid.${field}`) : message), ms);
 

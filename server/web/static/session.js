@@ -119,8 +119,7 @@ export class Session {
     this.game.onRoster(roster, before);
     this.#tellOfNewLinks(roster);
     if (roster.phase === "lobby") this.#contribute();
-    else this.evidence.contributed ??= roster.players.map((player) => player.contributed);
-    this.evidence.first ??= roster.first;
+    else this.#noteStart(roster);
     if (this.game.state || roster.phase === "lobby") this.#saveSeat();
   }
 
@@ -160,6 +159,12 @@ export class Session {
       const randomness = { commitment: evidence.commitment, value: evidence.share };
       this.send({ type: "contribute", randomness }, () => {}); // The game may just have begun.
     }
+  }
+
+  /** Seats may move up at the start, so only then can we note who shared and who is first. @param {wire.Roster} roster */
+  #noteStart({ players, first }) {
+    this.evidence.contributed ??= players.map((player) => player.contributed);
+    this.evidence.first ??= first;
   }
 
   #saveSeat() {

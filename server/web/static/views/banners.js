@@ -47,7 +47,7 @@ function trouble(link, session, cancel) {
     );
   }
   if (link.status !== "down") return undefined;
-  if (!session || link.failures < MANY_FAILURES) return banner(say("link.down"));
+  if (!session?.joined.token || link.failures < MANY_FAILURES) return banner(say("link.down"));
   return banner(say("notice.still_down"), button("device.new_invite", askForNewInvite));
 }
 

@@ -1,6 +1,7 @@
 // What an invite opens: the table from outside, and the ways in.
 
 import { pathTo } from "../address.js";
+import { isBarred } from "../door.js";
 import { submitted } from "../screen.js";
 import { playerKey, saveName } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -16,7 +17,7 @@ import { terms } from "./terms.js";
 /** @param {Door} door */
 export function invitation(door) {
   const { info, state, parting } = door;
-  const why = parting ? html`<p class="warning" role="alert">${parting.words}</p>` : nothing;
+  const why = parting ? html`<p class="warning" role="alert">${parting.message}</p>` : nothing;
   const home = html`<a class="button" href=${pathTo()}>${say("after.new")}</a>`;
   const returns = (state === "entering" ? [] : door.seats).map(
     ({
@@ -37,9 +38,9 @@ export function invitation(door) {
     saveName(name);
     door.join(name);
   };
-  // A seat that is held for a player with no key is held for their name.
   const sit = html`${nameField()}<button class="button ${returns.length ? "" : "main"}">${say("door.sit")}</button>`;
-  const maySit = phase === "lobby" && players.length < info.seats && !parting?.barred;
+  // Held seats count as room: one that waits for a player with no key goes to whoever gives the name.
+  const maySit = phase === "lobby" && players.length < info.seats && !isBarred(parting);
   const newest = html`<a class="button main" href=${pathTo(latest)}>${say("door.latest")}</a>`;
   return cover(html`<form class="sheet" @submit=${join}>
     <h2 class="display">${say(`door.${heading(info, parting)}`)}</h2>${why}
