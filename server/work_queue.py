@@ -3,7 +3,8 @@
 Work waits here for its turn. One piece begins in each pass of the event loop, from each address in
 rotation, so whatever has arrived on the sockets meanwhile is seen in between. The time that a
 piece takes is measured, and charged to its address. An address that has used up its budget must
-wait to earn more, but only while the server is busy. Nothing is ever refused.
+wait to earn more, but only while others need the time: while a move is under way, or the server is
+busy. Nothing is ever refused.
 
 The address None stands for one that is exempt. It has no budget, but takes turns like any other.
 """
@@ -30,7 +31,7 @@ COST_OF_TLS_HANDSHAKE = 2.0
 
 _BURST_SECONDS = 0.1  # An address can save up this many seconds of its budget.
 _LOAD_SECONDS = 0.05  # The load is an average over about this long.
-_LOOK_AGAIN = 0.003  # An address that is held back checks this often whether the load has fallen.
+_LOOK_AGAIN = 0.003  # An address that is held back checks this often for spare time.
 _FREE = nullcontext()
 
 
@@ -43,6 +44,7 @@ class WorkQueue:
     _AT_ONCE = 4
 
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
+        self.moves_under_way = 0  # those that go before this queue's work
         self._clock = clock
         self._budgets = BucketsByAddress(ms_per_second, 1 + ms_per_second * _BURST_SECONDS, clock)
         self._running = WeakValueDictionary[str, asyncio.Semaphore]()
@@ -99,7 +101,7 @@ class WorkQueue:
 
     def _line_up(self, address: str | None) -> None:
         wait = self._budgets.wait(address)
-        if wait and self._is_busy():
+        if wait and (self.moves_under_way or self._is_busy()):
             self._clock.call_later(min(wait, _LOOK_AGAIN), partial(self._line_up, address))
             return
         if wait:
@@ -137,12 +139,21 @@ class MoveQueue(WorkQueue):
     _BUSY = 0.85  # Above the other queue's, so that moves get the spare time first.
     _AT_ONCE = 16
 
+    def __init__(self, ms_per_second: float, clock: Clock, ahead_of: WorkQueue) -> None:
+        super().__init__(ms_per_second, clock)
+        self._others = ahead_of
+
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
-        if address is None:
-            return await work
-        if self.is_over_budget(address):
-            return await super().run(address, work)
-        return await self._measured(address, work)
+        within_budget = not self.is_over_budget(address)
+        self._others.moves_under_way += 1
+        self.moves_under_way += within_budget
+        try:
+            if not within_budget:
+                return await super().run(address, work)
+            return await (self._measured(address, work) if address else work)
+        finally:
+            self._others.moves_under_way -= 1
+            self.moves_under_way -= within_budget
 
 
 class _Stopwatch:

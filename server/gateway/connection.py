@@ -54,7 +54,7 @@ class Connection(asyncio.Protocol):
     async def drain(self) -> None:
         """Ignore what else the client sends, until the connection has closed."""
         while await self.read():
-            pass
+            await self.queue.turn(self.address)
         if not self.transport.is_closing():
             self.transport.close()
         while self.is_open:

@@ -34,7 +34,8 @@ from server.work_queue import COST_OF_TLS_HANDSHAKE, MoveQueue
 
 __all__ = ["CannotStart", "Server", "running"]
 
-_HANDSHAKE_TIMEOUT = 10.0  # It also covers a plain HTTP request and its answer.
+_HANDSHAKE_TIMEOUT = 10.0  # It covers TLS and the HTTP request.
+_DOWNLOAD_TIMEOUT = 60.0  # A whole class may be loading the page over one slow link.
 _SOCKETS_FOR_HTTP = 64  # WebSockets may not use these, so that a full server can still say so.
 
 
@@ -81,7 +82,7 @@ class Server:
         self._connections = SocketCount(settings.max_connections_per_address)
         self._addresses, self._outbox, self._tls = AddressReader(settings), Outbox(), tls
         self._guesses = Guesses(settings.guesses_per_minute, node.clock)
-        self._moves = MoveQueue(settings.work_per_address, node.clock)
+        self._moves = MoveQueue(settings.work_per_address, node.clock, ahead_of=node.work)
         self._routes = Routes(self.handlers, self._addresses, self._guesses)
         self._hello = {codec: codec.encode(greeting) for codec in CODECS.values()}
         self._max_sockets = room_for_sockets(2 * settings.max_connections + _SOCKETS_FOR_HTTP)
@@ -155,9 +156,12 @@ class Server:
                     async with asyncio.timeout(_HANDSHAKE_TIMEOUT):
                         await self._connect(accepted, connection)
                         websocket = await self._handshake(connection, peer)
-                if websocket:
-                    with self._connections.counting(websocket.address):
-                        await self._run_session(websocket)
+                    if not websocket:
+                        async with asyncio.timeout(_DOWNLOAD_TIMEOUT):
+                            await connection.drain()
+                        return
+                with self._connections.counting(websocket.address):
+                    await self._run_session(websocket)
         finally:
             connection.abort()
 
@@ -185,7 +189,6 @@ class Server:
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             return WebSocket(connection, request, response, self.node, self.settings, self._outbox)
         connection.stop_writing()
-        await connection.drain()
         return None
 
     async def _answer(self, request: Request, peer: str, address: str | None) -> Response:

@@ -107,6 +107,24 @@ async def test_an_address_is_held_back_only_while_the_server_is_busy(machine):
     await asyncio.wait_for(held, 10)
 
 
+async def test_on_a_quiet_server_work_beyond_a_budget_still_waits_for_a_move(machine):
+    queue, saved, done = WorkQueue(100, machine), asyncio.Event(), []
+    moves = MoveQueue(100, machine, ahead_of=queue)
+    move = asyncio.create_task(moves.run("player", saved.wait()))
+    for each in (queue, moves):
+        each.charge("pest", 10**6)
+    held = asyncio.gather(*(each.run("pest", machine.work(0, done)) for each in (queue, moves)))
+    await settle()
+    assert not done
+    saved.set()
+    await move
+    while len(done) < 2:
+        machine.advance(0.01)
+        await settle()
+    await held
+    assert machine.time < 0.1
+
+
 async def test_an_address_has_only_a_few_pieces_waiting_for_the_store(machine):
     queue, stored, begun = WorkQueue(10**6, machine), asyncio.Event(), []
 
@@ -122,7 +140,7 @@ async def test_an_address_has_only_a_few_pieces_waiting_for_the_store(machine):
 
 
 async def test_a_move_waits_only_once_its_address_has_flooded_a_busy_server(machine):
-    moves, done = MoveQueue(100, machine), []
+    moves, done = MoveQueue(100, machine, WorkQueue(100, machine)), []
     await moves.run("pest", machine.work(500))
     held = asyncio.create_task(moves.run("pest", machine.work(1, done, "pest")))
     await settle()

@@ -14,6 +14,7 @@ from protocol.codec import JSON
 from server.gateway.addresses import AddressReader
 from server.gateway.settings import Settings
 from tests.processes import ServerProcess
+from tests.server.store.databases import count
 from tests.wire import advance, finish, in_turn, until
 
 LOOPBACK = (ip_network("127.0.0.0/8"),)
@@ -148,7 +149,7 @@ async def test_a_lobby_that_everyone_has_left_counts_against_nobody(start_server
     for _ in range(3):
         await client.ask("create", "joined", name="A", seats=2)
         await client.ask("leave", "left")
-    assert await server.store.count("lobby") == 0
+    assert await count(server.store, "lobby") == 0
 
 
 async def test_only_a_table_that_is_made_counts_against_the_rate(start_server, clients):
