@@ -34,8 +34,8 @@ from server.work_queue import COST_OF_TLS_HANDSHAKE, MoveQueue
 
 __all__ = ["CannotStart", "Server", "running"]
 
-_HANDSHAKE_TIMEOUT = 10.0  # It covers TLS and the HTTP request.
-_DOWNLOAD_TIMEOUT = 60.0  # A whole class may be loading the page over one slow link.
+_REQUEST_TIMEOUT = 10.0  # for TLS and the HTTP request
+_ANSWER_TIMEOUT = 60.0  # A whole class may be loading the page over one slow link.
 _SOCKETS_FOR_HTTP = 64  # WebSockets may not use these, so that a full server can still say so.
 
 
@@ -153,15 +153,10 @@ class Server:
         try:
             with suppress(OSError):  # A timeout is one too.
                 with self.handshakes.counting(address):
-                    async with asyncio.timeout(_HANDSHAKE_TIMEOUT):
-                        await self._connect(accepted, connection)
-                        websocket = await self._handshake(connection, peer)
-                    if not websocket:
-                        async with asyncio.timeout(_DOWNLOAD_TIMEOUT):
-                            await connection.drain()
-                        return
-                with self._connections.counting(websocket.address):
-                    await self._run_session(websocket)
+                    websocket = await self._handshake(accepted, connection, peer)
+                if websocket:
+                    with self._connections.counting(websocket.address):
+                        await self._run_session(websocket)
         finally:
             connection.abort()
 
@@ -177,19 +172,26 @@ class Server:
         loop = asyncio.get_running_loop()
         await loop.connect_accepted_socket(lambda: connection, accepted, ssl=self._tls)
 
-    async def _handshake(self, connection: Connection, peer: str) -> WebSocket | None:
-        """Answer the HTTP request. None if it has not opened a WebSocket."""
-        try:
-            request = await read_request(connection)
-            address = connection.address = self._addresses.of_request(peer, request.headers)
-            response = await self.node.work.run(address, self._answer(request, peer, address))
-        except BadRequest as bad:
-            response = bad.response
-        connection.write(response.serialize())
-        if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            return WebSocket(connection, request, response, self.node, self.settings, self._outbox)
-        connection.stop_writing()
-        return None
+    async def _handshake(
+        self, accepted: socket.socket, connection: Connection, peer: str
+    ) -> WebSocket | None:
+        """Answer the HTTP request. If it opens no WebSocket, wait for the connection to close."""
+        node = self.node
+        async with asyncio.timeout(_REQUEST_TIMEOUT) as deadline:
+            await self._connect(accepted, connection)
+            try:
+                request = await read_request(connection)
+                deadline.reschedule(asyncio.get_running_loop().time() + _ANSWER_TIMEOUT)
+                address = connection.address = self._addresses.of_request(peer, request.headers)
+                response = await node.work.run(address, self._answer(request, peer, address))
+            except BadRequest as bad:
+                response = bad.response
+            connection.write(response.serialize())
+            if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
+                return WebSocket(connection, request, response, node, self.settings, self._outbox)
+            connection.stop_writing()
+            await connection.drain()
+            return None
 
     async def _answer(self, request: Request, peer: str, address: str | None) -> Response:
         if "websocket" in header(request.headers, "Upgrade").lower():
