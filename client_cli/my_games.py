@@ -161,7 +161,7 @@ def describe_seat(words: Words, seat: SavedSeat) -> Text:
         if progress.round and progress.to_act:
             key = "board.your_turn" if progress.to_act == seat.name else "board.their_turn"
             facts += [words("board.round", round=progress.round), words(key, name=progress.to_act)]
-        else:
+        elif progress.phase != "playing":
             facts.append(words("resume.over" if progress.phase == "over" else "games.unstarted"))
     key = "resume.away" if own is None else "resume.hosted" if own.shared else "resume.bots"
     where = Invite.parse(seat.invite).host

@@ -119,7 +119,8 @@ class HostedGame:
         if not (self._is_playing() or self._untold()):
             self._placeholder.forget()
         elif not any(seat.token for seat in self._saved_seats()):
-            self._placeholder.progress = Progress(self._untold(), self._roster["phase"])
+            guests = [p["name"] for p in self._roster["players"] if p["name"] != self._seat.name]
+            self._placeholder.progress = Progress(guests, self._roster["phase"])
             with suppress(OSError):  # the client has warned of that already
                 self._placeholder.save()
 

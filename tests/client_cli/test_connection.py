@@ -4,6 +4,7 @@ import shutil
 import ssl
 import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 import pytest
 import trustme
@@ -379,6 +380,17 @@ async def test_a_key_lists_its_games_and_resumes_them_in_a_language(server, rela
     relay.cut()
     await hear(table, "link", up=True)
     assert (game["deck"], table.seat, table.cards["ring"]["name"]) == ("quick", 0, "Anello")
+
+
+async def test_a_bad_certificate_is_never_a_reason_to_try_without_tls(start_server, tmp_path, kept):
+    pem = tmp_path / "server.pem"
+    trustme.CA().issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    relay = await kept(Relay((await start_server(cert=str(pem), key=str(pem))).port))
+    # An address with neither scheme nor port is tried with TLS first. A test needs its port.
+    address = replace(Invite.parse("127.0.0.1"), server=f"wss://127.0.0.1:{relay.port}")
+    with pytest.raises(ConnectionFailed) as failure:
+        await Connection.create(address, "Anna", 2)
+    assert (failure.value.reason, relay.accepted) == ("certificate", 1)
 
 
 async def test_the_systems_own_authorities_are_trusted_by_default(

@@ -41,7 +41,7 @@ async def test_guests_start_a_silent_hosts_table_once_all_have_asked(start_timed
     ):
         for person in (bruno, carla):
             await person.until("Waiting for one more player")
-        await bruno.type("start", "Only the host can start for now.")
+        await bruno.type("start", "In 2 minutes")
         clock.advance(121)
         await bruno.type("start", "You ask to start. It takes Carla too.")
         await carla.until('Bruno asks to start. It takes your word too. Type "start" to agree.')
