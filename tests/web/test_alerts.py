@@ -79,6 +79,7 @@ def test_notices_are_offered_once_at_a_slow_table_and_follow_the_language(phone,
     assert script.hear().items() >= {"type": "unsubscribe", "endpoint": ENDPOINT}.items()
 
 
+@pytest.mark.slow
 def test_a_pushed_notice_is_shown_with_the_page_closed_and_a_tap_opens_its_game(phone, site):
     script, _ = accept(phone, site)
     script.page.goto(f"{site}/games/ladri/rules")

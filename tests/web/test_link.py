@@ -105,6 +105,7 @@ def test_with_the_link_down_chat_and_leaving_are_refused_aloud(seated, game):
     assert script.stays_quiet(1000)
 
 
+@pytest.mark.slow
 def test_giving_up_a_seat_that_has_moved_is_refused_and_does_not_happen_later(seated, game):
     script = seated(game)
     script.drop(4000)
@@ -127,6 +128,7 @@ def test_a_request_that_dies_with_the_link_is_told_of(seated, game):
     script.sees(".notice", "before the server answered")
 
 
+@pytest.mark.slow
 def test_a_new_game_that_waits_for_the_server_can_be_replaced_or_cancelled(device, site):
     script = Script(device(), site, "/")
     script.create("Ada", bots=1)

@@ -41,15 +41,15 @@ def test_a_tables_game_rules_and_pace_show_in_the_list_the_invitation_and_the_lo
 @pytest.mark.slow
 def test_a_deck_file_is_played_or_refused_with_its_fault(device, site):
     ada = visit(device(), f"{site}/")
-    open_deck(ada, DECK.encode("utf-16"))
-    ada.sees(".notice", "not text in UTF-8")
-    open_deck(ada, b"#" * 20_000)
+    open_deck(ada, f"# Niccolò\n{DECK}".encode("cp1252"))
+    ada.sees(".notice", "save it as UTF-8")
+    open_deck(ada, b"\n" * 9000)
     ada.sees(".notice", "too long")
     open_deck(ada, DECK.replace("3", "7").encode())
     ada.sees("[name=deck][aria-pressed=true]", "mine.toml")
     ada.create("Ada", bots=1)
     ada.sees(".notice", "abilities")
-    open_deck(ada, DECK.encode("utf-8-sig"))
+    open_deck(ada, DECK.encode("utf-16"))
     ada.create("Ada")
     expect(ada("[data-stage=game]")).to_be_visible()
     assert ada.heard.last["joined"]["house_rules"]["abilities"] == 3

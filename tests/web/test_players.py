@@ -178,6 +178,7 @@ def test_a_game_ends_early_once_all_agree_and_an_agreement_can_be_taken_back(dev
     assert bea.heard.last["state"]["result"]["reason"] == "agreed"
 
 
+@pytest.mark.slow
 def test_a_running_game_is_left_from_the_list_by_name_and_the_friend_is_told(device, site):
     _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
     bea.page.goto(f"{site}/")
@@ -257,6 +258,7 @@ def test_a_new_seat_link_is_told_to_all_and_the_old_device_hears_why(device, tmp
         expect(found(".hand")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_what_one_tab_prefers_is_not_undone_by_another(device, site):
     phone = device()
     one, other = visit(phone, f"{site}/"), visit(phone, f"{site}/")

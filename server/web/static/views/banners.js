@@ -68,6 +68,6 @@ export function offerOfNotices({ link, seat }) {
   if (!canNotify || Notification.permission === "denied") return nothing;
   return banner(
     say("notice.offer"),
-    html`<div class="actions">${button("notice.no", answered)}${button("notice.yes", accept, "main")}</div>`,
+    html`<div class="actions">${button("door.decline", answered)}${button("notice.yes", accept, "main")}</div>`,
   );
 }

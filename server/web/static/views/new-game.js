@@ -17,7 +17,13 @@ import { deckName } from "./terms.js";
 const DAY = 86_400;
 const CLOCKS = [30, 60, 300];
 const PUBLIC_CLOCK = 60;
-const LONGEST_DECK = 16_384; // as `deck_text` allows
+// A server takes messages of 16 KiB, and a deck shares one with a name, a key and a password.
+const DECK_BYTES = 15_000;
+/** By the first byte of the mark with which Notepad begins a file that it saves as "Unicode". */
+const ENCODINGS = new Map([
+  [0xff, "utf-16le"],
+  [0xfe, "utf-16be"],
+]);
 
 const form = {
   /** A deck's name, or "file". Until one is chosen, it is the server's own. @type {string | undefined} */
@@ -120,8 +126,9 @@ async function openDeck({ target }) {
   const file = input.files?.[0];
   if (!file) return;
   try {
-    if (file.size > LONGEST_DECK) return notify("notice.deck_too_long");
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = new TextDecoder(ENCODINGS.get(bytes[0]), { fatal: true }).decode(bytes);
+    if (new Blob([JSON.stringify(text)]).size > DECK_BYTES) return notify("notice.deck_too_long");
     Object.assign(form, { deck: "file", file: { name: file.name, text } });
     redraw();
   } catch {
