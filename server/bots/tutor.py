@@ -52,7 +52,7 @@ def _keenness(sight: Sight, action: dict[str, Any]) -> int:
             # A newcomer who is ahead of the lesson might end the game before being robbed.
             ahead = own[0]["level"] < _LEVEL or sum(each["cards"] for each in theirs) > 1
             return 300 if ahead or hidden == _LEVEL else -1
-        case {"kind": "stash", "safe": safe, "card": card} if (
+        case {"kind": "stash", "safe": int(safe), "card": card} if (
             hidden < _LEVEL and sight.cards[card]["kind"] == "object"
         ):
             return 200 - 30 * safe - sight.cards[card]["value"]  # The better prize ends up on top.
