@@ -54,7 +54,6 @@ def test_adding_a_bot_twice_before_the_answer_adds_one(seated, opening):
 
 def test_chat_gets_a_badge_is_shown_once_and_can_be_muted(seated, opening):
     script = seated(opening)
-    script.touch("safe/0/0")
     script.send(chat("one", "1"), chat("two", "2", 2, "Ciro"))
     expect(script(".badge")).to_have_text("2")
     script.send({"type": "chat_history", "lines": [chat("one", "1"), chat("three", "3")]})
