@@ -13,7 +13,6 @@ from server.store.base import (
     Database,
     Full,
     NewTable,
-    Phase,
     Quota,
     Row,
     Unavailable,
@@ -141,10 +140,6 @@ class Store:
     async def delete(self, table: int) -> None:
         await self.db.change("DELETE FROM tables WHERE id = $1", table)
         await self.db.scrub(erased=True)
-
-    async def count(self, phase: Phase) -> int:
-        rows = await self.db.read("SELECT tables FROM counts WHERE phase = $1", phase)
-        return sum(tables for (tables,) in rows)
 
     async def due(self, now: int) -> list[str]:
         """The codes of the tables whose slow clocks need attention, the most overdue first."""
