@@ -95,8 +95,8 @@ def bot(level: BotLevel, name: str) -> SitterFields:
     return {"name": name, "token": None, "bot": level, "randomness": None}
 
 
-def sit(seat: int, sitter: SitterFields) -> Sat:
-    return cast(Sat, {"kind": "joined", "seat": seat, **sitter})
+def sit(seat: int, sitter: SitterFields, returning: bool = False) -> Sat:
+    return cast(Sat, {"kind": "joined", "seat": seat, "returning": returning, **sitter})
 
 
 def bot_name(taken: list[str]) -> str:
@@ -117,6 +117,7 @@ def join(record: Record, request: Join, proof: Proof, address: str | None) -> En
     if _is_barred(record, name, address, proof.players):
         raise refusal("not_allowed", "the host has removed you from this table", reason="barred")
     seat = record.held_for(proof.players, name, hash_secret(request.get("last_token", "")))
+    returning = seat is not None
     others = [each.name for held, each in record.held.items() if held != seat]
     if seat is None and (seat := record.free_seat()) is None:
         text = "this is a rematch, and its seats are for the last game's players"
@@ -128,7 +129,7 @@ def join(record: Record, request: Join, proof: Proof, address: str | None) -> En
     new["player"] = proof.player.id if proof.player and not own else None
     if "randomness" in request:
         new["randomness"] = _share(record, request["randomness"])
-    return sit(seat, new)
+    return sit(seat, new, returning)
 
 
 def check_not_idling(

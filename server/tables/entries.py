@@ -80,6 +80,7 @@ class Made(Timed):
 class Sat(SitterFields, Timed):
     kind: Literal["joined"]
     seat: NotRequired[int]  # in older logs, the one held for that name or the lowest free one
+    returning: NotRequired[bool]  # at a rematch: it is the seat that they had in the last game
 
 
 class Contributed(Timed):

@@ -36,6 +36,8 @@ class PlayerHandlers:
         table = self._registry.table(request["table"])
 
         def decide() -> Entry | None:
+            if not table.record.game and (sitter := table.record.sitter_of(player.ids)):
+                return {"kind": "left", "member": sitter.id}
             for seat, invitation in table.record.invitations.items():
                 if invitation.player in player.ids:
                     return decisions.decline(table.record, seat)
@@ -88,7 +90,9 @@ class PlayerHandlers:
             with table.held():
                 await table.submit()
                 record = table.record
-                people = [sitter.player for sitter in record.sitters if sitter.token or sitter.gone]
+                people = [
+                    s.player for s in record.sitters if (s.token or s.gone) and not s.forgotten
+                ]
                 people += [invitation.player for invitation in record.held.values()]
                 if all(player in players for player in people):
                     await self._registry.delete(table.id)

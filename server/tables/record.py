@@ -56,6 +56,7 @@ class Sitter:
     relinked: int = 0
     gone: Literal["left", "freed", "relinked"] | None = None
     left_early: bool = False  # they left while the game was under way
+    forgotten: bool = False
 
 
 class Invitation(NamedTuple):
@@ -189,12 +190,18 @@ class Record:
         return next((sitter for sitter in self.people if sitter.player in players), None)
 
     def held_for(self, players: Collection[str], name: str = "", token: bytes = b"") -> int | None:
-        """The seat that waits for this player or old token, or else for a keyless one by name."""
-        held = self.held
-        keyless = [seat for seat in held if not held[seat].player]
-        own = [seat for seat in held if held[seat].player in players or held[seat].token == token]
-        own += [seat for seat in keyless if name_key(held[seat].name) == name_key(name)]
-        return own[0] if own else None
+        """A rematch's empty seat that is theirs: by key or old token, even after they declined it.
+
+        Only a seat that is held for someone with no key goes by name.
+        """
+        taken = {sitter.seat for sitter in self.sitters}
+        for seat, each in self.invitations.items():
+            if seat not in taken and (each.player in players or each.token == token):
+                return seat
+        for seat, each in self.held.items():
+            if not each.player and name_key(each.name) == name_key(name):
+                return seat
+        return None
 
     def free_seat(self) -> int | None:
         taken = {sitter.seat for sitter in self.sitters} | self.held.keys()
@@ -266,7 +273,9 @@ class Record:
         seat = entry.get("seat", self.held_for((), entry["name"]))
         seat = self.free_seat() if seat is None else seat
         assert seat is not None
-        self._seat(seat, entry, at, returning=seat in self.held and not entry["bot"])
+        if returning := entry.get("returning", seat in self.held and not entry["bot"]):
+            self.invitations[seat] = self.invitations[seat]._replace(declined=False)
+        self._seat(seat, entry, at, returning)
         # A live rematch is dealt by its timer, once everyone is connected too.
         if len(self.sitters) == self.seats and (not self.series or (self.slow and at)):
             self._start(at)
@@ -316,7 +325,7 @@ class Record:
         for sitter in [sitter for sitter in self.sitters if sitter.player in players]:
             if sitter.token:
                 self._unseat(sitter, {"kind": "left", "member": sitter.id})
-            sitter.name, sitter.player, sitter.address = name, None, None
+            sitter.name, sitter.player, sitter.address, sitter.forgotten = name, None, None, True
         for seat, invitation in self.invitations.items():
             if invitation.player in players:
                 self.invitations[seat] = Invitation(name, None, None, 0, declined=True)

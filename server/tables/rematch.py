@@ -52,7 +52,7 @@ class Rematches:
         series = [game async for game in self._series(code)]
         own = [(game, seat) for game in series if (seat := _seat_of(proof, game)) is not None]
         if not own:
-            raise refusal("bad_token", "that key has no seat at that table")
+            raise refusal("bad_token", "give the `key` of a player of that game")
         game, seat = own[-1]
         about, seats = summary.read_about(game.about), summary.read_seats(game.seats)
         if game is not series[-1] and series[series.index(game) + 1].phase in _BEGUN:
@@ -224,7 +224,8 @@ def _agreed(old: Table, new: Table) -> list[int]:
     assert old.record.rematch
     if not (new.record.people or new.record.former):  # whoever asked is on their way
         asker = old.record.rematch["seat"]
-        return [sitter.seat for sitter in old.presence.connected if sitter.seat == asker]
+        is_here = any(sitter.seat == asker for sitter in old.presence.connected)
+        return [asker] if is_here and asker in new.record.held else []
     # A player with a key can be called back by a notice, so their offer stands while they are away.
     waiting = [
         sitter

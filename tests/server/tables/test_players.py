@@ -173,6 +173,26 @@ async def test_the_asker_hears_of_a_decline_and_goes_on_with_a_bot(server, clien
     await asker.reach(0)
 
 
+async def test_anyone_can_change_their_mind_about_a_rematch(server, clients):
+    anna, bruno, _ = await played(server, clients, ANNA, BRUNO, CARLA)
+    await anna.ask("chat", "chat", text="again?")
+    code = (await anna.ask("rematch", "rematch"))["table"]
+    await anna.ask("decline", "done", table=code, key=ANNA)
+    await bruno.expect("rematch_status", lambda m: (m["status"], m["declined"]) == ("closed", [0]))
+    back = await clients.enter(server, "join", table=code, name="Anna", key=ANNA)
+    assert (back.joined["seat"], back.roster["declined"]) == (0, [])
+    assert (await back.expect("chat_history"))["lines"][0]["text"] == "again?"
+    await anna.ask("decline", "done", table=code, key=ANNA)
+    assert (await back.expect("left"))["reason"] == "left"
+
+
+async def test_a_game_goes_once_all_its_people_are_forgotten(server, clients):
+    anna, _ = await keyed_game(server, clients, ANNA, BRUNO)
+    for key in (ANNA, BRUNO):
+        await anna.ask("forget_me", "done", key=key)
+    assert await anna.refused("peek", table=anna.table) == "no_such_table"
+
+
 async def test_a_bot_may_take_the_seat_of_someone_who_never_answers(server, clients, clock):
     _, bruno = await played(server, clients, ANNA, BRUNO)
     code = (await bruno.ask("rematch", "rematch"))["table"]
