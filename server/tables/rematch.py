@@ -209,13 +209,14 @@ def _seat_of(proof: Proof, game: StoredGame) -> int | None:
 
 
 def _status(old: Table, new: Table | None) -> RematchStatus:
-    agreed = _agreed(old, new) if new else []
     invitations = new.record.invitations if new else {}
+    declined = [seat for seat, invitation in invitations.items() if invitation.declined]
+    agreed = [seat for seat in _agreed(old, new) if seat not in declined] if new else []
     return {
         "type": "rematch_status",
         "status": "started" if new and new.record.game else "open" if agreed else "closed",
         "agreed": agreed,
-        "declined": [seat for seat, invitation in invitations.items() if invitation.declined],
+        "declined": declined,
         "table": new.code if new else None,
     }
 
@@ -224,8 +225,7 @@ def _agreed(old: Table, new: Table) -> list[int]:
     assert old.record.rematch
     if not (new.record.people or new.record.former):  # whoever asked is on their way
         asker = old.record.rematch["seat"]
-        is_here = any(sitter.seat == asker for sitter in old.presence.connected)
-        return [asker] if is_here and asker in new.record.held else []
+        return [sitter.seat for sitter in old.presence.connected if sitter.seat == asker]
     # A player with a key can be called back by a notice, so their offer stands while they are away.
     waiting = [
         sitter
