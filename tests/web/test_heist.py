@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from ladri.local.recorded_game import RecordedGame
@@ -77,6 +78,7 @@ def test_a_newcomer_who_only_stashes_is_still_robbed_and_rekeys():
     assert "you_rekeyed" in [event["kind"] for event in last["events"]]
 
 
+@pytest.mark.slow
 def test_however_a_newcomer_strays_the_game_ends_and_the_advice_can_be_followed(device, site):
     page = device().new_page()
     page.goto(site)

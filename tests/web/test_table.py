@@ -105,6 +105,7 @@ def test_a_slow_player_can_be_voted_on_unless_the_table_forbids_it(seated, openi
     script.sees(".news", "Ciro has left for good")
 
 
+@pytest.mark.slow
 def test_an_offer_to_end_the_game_can_be_taken_and_taken_back(seated, opening):
     script = seated(opening)
     script.send(roster(4, changes={2: {"connected": False}, 3: {"resigned": True}}, ending=[1]))
@@ -314,6 +315,7 @@ def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, mot
     assert script.page.evaluate("[!!window.moved, !!window.still]") == [moves, not moves]
 
 
+@pytest.mark.slow
 def test_your_turn_is_in_the_title_and_is_heard_only_if_you_ask(seated, opening):
     script = seated(opening)
     script.page.evaluate(
