@@ -110,8 +110,8 @@ def test_play_again_invites_the_rival_and_the_old_invite_leads_to_the_new_game(d
     expect(ada("[data-stage=game]")).to_be_visible()
 
     newest = ada.page.url
-    bea.page.close()
-    bea = visit(bea.page.context, invite)
+    bea.page.goto(invite)
+    expect(bea.page).to_have_url(newest)
     expect(bea("[data-stage=game] .hand")).to_be_visible()
     stranger = visit(device(), invite)
     stranger.press(stranger.page.get_by_role("link", name="latest game"))

@@ -12,7 +12,7 @@ function visible(text) {
   try {
     decoded = decodeURIComponent(text);
   } catch {
-    // A stray % is only more punctuation.
+    // A stray % is no escape. It stays, and is dropped later like other punctuation.
   }
   return decoded.replace(/\p{Cf}/gu, "");
 }

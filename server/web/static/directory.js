@@ -16,7 +16,7 @@ import {
 /** @import * as wire from "ladri" */
 
 const REFRESH_MS = 5000;
-// A table that is gone counts as a wrong guess at a code, and an address has few of those.
+// A peek at a table that is gone counts as a wrong guess, and an address is allowed only a few.
 const MOST_PEEKS = 20;
 
 export class Directory {

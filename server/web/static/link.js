@@ -67,7 +67,7 @@ export class Link {
     const { signal } = this.#closing;
     document.addEventListener("visibilitychange", () => this.#wake(), { signal });
     window.addEventListener("online", () => this.#wake(), { signal });
-    // What queued up for a frozen tab is old news, and its clock would be wrong.
+    // Messages that queued up while a tab was frozen are stale, so it resumes on a new socket.
     document.addEventListener("resume", () => this.status === "replaced" || this.connect(), {
       signal,
     });
@@ -89,7 +89,7 @@ export class Link {
     };
   }
 
-  /** The client's first request has been answered. An open socket alone proves nothing. */
+  /** Called once the first request is answered, since a failing server may still accept a socket. */
   established() {
     this.status = "up";
     this.failures = 0;
@@ -141,7 +141,7 @@ export class Link {
     return [...this.#requests].some((request) => request.type === type);
   }
 
-  /** A timer that dies with this socket. @param {string} name @param {number} ms @param {() => void} task */
+  /** Sets a timer, which is cancelled if this socket closes. @param {string} name @param {number} ms @param {() => void} task */
   later(name, ms, task) {
     this.cancel(name);
     this.#timers.set(name, setTimeout(task, ms));
@@ -171,7 +171,7 @@ export class Link {
     return this.#write({ ...message, id, language });
   }
 
-  /** Every message has an answer, so any of them tests the link. @param {wire.ClientMessage} message */
+  /** The server answers every message, so silence after one means a dead link. @param {wire.ClientMessage} message */
   #write(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
     this.#socket.send(JSON.stringify(message));
@@ -217,7 +217,8 @@ export class Link {
       this.status = "opening";
       if (!document.hidden) this.later("dial", 1000, () => this.connect());
     } else {
-      this.status = "down"; // The jitter spreads out the crowd that a restart sends back.
+      this.status = "down";
+      // The pause is partly random, so that not all clients return at once after a restart.
       const pause = Math.min(250 * 2 ** this.failures++, 8000) * (0.5 + Math.random() / 2);
       this.later("dial", pause, () => this.connect());
     }

@@ -7,7 +7,7 @@ import { Door } from "./door.js";
 import { listenForInput } from "./input.js";
 import { notifyRefusal } from "./notices.js";
 import { show } from "./screen.js";
-import { loadPlace, placeOf } from "./storage.js";
+import { loadPlace, placeOf, seatsAt } from "./storage.js";
 import { html, nothing } from "./vendor/lit-html.js";
 import { banners } from "./views/banners.js";
 import { askToLink } from "./views/devices.js";
@@ -74,10 +74,23 @@ function body() {
   return directory && frontPage(directory, observer.follow);
 }
 
+/**
+ * A reload returns to a finished game, but its invite, opened anew, may lead on to a later one.
+ * @param {string} table
+ */
+function lastPlace(table) {
+  const place = loadPlace(table);
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const finished = place?.entry.type === "resume" && seatsAt(table).some((seat) => seat.over);
+  return finished && visit?.type === "navigate" ? null : place;
+}
+
 await loadPhrases();
 const { table, token, key } = readAddress();
 history.replaceState(null, "", pathTo(table)); // which also takes a secret out of sight
-if (table) door = new Door(table, token ? placeOf({ table, token }) : loadPlace(table), observer);
+if (table) door = new Door(table, token ? placeOf({ table, token }) : lastPlace(table), observer);
 else directory = new Directory();
 
 window.addEventListener("popstate", () => location.reload());

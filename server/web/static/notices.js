@@ -10,7 +10,7 @@ let notice = null;
 
 /**
  * @param {(msLeft: number) => string} words
- * @param {number} [ms] for a state of affairs, the longest that it can last
+ * @param {number} [ms] if it tells how things stand, the longest that this can stay true
  */
 function post(words, ms) {
   notice = { words, until: Date.now() + (ms ?? READING_MS), lasting: ms !== undefined };

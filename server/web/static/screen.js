@@ -11,7 +11,7 @@ let due = false;
 /** @param {() => unknown} view */
 export function show(view) {
   page = view;
-  // Handlers only change the state: their events reach the document, and that draws.
+  // A handler only changes the state. Its event then bubbles up to here, which redraws the page.
   for (const type of ["click", "change", "input", "keydown", "submit"]) {
     document.addEventListener(type, () => redraw());
   }

@@ -10,7 +10,7 @@ import { randomHex } from "./deal.js";
  * @typedef {object} Place
  * @property {Create | Join | Resume | Watch | Peek} entry always safe to send again
  * @property {BotLevel[]} [bots] still to be seated
- * @property {string} [joinAs] the name to join with, once a `peek` has shown the commitment
+ * @property {string} [joinAs] after a `peek`, the name whose seat to return to, or else to join with
  * @property {string} [lastToken] at a rematch, our token in the game before
  */
 
@@ -95,7 +95,7 @@ export function saveSeat(seat) {
   const before = savedSeats();
   const old = before.find(({ token }) => token === seat.token);
   const merged = { ...old, ...seat };
-  // Tabs share the list with no lock, so a needless write could undo another tab's.
+  // Tabs share the list with no lock, and a write can undo another tab's, so we write only a change.
   if (JSON.stringify(merged) === JSON.stringify(old)) return;
   const seats = [merged, ...before.filter((other) => other !== old)];
   const stale = seats.filter((each) => each.over || each.listed).slice(SPARE_SEATS);
@@ -109,7 +109,7 @@ export function forgetSeat(token) {
   save("localStorage", `${prefix}/seats`, kept);
 }
 
-/** With no token, the key alone opens it. @param {{ table: string, token?: string | null }} seat @returns {Place} */
+/** The way back to a seat. With no token, the key alone opens it. @param {{ table: string, token?: string | null }} seat @returns {Place} */
 export const placeOf = ({ table, token }) => ({
   entry: { type: "resume", table, token: token ?? undefined },
 });
@@ -126,7 +126,7 @@ export function playerKey() {
   return load("localStorage", `${prefix}/key`);
 }
 
-/** Drops all that belongs to the key. A running game that it does not cover stays within reach. */
+/** Drops the key and its seats. An unfinished game that is not the key's stays saved. */
 export function forgetPlayer() {
   const loose = savedSeats().filter((seat) => !seat.listed && !seat.over);
   save("localStorage", `${prefix}/seats`, loose);

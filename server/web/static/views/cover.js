@@ -1,4 +1,4 @@
-// The lid of the box: what the front page and an invitation have in common.
+// The title and the frame that the front page and an invitation have in common.
 
 import { pathTo } from "../address.js";
 import { savedName } from "../storage.js";

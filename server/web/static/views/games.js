@@ -1,7 +1,7 @@
 // My games, on the front page: the few that matter most, and a dialog with them all and the record.
 
 import { pathTo } from "../address.js";
-import { forgetSeat, placeOf, playerKey, savePlace, seatsAt } from "../storage.js";
+import { forgetSeat, playerKey, savePlace, seatsAt } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { joined, person, say, series, term, text } from "../words.js";
 import { icon } from "./art.js";
@@ -16,7 +16,7 @@ import { deckName } from "./terms.js";
 /** @typedef {import("../door.js").Observer["follow"]} Go */
 
 /**
- * A loose seat has a `token`, and lacks what only the server's list can tell.
+ * A game in the list. One of `Directory.looseSeats` has a `token`, and lacks the optional facts.
  * @typedef {Pick<MyGame, "table" | "phase" | "seat" | "standing" | "names" | "bots"> & Partial<MyGame> & { token?: string }} Row
  */
 
@@ -85,7 +85,8 @@ function item(row, directory, go) {
   ];
   const content = html`<span class="rivals">${title(row)}</span><small>${standing(row)}</small>
     <small><span>${joined(facts.filter(Boolean), " · ")}</span></small>`;
-  const choose = () => savePlace(table, token ? placeOf(row) : { entry: { type: "peek", table } });
+  const choose = () =>
+    savePlace(table, { entry: { type: "peek", table }, joinAs: token && names[seat] });
   return html`<li>${
     row.phase === "over" && !row.replay
       ? html`<div>${content}</div>`
