@@ -64,9 +64,11 @@ def read_folder(
             continue
         proper = path_of(value)
         if path != proper and not proper.exists():  # it was copied here under another name
-            path = path.replace(proper)
-        if path == proper:
-            found.append(value)
+            with suppress(OSError):  # in a read-only folder it can still be used
+                path.replace(proper)
+        elif path != proper:
+            continue
+        found.append(value)
     return found, problems
 
 

@@ -65,7 +65,7 @@ def check_move(
     if game.phase == "over":
         raise refusal("not_your_turn", "the game is over")
     if seat is None:
-        raise refusal("not_your_turn", "you are watching, not playing")
+        raise refusal("not_your_turn", "you are not playing in this game")
     if seat != game.to_act:
         raise refusal("not_your_turn", f"seat {game.to_act} must decide now")
     if reason := objection(game, action, offered):

@@ -112,6 +112,8 @@ class PlayerHandlers:
             for seat, name in (record.series["held"] if record.series else [])
             if any(s.last_seat == seat and s.player in players for s in record.sitters)
         }
+        others = [sitter for sitter in record.sitters if sitter.player not in players]
+        names -= {name_key(sitter.name) for sitter in others}
         erase = partial(_erase, names, record.forgotten_name)
         bodies = enumerate(await self._store.read(table, 0) or [], 1)
         entries = {number: unpack(body, number) for number, body in bodies}

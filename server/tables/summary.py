@@ -55,6 +55,11 @@ def summary(record: Record) -> Summary:
         phase = "over" if record.game else "deserted"
     listing = messages.listing(record)
     rows = [SeatRow(*seat[:3], MSGPACK.encode(seat.details)) for seat in seats(record)]
+    # Someone who left the lobby has no seat, but their name is in the log. A row with a negative
+    # seat lets `forget_me` find this table.
+    gone = {sitter.player for sitter in record.former if sitter.gone != "relinked"}
+    gone -= {row.player for row in rows} | {None}
+    rows += [SeatRow(-number, "", player, b"") for number, player in enumerate(gone, 1)]
     people = len(record.contenders) + len(record.held)
     invitation = any(each.player for each in record.held.values())
     return Summary(
@@ -104,6 +109,7 @@ def read_seats(rows: list[SeatRow]) -> list[Seat]:
     return [
         Seat(row.seat, row.name, row.player, cast(Details, MSGPACK.decode(row.details)))
         for row in rows
+        if row.seat >= 0
     ]
 
 

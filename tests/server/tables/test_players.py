@@ -252,6 +252,8 @@ async def test_being_forgotten_leaves_only_what_the_others_games_need(server, cl
     anna = await clients.create(server, key=ANNA)
     await (await sit("join", table=anna.table)).ask("resign", "state")
     rematch = (await anna.ask("rematch", "rematch"))["table"]
+    lobby = await clients.create(server, 3)
+    await (await sit("join", table=lobby.table)).ask("leave", "left")
     running = await sit("create", seats=2)
     bruno = await clients.join(server, running, key=BRUNO)
     await (await clients.connect(server)).ask("forget_me", "done", key=CARLA)
