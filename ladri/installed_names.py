@@ -1,4 +1,4 @@
-"""Three of our packages have common names, and a user's own module may take one's place."""
+"""Three of ladri's packages have common names, and a user's own module may take one's place."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -7,7 +7,7 @@ PACKAGES = ("protocol", "client_cli", "server")
 
 
 class Shadowed(ImportError):
-    """Something else is found in place of one of our packages."""
+    """Something else is found in place of one of ladri's packages."""
 
     def __init__(self, package: str, found: str | None) -> None:
         super().__init__(

@@ -40,8 +40,9 @@ class ActionNumbers:
         action = self._actions[number]
         if action["kind"] not in ("upgrade", "train", "sell"):
             return action
-        alike = (offer for offer in offers if offer["kind"] == action["kind"])
-        return make_action(next(each for each in alike if number in self.legal([each])), action)
+        same_kind = (offer for offer in offers if offer["kind"] == action["kind"])
+        offer = next(each for each in same_kind if number in self.legal([each]))
+        return make_action(offer, action)
 
     def number(self, action: Mapping[str, Any]) -> int | None:
         return self._numbers.get(self._key(action))

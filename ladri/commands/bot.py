@@ -100,13 +100,13 @@ def bot(
     except OSError:
         raise click.BadParameter(f"{ca} holds no PEM certificate", param_hint="--ca") from None
 
-    player = OnlineBot(strategy or level, start, name, ssl)
+    online_bot = OnlineBot(strategy or level, start, name, ssl)
     wanted = Stay(seats, tables, deck, password)
-    staying = partial(stay_on_server, player, place, wanted)
+    staying = partial(stay_on_server, online_bot, place, wanted)
     try:
-        run_until_signalled(staying if stay else partial(play_once, player, place))
+        run_until_signalled(staying if stay else partial(play_once, online_bot, place))
     except asyncio.CancelledError:
-        if not stay:  # for one that stays, a signal is the ordinary end
+        if not stay:  # with --stay, a signal is the ordinary way to stop
             raise click.Abort from None
     except BotFailed as problem:
         raise click.ClickException(str(problem)) from None

@@ -33,7 +33,7 @@ class TranscriptLine(NamedTuple):
 
 @dataclass(eq=False)
 class SocketPair:
-    """One connection of the client's, and ours to the server on its behalf."""
+    """One connection of the client's, and the proxy's to the server on its behalf."""
 
     client: ServerConnection
     server: ClientConnection

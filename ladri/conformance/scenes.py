@@ -39,7 +39,7 @@ async def rekey(harness: Harness) -> None:
         harness.proxy.to_client = unchanged
         return [{**message, "events": [event for state in held for event in state["events"]]}]
 
-    # No client can be relied on to leave itself open to a theft, so we play its opening.
+    # No client can be relied on to leave itself open to a theft, so the scene plays its opening.
     harness.proxy.to_client = hold
     await harness.begin()
     harness.proxy.note("the opening is played for the client, which gets it as one state")
@@ -236,7 +236,7 @@ SCENES: dict[str, Callable[[Harness], Awaitable[None]]] = {
         silent_link,
     )
 }
-# It takes as long as the client's heartbeat, so it runs only when asked for.
+# silent-link takes as long as the client's heartbeat, so it runs only when asked for.
 USUAL = [name for name in SCENES if name != "silent-link"]
 
 

@@ -1,4 +1,4 @@
-"""Whether the guests of a bot that stays on a server are playing, or only holding its tables."""
+"""Whether the guests of a bot that stays on a server are playing, or only occupying tables."""
 
 from collections.abc import Collection
 from time import monotonic
@@ -32,10 +32,10 @@ class Guests:
         return self._timeouts >= _MOST_TIMEOUTS * max(len(self.sitters), 1)
 
     def follow(self, state: State) -> None:
-        """Give it each state of the game, in order."""
+        """Call this with each state of the game, in order."""
         seats = [sitter["seat"] for sitter in self.sitters]
         if not self._last:
-            self._have_moved = state["step"] > 0  # the bot has resumed this game, and cannot tell
+            self._have_moved = state["step"] > 0  # in a resumed game, assume that they have
         elif self._last["view"]["to_act"] in seats:
             if any(event["kind"] == "timed_out" for event in state["events"]):
                 self._timeouts += 1
@@ -46,22 +46,22 @@ class Guests:
         self._last = state
 
     def _identities(self) -> set[str]:
-        """All who do not make a first move count as one guest, since a new name costs nothing."""
+        """Who the guests are. Idlers all get one identity, since they can change their names."""
         waited = 0 if self._asked_at is None else monotonic() - self._asked_at
         if not self._have_moved and waited > _FIRST_MOVE_SECONDS:
             return {""}
         return {sitter.get("player") or name_key(sitter["name"]) for sitter in self.sitters}
 
-    def _worth(self) -> tuple[bool, bool, int]:
+    def _reasons_to_stay(self) -> tuple[bool, bool, int]:
         step = self._last["step"] if self._last else 0
         return self._table.roster["phase"] != "over", self._have_moved, step
 
 
 def extra_table(tables: Collection[Guests]) -> Guests | None:
-    """Of the tables whose guests all have another, the one where least would be lost."""
+    """The table to give up first, among those whose guests all sit at another table too."""
 
     def is_extra(guests: Guests) -> bool:
         elsewhere = {who for other in tables if other is not guests for who in other._identities()}
         return guests._identities() <= elsewhere
 
-    return min(filter(is_extra, tables), key=Guests._worth, default=None)
+    return min(filter(is_extra, tables), key=Guests._reasons_to_stay, default=None)

@@ -41,7 +41,7 @@ class OnlineBot:
 
     @asynccontextmanager
     async def loaded(self) -> AsyncIterator[RunningStrategy]:
-        """Enter this before sitting down, so that a strategy that cannot load holds nobody up."""
+        """Enter this before sitting down, so that a strategy that cannot load delays nobody."""
         strategy = self.start()
         try:
             try:
@@ -61,7 +61,7 @@ async def play_once(bot: OnlineBot, invite: Invite) -> None:
             if not state or not await play(bot, strategy, table, state):
                 raise BotFailed("the bot lost its seat before the game ended")
         except (asyncio.CancelledError, BotFailed):
-            # Nobody keeps this token, so the others would wait for a seat that never returns.
+            # Leave, since the token is not saved and the other players would wait for ever.
             await table.send({"type": "leave"})
             raise
 
@@ -83,7 +83,7 @@ async def play(
             on_state(state)
             events += state["events"]
             await _ask_for_stand_ins(table, state)
-            # A state that is no longer the latest was answered for us, by the clock or a stand-in.
+            # Skip a state that is no longer the latest: the game has moved on without the bot.
             if state["offers"] and table.state and table.state["step"] == state["step"]:
                 asked, events = _with_events(state, events), []
                 answer = await asyncio.to_thread(strategy.choose, asked)
@@ -104,7 +104,7 @@ async def play(
 
 
 async def next_state(table: Connection) -> State | None:
-    """None if the seat is lost. Raises Refused if a move of ours was not on offer."""
+    """None if the seat is lost. Raises Refused if the bot's move was not on offer."""
     async for message in table:
         if message["type"] == "state":
             return message
@@ -120,7 +120,7 @@ def _with_events(state: State, events: list[Event]) -> State:
 
 
 async def _ask_for_stand_ins(table: Connection, state: State) -> None:
-    """Someone who has walked off would otherwise cost the whole clock at each of their turns."""
+    """Ask for a stand-in for each absent player who timed out, to spare everyone more waits."""
     away = {player["seat"] for player in table.roster["players"] if not player["connected"]}
     late = {event["seat"] for event in state["events"] if event["kind"] == "timed_out"}
     if table.roster["host"] == table.seat:

@@ -30,14 +30,14 @@ from server.game.deck_file import as_text, name_of
 T = TypeVar("T")
 Sit = Callable[[], Awaitable[Connection]]
 
-_REMATCH_SECONDS = 120.0  # to be asked for one, and again for it to be dealt
+_REMATCH_SECONDS = 120.0  # the wait for a guest to ask for a rematch, and again for its deal
 _SEAT_GONE = ("no_such_table", "bad_token", "table_broken", "table_full", "name_taken")
 _WRONG_ADDRESS = ("certificate", "not_ladri", "proxy")
 
 
 @dataclass(frozen=True)
 class Stay:
-    """The tables that the bot is to make."""
+    """The settings of `--stay`."""
 
     seats: int
     tables: int  # the most at once
@@ -53,7 +53,7 @@ class _SeatFile(TypedDict):
 
 
 async def stay_on_server(bot: OnlineBot, server: Invite, stay: Stay) -> None:
-    """Runs until it is cancelled. The server then keeps its games, for its next start."""
+    """Runs until cancelled. Games under way stay on the server, for the bot's next start."""
     try:
         await _StayingBot(bot, stay).run(server)
     except ExceptionGroup as problems:
@@ -65,7 +65,7 @@ class _StayingBot:
         self._bot, self._stay = bot, stay
         self._name = bot.name or bot.default_name
         self._series: set[asyncio.Task[None]] = set()  # one for each table, with its rematches
-        self._limits: dict[Guests, asyncio.Timeout] = {}  # the bot leaves when one expires
+        self._deadlines: dict[Guests, asyncio.Timeout] = {}  # expire one to leave its table
         self._has_connected = False
 
     async def run(self, typed: Invite) -> None:
@@ -93,7 +93,7 @@ class _StayingBot:
             ssl=ssl,
         )
         async with asyncio.TaskGroup() as group:
-            dealt = [
+            lobbies = [
                 self._start(
                     group,
                     partial(Connection.resume, server.at(game["table"]), key=self._key, ssl=ssl),
@@ -102,13 +102,13 @@ class _StayingBot:
                 if game["standing"] == "seated" and game["phase"] != "over"
             ]
             while True:
-                while dealt:
-                    await dealt.pop().wait()
+                while lobbies:
+                    await lobbies.pop().wait()
                 await self._make_room()
-                dealt.append(self._start(group, partial(create, token=secrets.token_urlsafe(32))))
+                lobbies.append(self._start(group, partial(create, token=secrets.token_urlsafe(32))))
 
     async def _adopt_seat_files(self, server: Invite) -> None:
-        """Resuming such a seat with the key beside its token puts it among the bot's games."""
+        """Resume each old seat with both its token and the bot's key, which links the two."""
         folder = sha256(ascii(f"{server.server} {self._name}").encode()).hexdigest()[:16]
         for path in state_files("", f"bots/{folder}/*.json"):
             try:
@@ -125,13 +125,13 @@ class _StayingBot:
     async def _make_room(self) -> None:
         """Wait until another table may be opened. Meanwhile no guest may keep more than one."""
         while len(self._series) >= self._stay.tables:
-            if guests := extra_table(self._limits):
+            if guests := extra_table(self._deadlines):
                 self._give_up(guests)
             await asyncio.wait(self._series, timeout=1, return_when=asyncio.FIRST_COMPLETED)
 
     def _give_up(self, guests: Guests) -> None:
-        if limit := self._limits.pop(guests, None):
-            limit.reschedule(asyncio.get_running_loop().time())
+        if deadline := self._deadlines.pop(guests, None):
+            deadline.reschedule(asyncio.get_running_loop().time())
 
     def _start(self, group: asyncio.TaskGroup, sit: Sit) -> asyncio.Event:
         """Start to play at a table. The event is set once it is no longer open to newcomers."""
@@ -164,7 +164,7 @@ class _StayingBot:
         try:
             async with asyncio.timeout(_REMATCH_SECONDS if table.roster["game"] > 1 else None):
                 first = await next_state(table)
-            async with asyncio.timeout(None) as self._limits[guests]:
+            async with asyncio.timeout(None) as self._deadlines[guests]:
                 closed.set()
                 played = first and await play(self._bot, strategy, table, first, follow)
                 code = played and await _rematch_asked(table, guests)
@@ -181,7 +181,7 @@ class _StayingBot:
         else:
             return await self._join_rematch(table.invite.at(code)) if code else None
         finally:
-            self._limits.pop(guests, None)
+            self._deadlines.pop(guests, None)
         click.echo(f"Leaving {table.invite}: {why}", err=True)
         await table.send({"type": "leave"})
         return None
@@ -220,7 +220,7 @@ class _StayingBot:
 
 
 async def _rematch_asked(table: Connection, guests: Guests) -> str | None:
-    """The code of a rematch. It waits to be asked for one only while a guest is here."""
+    """The code of a rematch, if a guest asks for one before they have all gone."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_REMATCH_SECONDS):
             while any(sitter["connected"] for sitter in guests.sitters):

@@ -1,4 +1,4 @@
-"""Run a program for as long as our standard input stays open: python -P watchdog.py PROGRAM...
+"""Run a program for as long as standard input stays open: python -P watchdog.py PROGRAM...
 
 The system closes that pipe however its writer dies. When it closes, or when the program exits,
 every process that the program started is ended too. The exit status is the program's, or, as in
@@ -28,7 +28,7 @@ def watched(*command: str) -> list[str]:
 
 def main() -> int:
     if sys.platform == "linux":
-        # Orphans then become our children, so that even a daemon can be found at the end.
+        # Adopt orphaned processes, so that even a daemon can be found and ended.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     stop = SimpleQueue[object]()
     signal.signal(signal.SIGTERM, lambda number, _: stop.put(number))
@@ -43,7 +43,7 @@ def main() -> int:
     stop.get()
     _end_descendants()
     if sys.platform not in ("linux", "win32"):
-        # Here orphans are not our descendants, but they stay in the program's process group.
+        # macOS cannot adopt orphans, so kill the program's process group, which has them.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(program.pid, signal.SIGKILL)
     status = program.wait()

@@ -25,7 +25,7 @@ def play(plan: Plan, jobs: int | None = None) -> Generator[list[Counts], None, N
     deals = plan.deals()
     others: list[_Job] = []
     with loaded(plan) as strategies:
-        # Copies of such a strategy would each see only some games, and overwrite one file.
+        # Use one job if a strategy keeps records, since its copies would overwrite each other's.
         jobs = jobs or (1 if any(strategy.keeps_records for strategy in strategies) else _cores())
         jobs = min(jobs, ceil(len(deals) / _DEALS_FOR_A_JOB))
         try:
@@ -49,7 +49,7 @@ class _Job:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs, plan, deals))
-        # The child inherits this, so Ctrl-C gives no traceback even while it is still importing.
+        # The child inherits an ignored SIGINT, so Ctrl-C gives no traceback while it starts.
         usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             self.process.start()
@@ -68,7 +68,7 @@ class _Job:
 
 
 def _work(pipe: Connection, plan: Plan, deals: list[range]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass this on from the parent
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the strategies are closed
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(ConnectionError):  # the parent has gone

@@ -18,7 +18,7 @@ from protocol.codec import JSON
 from protocol.server_messages import State
 
 _SLOW_SECONDS = 120.0  # to import a large library, read a model, or learn from a game
-_LAST_MOVE_SECONDS = 2.0  # to finish what it is doing when it is closed
+_LAST_MOVE_SECONDS = 2.0  # for a strategy that is closed in mid-move to finish the move
 _EXIT_SECONDS = 10.0
 
 
@@ -54,7 +54,7 @@ class PythonStrategy(RunningStrategy):
         self._ask("game_over", state)
 
     def close(self) -> None:
-        """The end of its requests is its cue to exit. If it is stuck, the watchdog stops it."""
+        """Close the socket, which makes the strategy exit. The watchdog ends one that is stuck."""
         assert self._process.stdin
         try:
             with suppress(OSError):

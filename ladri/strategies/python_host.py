@@ -39,7 +39,7 @@ class _Unusable(Exception):
 
 
 class _Host:
-    """It has a method for each request."""
+    """Serves one strategy, with a method for each kind of request."""
 
     def __init__(self, source: str, name: str, runner: asyncio.Runner) -> None:
         self._source, self._name, self._runner = source, name, runner
@@ -92,11 +92,11 @@ def main() -> None:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         print(listener.getsockname()[1], flush=True)
         link, _ = listener.accept()
-    # What a strategy prints must not land in the middle of a report.
+    # Send the strategy's output to standard error, to keep it out of ladri's report.
     os.dup2(2, 1)
     sys.stdout, sys.argv = sys.stderr, [source]
     faulthandler.enable()
-    # A strategy that is stopped in mid-move still closes its files and runs its exit handlers.
+    # Make SIGTERM a normal exit, so that the strategy closes its files and runs exit handlers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
@@ -104,11 +104,12 @@ def main() -> None:
     try:
         for line in link.makefile("rb"):
             link.sendall(json.dumps(_answer(host, *json.loads(line))).encode() + b"\n")
-        link.shutdown(socket.SHUT_WR)  # closing would not do, as a forked worker has it open too
+        link.shutdown(socket.SHUT_WR)  # a forked worker would keep a closed socket open
     except OSError:
         pass  # ladri has gone, which is as good as the end of its requests.
     finally:
-        # Exit handlers run last to first, so no signal interrupts those that save a model.
+        # Ignore SIGTERM during the strategy's exit handlers, which may be saving a model. The
+        # handler that is registered last runs first.
         atexit.register(signal.signal, signal.SIGTERM, signal.SIG_IGN)
 
 
@@ -119,8 +120,8 @@ def _answer(host: _Host, request: str, *arguments: object) -> tuple[str | None, 
         return str(problem), []
     except Exception as problem:
         trace = TracebackException.from_exception(problem, limit=-_LAST_FRAMES)
-        ours = (__file__, ast.__file__, "<frozen importlib")
-        trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
+        hidden = (__file__, ast.__file__, "<frozen importlib")
+        trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(hidden)]
         advice = _ADVICE.get(type(problem).__name__, "")
         return "raised an exception", "".join([*trace.format(), advice]).splitlines()
 
@@ -151,13 +152,13 @@ def _load_file(path: Path) -> ModuleType:
 
 
 def _load_module(name: str) -> ModuleType:
-    """It is `__main__` too, which is where a pickle that it saved as a script looks for classes.
+    """Load a module, and register it as `__main__` too: a script's pickles look for classes there.
 
-    `import_module` would hold a lock, on which a pool that is used during the import would hang.
+    This avoids `import_module`, whose lock would hang a pool that is used during the import.
     """
     if not (spec := find_spec(name)) or not spec.loader:
         raise _Unusable(f"was not found: there is no module {name} here, or installed")
-    imported = sys.modules.get(name)  # by its own package
+    imported = sys.modules.get(name)  # the package's __init__.py may have imported it
     module = sys.modules["__main__"] = sys.modules[name] = imported or module_from_spec(spec)
     if not imported:
         package, _, last = name.rpartition(".")

@@ -58,7 +58,7 @@ class RunningStrategy(ABC):
     def sit(  # noqa: B027
         self, recorded: RecordedGame, seed: int, seat: int, denied: tuple[str, ...]
     ) -> None:
-        """Called next by the simulator, for a strategy that needs a copy of the game as a table."""
+        """The simulator calls this after `begin`. A `cmd:` strategy opens its real table here."""
 
     @abstractmethod
     def choose(self, state: State) -> object:
