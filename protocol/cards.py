@@ -31,8 +31,9 @@ class Card(TypedDict):
     effect: str | None
     """The name of what Equipment or a Trap does; otherwise null. Later versions may add effects."""
     target: NotRequired[str]
-    """For Equipment, what its `use` is aimed at: `rival_safe`, `rival` (the `safe` means nothing),
-    `own_safe` or `self` (nor does the `seat`). If left out, `rival_safe`."""
+    """For Equipment, what its `use` is aimed at: `rival_safe`, `rival`, `own_safe` or `self`.
+    With `rival` the `safe` means nothing, with `own_safe` the `seat`, and with `self` both. If
+    left out, `rival_safe`."""
     text: NotRequired[dict[str, str]]
     """For Equipment and Traps, what the card does, by language: `en`, `it`."""
     brief: NotRequired[str]

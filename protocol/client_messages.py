@@ -11,7 +11,7 @@ from protocol.text import MAX_CHAT, MAX_NAME, clean, normal_code
 
 BotLevel = Literal["random", "normal", "hard"]
 
-SLOW_CLOCK = 3600  # seconds for a decision, from which a table is slow
+SLOW_CLOCK = 3600  # a table that allows this many seconds or more for a decision is "slow"
 LONGEST_CLOCK = 7 * 86_400
 
 Code = Annotated[
@@ -78,7 +78,7 @@ class Request(TypedDict):
     """Echoed by an `error` about this message."""
     language: NotRequired[Annotated[str, Field(max_length=64)]]
     """A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-    gives English. If this message brings you to a table, it holds for as long as you stay."""
+    gives English. If this message brings you to a table, it applies for as long as you stay."""
 
 
 class Create(Request):
@@ -103,7 +103,7 @@ class Create(Request):
     clock_seconds: NotRequired[Annotated[int, Field(ge=1, le=LONGEST_CLOCK)]]
     """Time for each decision, after which a bot makes it. If left out there is no clock, except
     at a public table, which gets 60 seconds. From 3,600 on the table is slow: its clock runs
-    whoever is connected, and it has no stand-ins."""
+    even while nobody is connected, and it has no stand-ins."""
     stand_ins: NotRequired[bool]
     """Whether `stand_in` is allowed. True if left out."""
     program: NotRequired[Program]
@@ -132,7 +132,7 @@ class Resume(Request):
     token: NotRequired[Annotated[str, Field(max_length=256)]]
     """The token from `joined`. Give this, `key`, or both."""
     key: NotRequired[Key]
-    """Your key as a player. Beside a token, it makes a seat that has no player yours."""
+    """Your key as a player. Sent with a token, it ties the seat to you, if it has no key yet."""
     after: NotRequired[After]
 
 
@@ -201,7 +201,7 @@ class Act(Request):
 
 
 class StandIn(Request):
-    """Have a bot play for someone who holds up the game. The answer is `roster`, or `state`.
+    """Have a bot play for someone who delays the game. The answer is `roster`, or `state`.
 
     For an absent player it plays until they return. For one who is connected, at a table with no
     clock, it makes the one decision, once all the other people here have asked, or the first

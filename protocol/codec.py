@@ -39,14 +39,14 @@ def _decode_msgpack(frame: str | bytes) -> object:
         raise ValueError("the frame is not one msgpack value with string keys") from None
 
 
-def _plain(value: object) -> object:
+def _to_builtin(value: object) -> object:
     return list(value) if isinstance(value, tuple) else to_jsonable_python(value)
 
 
 JSON = Codec("ladri.v1.json", True, to_json, _decode_json)
 # One packer serves every message, since making one allocates its buffer. Threads may share it,
-# because packing plain data never releases the GIL. Exact types are a fifth faster to pack, so a
-# tuple or a subclass is converted first.
-_PACKER = msgpack.Packer(strict_types=True, default=_plain)
+# because packing built-in types never releases the GIL. Exact types are a fifth faster to pack, so
+# a tuple or a subclass is converted first.
+_PACKER = msgpack.Packer(strict_types=True, default=_to_builtin)
 MSGPACK = Codec("ladri.v1.msgpack", False, _PACKER.pack, _decode_msgpack)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -59,7 +59,7 @@ ErrorReason = Literal[
 
 
 class CloseCode(IntEnum):
-    """The WebSocket close codes that have a meaning of ours."""
+    """The WebSocket close codes to which this protocol gives a meaning."""
 
     FLOODING = 1008
     TOO_BIG = 1009

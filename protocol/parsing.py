@@ -15,7 +15,9 @@ from protocol.server_messages import ServerMessage
 
 MAX_FRAME = 16 * 1024
 MAX_NESTING = 8
-MAX_VALUES = 100  # the longest sale has about 60; pydantic would describe 16,000 wrong ones
+# The longest legal message, a sale, has about 60 values. Without a limit, one frame could make
+# pydantic build 16,000 error reports.
+MAX_VALUES = 100
 
 
 def variants(union: Any) -> dict[str, Any]:
@@ -54,7 +56,7 @@ def parse_client_message(codec: Codec, frame: str | bytes) -> ClientMessage:
     try:
         return _client_messages().validate_python(data)
     except ValidationError:
-        return _parse_slowly(data)
+        return _parse_or_explain(data)
 
 
 def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | None:
@@ -74,7 +76,7 @@ def parse_server_message(codec: Codec, frame: str | bytes) -> ServerMessage | No
         raise ValueError(f"`{_path(problems.errors()[0])}` is missing or wrong") from None
 
 
-def _parse_slowly(data: object) -> ClientMessage:
+def _parse_or_explain(data: object) -> ClientMessage:
     """For what failed the strict check: accept it if it only writes 1 as 1.0, or else say why."""
     if not isinstance(data, dict):
         raise refusal("bad_message", "a message must be a map with a `type`")
@@ -104,7 +106,7 @@ def _with_integers(value: object) -> object:
 
 def _explain(problems: ValidationError) -> Refused:
     details = problems.errors(include_url=False)
-    # A misspelt field is both unknown and missing. Its wrong name is the more useful half.
+    # A misspelt field is both unknown and missing. Report it as unknown, which shows the typo.
     detail = next((d for d in details if d["type"] == "extra_forbidden"), details[0])
     path = _path(detail)
     match detail["type"]:

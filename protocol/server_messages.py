@@ -126,7 +126,7 @@ class Sitter(TypedDict):
     resigned: bool
     """Whether they have resigned. A bot plays the seat, and they may still be watching."""
     relinked: Int
-    """How often whoever runs the server has made a new link for this seat. Tell of a change."""
+    """How often whoever runs the server has made a new link for this seat. Show a change."""
     wins: Int
     """Their wins in this game and in those that it is a rematch of. A shared win counts."""
 
@@ -172,9 +172,9 @@ class Company(Setting):
     ending: list[Int]
     """The seats that have agreed to `end_game`."""
     game: Int
-    """Which game of this company it is: 1, and 2 for the first rematch."""
+    """Which game of its series it is: 1, and 2 for the first rematch."""
     first: Int | None
-    """The seat that moves first, where that goes round in a series; null if it is drawn by lot."""
+    """The seat that moves first, if a series takes turns at that; null if it is drawn by lot."""
 
 
 class Roster(Company):
@@ -350,8 +350,8 @@ class Games(TypedDict):
 
     type: Literal["games"]
     games: list[MyGame]
-    """Your turn first, the most urgent at the top; then invitations; then those that wait; then
-    the latest 100 that are over for you."""
+    """Your turn first, the most urgent at the top; then invitations; then other unfinished games;
+    then the latest 100 that are over for you."""
     rivals: list[Rival]
     """The people with a key whom you have played, the latest first."""
 

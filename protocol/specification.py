@@ -32,7 +32,7 @@ def documents() -> dict[str, str]:
 
 
 def _schema(sender: str) -> Schema:
-    """For checking one side's messages. The server's admits whatever a later server may add."""
+    """For checking one side's messages. The server's schema allows later additions."""
     title, grows = f"{sender.title()}Message", sender == "server"
     found = definitions(title, _UNIONS[sender])
     for definition in found.values():
@@ -40,12 +40,12 @@ def _schema(sender: str) -> Schema:
             definition["additionalProperties"] = grows
         elif "oneOf" in definition and grows:
             members = [found[ref["$ref"].rpartition("/")[2]] for ref in definition["oneOf"]]
-            definition["oneOf"].append(_later(members))
+            definition["oneOf"].append(_catch_all(members))
     root = found.pop(title) | {"description": _SUMMARIES[sender]}
     return {"$schema": DIALECT, **root, "$defs": found}
 
 
-def _later(members: list[Schema]) -> Schema:
+def _catch_all(members: list[Schema]) -> Schema:
     """Any member that a later server adds. A known one that is malformed still does not fit."""
     tag = "type" if "type" in members[0]["properties"] else "kind"
     known = [member["properties"][tag]["const"] for member in members]
@@ -103,7 +103,7 @@ def _asyncapi(schemas: dict[str, Schema]) -> Schema:
             "messages": [{"$ref": f"#/channels/connection/messages/{name}"} for name in own],
         }
     return {
-        # Modelina makes no models from a later version.
+        # Not a later version: Modelina, a code generator, makes no models from one.
         "asyncapi": "3.0.0",
         "info": {
             "title": "ladri",

@@ -10,10 +10,10 @@ MAX_CHAT = 400
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 CODE_LENGTH = 8
 
-# Embeddings, overrides and isolates, which reorder whatever follows them. A plain direction mark
-# acts only as a letter would, and keyboards for Arabic and Hebrew add them unasked.
+# Embeddings, overrides and isolates, which reorder whatever follows them. Direction marks are
+# allowed: they act only as a letter would, and keyboards for Arabic and Hebrew add them unasked.
 _OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-# Letters and symbols by category, that draw nothing: Hangul fillers and the blank Braille cell.
+# Unicode calls these letters or symbols, but they draw nothing: Hangul fillers and blank Braille.
 _BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800")
 # Marks that draw nothing either: the grapheme joiner and the variation selectors.
 _SELECTOR = re.compile("[\u034f\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")

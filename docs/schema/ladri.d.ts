@@ -36,7 +36,7 @@ export interface Act {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "act";
@@ -67,7 +67,7 @@ export interface AddBot {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "add_bot";
@@ -80,7 +80,7 @@ export interface AskRematch {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "rematch";
@@ -102,7 +102,7 @@ export interface Contribute {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "contribute";
@@ -115,7 +115,7 @@ export interface Create {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "create";
@@ -143,7 +143,7 @@ export interface Create {
   public?: boolean;
   /** Time for each decision, after which a bot makes it. If left out there is no clock, except
    * at a public table, which gets 60 seconds. From 3,600 on the table is slow: its clock runs
-   * whoever is connected, and it has no stand-ins. */
+   * even while nobody is connected, and it has no stand-ins. */
   clock_seconds?: number;
   /** Whether `stand_in` is allowed. True if left out. */
   stand_ins?: boolean;
@@ -156,7 +156,7 @@ export interface Decline {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "decline";
@@ -178,7 +178,7 @@ export interface EndGame {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "end_game";
@@ -205,7 +205,7 @@ export interface ForgetMe {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "forget_me";
@@ -219,7 +219,7 @@ export interface FreeSeat {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "free_seat";
@@ -232,7 +232,7 @@ export interface GetPosition {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "get_position";
@@ -251,7 +251,7 @@ export interface GetReplay {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "get_replay";
@@ -264,7 +264,7 @@ export interface Join {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "join";
@@ -291,7 +291,7 @@ export interface Leave {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "leave";
@@ -302,7 +302,7 @@ export interface LinkKeys {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "link_keys";
@@ -319,7 +319,7 @@ export interface ListGames {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "list_games";
@@ -333,7 +333,7 @@ export interface ListTables {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "list_tables";
@@ -352,7 +352,7 @@ export interface Peek {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "peek";
@@ -368,7 +368,7 @@ export interface Ping {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "ping";
@@ -397,7 +397,7 @@ export interface Resign {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "resign";
@@ -408,7 +408,7 @@ export interface Resume {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "resume";
@@ -440,7 +440,7 @@ export interface Say {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "chat";
@@ -458,7 +458,7 @@ export interface Sell {
   coins: string[];
 }
 
-/** Have a bot play for someone who holds up the game. The answer is `roster`, or `state`. For
+/** Have a bot play for someone who delays the game. The answer is `roster`, or `state`. For
  * an absent player it plays until they return. For one who is connected, at a table with no
  * clock, it makes the one decision, once all the other people here have asked, or the first
  * request has stood for `limits.stand_in_ms`. */
@@ -466,7 +466,7 @@ export interface StandIn {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "stand_in";
@@ -481,7 +481,7 @@ export interface Start {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "start";
@@ -508,7 +508,7 @@ export interface Subscribe {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "subscribe";
@@ -546,7 +546,7 @@ export interface Unsubscribe {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "unsubscribe";
@@ -589,7 +589,7 @@ export interface Watch {
   /** Echoed by an `error` about this message. */
   id?: number;
   /** A tag such as `it` or `en-GB`, to have the answer in words too. One that the server lacks
-   * gives English. If this message brings you to a table, it holds for as long as you stay. */
+   * gives English. If this message brings you to a table, it applies for as long as you stay. */
   language?: string;
   /** Which message this is. */
   type: "watch";
@@ -692,8 +692,9 @@ export interface Card {
   copies: number;
   /** The name of what Equipment or a Trap does; otherwise null. Later versions may add effects. */
   effect: string | null;
-  /** For Equipment, what its `use` is aimed at: `rival_safe`, `rival` (the `safe` means
-   * nothing), `own_safe` or `self` (nor does the `seat`). If left out, `rival_safe`. */
+  /** For Equipment, what its `use` is aimed at: `rival_safe`, `rival`, `own_safe` or `self`.
+   * With `rival` the `safe` means nothing, with `own_safe` the `seat`, and with `self` both.
+   * If left out, `rival_safe`. */
   target?: string;
   /** For Equipment and Traps, what the card does, by language: `en`, `it`. */
   text?: Record<string, string>;
@@ -930,8 +931,8 @@ export interface Examined {
 export interface Games {
   /** Which message this is. */
   type: "games";
-  /** Your turn first, the most urgent at the top; then invitations; then those that wait; then
-   * the latest 100 that are over for you. */
+  /** Your turn first, the most urgent at the top; then invitations; then other unfinished
+   * games; then the latest 100 that are over for you. */
   games: MyGame[];
   /** The people with a key whom you have played, the latest first. */
   rivals: Rival[];
@@ -1527,9 +1528,9 @@ export interface Roster {
   asked: number[];
   /** The seats that have agreed to `end_game`. */
   ending: number[];
-  /** Which game of this company it is: 1, and 2 for the first rematch. */
+  /** Which game of its series it is: 1, and 2 for the first rematch. */
   game: number;
-  /** The seat that moves first, where that goes round in a series; null if it is drawn by lot. */
+  /** The seat that moves first, if a series takes turns at that; null if it is drawn by lot. */
   first: number | null;
   /** Which message this is. */
   type: "roster";
@@ -1590,7 +1591,7 @@ export interface Sitter {
   left: boolean;
   /** Whether they have resigned. A bot plays the seat, and they may still be watching. */
   resigned: boolean;
-  /** How often whoever runs the server has made a new link for this seat. Tell of a change. */
+  /** How often whoever runs the server has made a new link for this seat. Show a change. */
   relinked: number;
   /** Their wins in this game and in those that it is a rematch of. A shared win counts. */
   wins: number;
@@ -1732,9 +1733,9 @@ export interface TableInfo {
   asked: number[];
   /** The seats that have agreed to `end_game`. */
   ending: number[];
-  /** Which game of this company it is: 1, and 2 for the first rematch. */
+  /** Which game of its series it is: 1, and 2 for the first rematch. */
   game: number;
-  /** The seat that moves first, where that goes round in a series; null if it is drawn by lot. */
+  /** The seat that moves first, if a series takes turns at that; null if it is drawn by lot. */
   first: number | null;
   /** Which message this is. */
   type: "table_info";

@@ -24,7 +24,7 @@ class Operator:
         self._node, self._store, self._db = node, node.store, node.store.db
 
     async def tables(self, code: str | None, finished: bool) -> AsyncIterator[dict[str, Any]]:
-        """This one, or else all that are unfinished. The most recently active comes first."""
+        """The table with this code, or else the unfinished ones; with `finished`, all tables."""
         query = "SELECT code, phase, active_at FROM tables WHERE head > 0 AND"
         if code:
             if not (rows := await self._db.read(f"{query} code = $1", code)):
@@ -90,7 +90,7 @@ class Operator:
         return await self._store.players.linked(who) or [who]
 
     async def _sitter(self, code: str, seat: str) -> Sitter:
-        """By name it also finds someone who has left, as a pest may have by now."""
+        """By name it also finds someone who has left, so that they can still be banned."""
         try:
             record = (await TableLog.load(self._node, code)).record
         except Gone:

@@ -16,7 +16,7 @@ from server.tables.handlers import Handlers
 from server.tables.node import Interrupted
 
 _BETWEEN_LOOKS = 1.0
-_TO_TAKE, _TO_ANSWER = 5.0, 30.0
+_TAKE_TIMEOUT, _ANSWER_TIMEOUT = 5.0, 30.0  # for a server to take an order, and to answer it
 _IN_DOUBT = "the server did not say whether it did that: give the command again"
 
 
@@ -37,14 +37,14 @@ async def give(
     await db.change("INSERT INTO orders VALUES ($1, $2, $3, $4, NULL)", id_, code, seat, token_hash)
     try:
         began, withdraw = loop.time(), "DELETE FROM orders WHERE id = $1 AND answer IS NULL"
-        while (waited := loop.time() - began) < _TO_ANSWER:
+        while (waited := loop.time() - began) < _ANSWER_TIMEOUT:
             await asyncio.sleep(_BETWEEN_LOOKS / 10)
             ((text,),) = await db.read("SELECT answer FROM orders WHERE id = $1", id_)
             if text:
                 if (answer := Answer(*json.loads(text))).error:
                     raise AdminError(answer.error)
                 return answer
-            if waited > _TO_TAKE and await db.change(withdraw, id_):
+            if waited > _TAKE_TIMEOUT and await db.change(withdraw, id_):
                 raise AdminError("no server is running on this database, so nothing was done")
         raise AdminError(_IN_DOUBT)
     finally:

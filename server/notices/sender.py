@@ -17,7 +17,7 @@ Kind = Literal["turn", "invitation", "over", "clock"]
 
 _MAX_UNDER_WAY = 2000
 _BETWEEN_WARNINGS = 60.0
-_LAST_CHANCE = 1.0  # for the notices that are under way when the server stops
+_CLOSE_TIMEOUT = 1.0  # for the notices that are under way when the server stops
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
 
@@ -58,7 +58,7 @@ class Notices:
 
     async def close(self) -> None:
         if self._under_way:
-            await asyncio.wait(self._under_way, timeout=_LAST_CHANCE)
+            await asyncio.wait(self._under_way, timeout=_CLOSE_TIMEOUT)
         for task in self._under_way:
             task.cancel()
         await asyncio.gather(*self._under_way, return_exceptions=True)
@@ -80,7 +80,7 @@ class Notices:
             if status in (404, 410):
                 await self._subscriptions.remove(player, browser.endpoint)
             elif not status or status >= 300:
-                service = browser.endpoint.split("/")[2]  # the rest of it is a secret
+                service = browser.endpoint.split("/")[2]  # log only the host: the path is secret
                 self._warn(f"{service} answered {status or 'nothing'}")
 
         try:

@@ -22,7 +22,8 @@ from server.store.subscriptions import Subscription
 if TYPE_CHECKING:
     import aiohttp
 
-# An endpoint comes from a stranger, so anything looser would let them aim the server's requests.
+# Only the browsers' own push services are allowed. An endpoint comes from a stranger, who could
+# otherwise make the server post to any host.
 _ENDPOINT = re.compile(
     r"""(?P<origin> https:// (
         fcm\.googleapis\.com
@@ -32,7 +33,8 @@ _ENDPOINT = re.compile(
 )
 
 _HOUR = 3600
-_KEPT = 7 * 24 * _HOUR  # for a device that is off; Microsoft's service refuses 0
+# How long a push service keeps a notice for a device that is off. Microsoft's refuses 0.
+_TTL = 7 * 24 * _HOUR
 # Apple asks for a new signature no more than once an hour. None may last more than a day.
 _SIGNED_FOR = 6 * _HOUR
 _TIMEOUT = 20.0
@@ -91,7 +93,7 @@ class WebPush:
             **self._signed(allowed["origin"], to.site, int(self._clock.wall() // _SIGNED_FOR)),
             "Content-Encoding": "aes128gcm",
             "Content-Type": "application/octet-stream",
-            "TTL": str(_KEPT),
+            "TTL": str(_TTL),
             "Urgency": "high",  # or a phone that is saving power would hold it back
             # The service can read this header, so it gets a hash, of the 32 characters allowed.
             "Topic": sha256(f"{to.auth} {topic}".encode()).hexdigest()[:32],
@@ -104,7 +106,7 @@ class WebPush:
                 ) as answer:
                     status, pause = answer.status, answer.headers.get("Retry-After", "")
             except (ClientError, OSError):
-                return None  # it may have arrived, and a second try would then show it twice
+                return None  # no retry: the notice may have arrived, and would then show twice
             if (tries := tries + 1) == _TRIES or not (status == 429 or status >= 500):
                 return status
             await self._clock.sleep(
@@ -116,7 +118,7 @@ class WebPush:
             await self._http.close()
 
     async def _session(self) -> "aiohttp.ClientSession":
-        """Most servers never need one. Its parts are slow to load, so a thread loads them."""
+        """Made on first use, as most servers never need it. A thread does the slow loading."""
         async with self._loading:
             if not self._http:
                 library = await asyncio.to_thread(import_module, "aiohttp")
@@ -138,7 +140,7 @@ class WebPush:
 def _trusted() -> ssl.SSLContext:
     """Python's root certificates, and certifi's for a Python that has none.
 
-    truststore would read the system's again for each connection, and hold up all moves for 30 ms.
+    We avoid truststore: it rereads the system's for each connection, delaying all moves by 30 ms.
     """
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())

@@ -20,6 +20,9 @@ from server.store.peers import Peers
 SCHEMA_VERSION = 3
 MAX_CHAT_LINES = 50
 
+# The values of `Summary.keep`. They are stored, and the schemas' indexes depend on them.
+DROP_FIRST, DROP_LAST, NEVER_DROP = 0, 1, 2
+
 # A lobby that everyone has left is "deserted": it counts against no quota. A finished game becomes
 # a "result" when its log expires: its `head` is then 0, and only its summary is left.
 Phase = Literal["lobby", "deserted", "playing", "over", "result"]
@@ -68,12 +71,12 @@ class Summary(NamedTuple):
     phase: Phase
     listing: bytes | None  # None keeps the table off the public list
     about: bytes
-    keep: int  # to make room, tables with 0 are dropped first, then with 1, and with 2 never
+    keep: int  # whether it may be deleted to make room: DROP_FIRST, DROP_LAST or NEVER_DROP
     slow: bool  # it stays listed with nobody there, and as a lobby it is kept as long as a game
     seats: list[SeatRow]
 
     def seat_rows(self, at: int) -> list[tuple[object, ...]]:
-        """Each with its `ended_at`, by which a player's games are found: unfinished ones first."""
+        """The seats, each with an `ended_at`. An unfinished game's is huge, so it sorts newest."""
         return [(*seat, at if self.phase == "over" else 2**62) for seat in self.seats]
 
 
@@ -93,7 +96,7 @@ class NewTable(NamedTuple):
     """A table with its first entry."""
 
     code: str
-    creator: bytes  # the same creator never makes a second table
+    creator: bytes  # the host's hashed token, or "rematch ID"; unique, so a retry makes no second
     origin: str | None  # the address whose quota it counts against
     body: bytes
     at: int
@@ -108,9 +111,9 @@ class ChatRow(NamedTuple):
 
 
 class Player(NamedTuple):
-    """A group of linked keys. Each key has a public id, which is what logs and seats hold."""
+    """A group of linked keys. Each key has a public id, which is what logs and seats store."""
 
-    id: str  # the one that stands for the whole group
+    id: str  # the id that stands for the whole group
     ids: tuple[str, ...]
 
 
@@ -154,7 +157,7 @@ class Database(ABC):
 
     @abstractmethod
     async def read(self, query: str, *values: object, urgent: bool = False) -> Sequence[Any]:
-        """The rows of a SELECT. An urgent one is part of a move, so it queues behind no other."""
+        """The rows of a SELECT. An urgent read is part of a move, so it skips the reads' queue."""
 
     @abstractmethod
     async def change(self, statement: str, *values: object) -> int:

@@ -12,14 +12,14 @@ _BETWEEN_TRIES = 0.5
 
 
 class ChatLines:
-    """A line that cannot be saved waits in memory, where it is part of the history already."""
+    """A line that cannot be saved yet waits in memory, and `history` includes it."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
         self._unsaved: list[ChatRow] = []
         self._retrying: asyncio.Task[None] | None = None
         self._writes = Batcher(self._save)
-        self._reads = Batcher(self._read)  # after a restart, everybody asks at once
+        self._reads = Batcher(self._read)  # batched, as all ask at once after a restart
 
     async def add(self, table: int, line: bytes, player: str | None) -> None:
         """Keep a line, unless the table is gone. If this raises, the line is saved later."""
@@ -31,7 +31,7 @@ class ChatLines:
         """Oldest first."""
         unsaved = [row.line for row in self._unsaved if row.table == table]
         saved = (await self._reads.add(table))[table]
-        # No two lines are equal, unless one was saved meanwhile, or twice after a lost answer.
+        # Drop duplicates: a line may have been saved during the read, or twice after a retry.
         return list(dict.fromkeys(saved + unsaved))[-MAX_CHAT_LINES:]
 
     async def erase(self, players: Collection[str]) -> None:

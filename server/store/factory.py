@@ -9,7 +9,7 @@ from server.store.store import Store
 
 # What was meant for a database server, and must not become the name of a new file: another kind
 # of URL, one that is mistyped or has lost its scheme, or settings such as "host=db user=ladri".
-_NO_PATH = re.compile(
+_NOT_A_PATH = re.compile(
     r""".*:// | \s*postgres(ql)?: | \w+:[^/\\]+@
     | [\s"']*(host(addr)?|port|user|password|dbname|database|service|server|sslmode)\s*=
     | [^/\\]*[\s;]password\s*=""",
@@ -21,7 +21,7 @@ def sqlite_file(db: str | Path) -> Path | None:
     """None for PostgreSQL. Raises CannotOpen."""
     if str(db).startswith(("postgresql://", "postgres://")):
         return None
-    if _NO_PATH.match(str(db)):
+    if _NOT_A_PATH.match(str(db)):
         raise CannotOpen(
             "the database must be a file's path, or a URL such as "
             "postgresql://USER:PASSWORD@HOST/DATABASE"
@@ -30,7 +30,7 @@ def sqlite_file(db: str | Path) -> Path | None:
 
 
 async def open_store(db: str | Path, *, as_visitor: bool = False) -> Store:
-    """A visitor works beside a running server, and neither makes nor migrates the database."""
+    """A visitor, such as `ladri admin`, runs beside a server. It never creates or migrates."""
     if path := sqlite_file(db):
         return Store(await Sqlite.open(path, as_visitor))
     try:

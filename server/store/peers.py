@@ -32,11 +32,11 @@ class Peers(ABC):
 
     @abstractmethod
     def hint(self, table: int) -> None:
-        """Tell the others to look at a table."""
+        """Tell the other nodes that a table has changed."""
 
     @abstractmethod
     def report_stall(self, table: int) -> None:
-        """Tell the others that a write for this table failed: they may still be able to read."""
+        """Tell the other nodes that a write for this table failed, which they may not notice."""
 
     @abstractmethod
     def claim(self, table: int, member: int, ticket: int, *, here: bool) -> None:
@@ -44,7 +44,7 @@ class Peers(ABC):
 
     @abstractmethod
     def say(self, table: int, chat: Chat) -> None:
-        """Pass a line of chat to the others."""
+        """Pass a line of chat to the other nodes."""
 
     @abstractmethod
     async def run(

@@ -1,7 +1,7 @@
 """Players: their keys, their games, and forgetting them.
 
-Queries here go from one index to the next in separate steps, and not by joins. PostgreSQL keeps a
-plan that it made while the tables were small, and a join planned then may go on reading them whole.
+Queries here go from one index to the next in separate steps, and not by joins. PostgreSQL caches
+plans, and a join that it planned while the SQL tables were small may go on scanning them whole.
 """
 
 import secrets
@@ -29,7 +29,7 @@ UPDATE seats SET player = NULL, name = '?' WHERE table_id = ANY($1) AND player =
 class Players:
     def __init__(self, db: Database, chat: ChatLines) -> None:
         self._db, self._chat = db, chat
-        self._lookups = Batcher(self._look_up)  # after a restart, everybody asks at once
+        self._lookups = Batcher(self._look_up)  # batched, as all ask at once after a restart
 
     async def find(self, key_hash: bytes) -> Player | None:
         return (await self._lookups.add(key_hash.hex())).get(key_hash.hex())
@@ -44,12 +44,12 @@ class Players:
         return player
 
     async def linked(self, id_: str) -> list[str]:
-        """The ids of all the keys of the player who has this one."""
+        """The ids of all the keys that are linked to the key with this id, including itself."""
         query = "SELECT id FROM keys WHERE owner = (SELECT owner FROM keys WHERE id = $1)"
         return [each for (each,) in await self._db.read(query, id_)]
 
     async def link(self, own: Player, other: Player) -> None:
-        """Make the two one player, for whom the other's id stands. Raises Refused."""
+        """Merge two players into one, who takes the id of `other`. Raises Refused."""
         if len({*own.ids, *other.ids}) > MAX_KEYS:
             raise refusal("limit_reached", f"a player can link at most {MAX_KEYS} devices")
         both = [own.id, other.id]
@@ -64,7 +64,7 @@ class Players:
         return next(iter(await self._games(f"{_GAMES} WHERE code = $1", code)), None)
 
     async def forget(self, player: Player) -> None:
-        """Erase all but the logs. The keys go last, so that a second try can finish the job."""
+        """Erase all but the logs. Keys are deleted last, so that a retry can finish the job."""
         db, ids = self._db, list(player.ids)
         while tables := await self._tables_of(player):
             await db.change(_DELETE_OWN_RESULTS, tables, ids)

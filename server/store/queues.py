@@ -38,7 +38,7 @@ class Batcher(Generic[T, R]):
             try:
                 outcome = await self._call([item for item, _ in batch])
             except Exception as problem:
-                # In an outage, those that wait fail at once and not after a timeout of their own.
+                # In an outage, fail the waiting items too, rather than let each batch time out.
                 if isinstance(problem, Unavailable):
                     batch += self._waiting
                     self._waiting.clear()

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from server.store.base import (
+    NEVER_DROP,
     Damaged,
     Database,
     Full,
@@ -27,19 +28,19 @@ MAX_LISTINGS = 100
 MAX_EXPIRED = 20  # in one call, so that moves get their turn between calls
 
 _MAX_DUE = 1000
-_TRIES_TO_FIND_OUT, _PAUSE = 12, 0.25
+_APPEND_TRIES, _PAUSE = 12, 0.25  # while it is uncertain whether an entry was saved
 
 _UNFINISHED = "phase IN ('lobby', 'playing')"
-_PLAYERS_RESULT = """(phase = 'over' AND EXISTS (
+_IN_A_PLAYERS_LIST = """(phase = 'over' AND EXISTS (
     SELECT 1 FROM seats WHERE table_id = tables.id AND player IS NOT NULL
 ))"""
 
 
 def _among(condition: str) -> str:
-    """A WHERE clause for those of the tables in $1 that meet it, and are not being written to.
+    """A WHERE clause for the tables in $1 that meet the condition and are not locked.
 
-    Waiting for those could deadlock with a batch of moves. IS TRUE makes the database find them by
-    id, and not by an index on the condition, which most tables would meet.
+    Waiting for a locked one could deadlock with a batch of moves. IS TRUE makes the database find
+    the tables by id, and not by an index on the condition, which most tables would meet.
     """
     return f"""WHERE id = ANY($1) AND id IN (
         SELECT id FROM tables WHERE id = ANY($1) AND ({condition}) IS TRUE FOR UPDATE SKIP LOCKED
@@ -115,7 +116,7 @@ class Store:
         A table may have only one append under way.
         """
         in_doubt = False
-        for _ in range(_TRIES_TO_FIND_OUT):
+        for _ in range(_APPEND_TRIES):
             try:
                 # Writing again is safe, and settles the race with a first try still in flight.
                 if await self._entries.add(row):
@@ -147,9 +148,9 @@ class Store:
         return [code for (code,) in await self.db.read(query, now)]
 
     async def listings(self, attended: list[int]) -> list[bytes]:
-        """Those of the public tables: lobbies first, then the most recently active.
+        """The public tables' listings: lobbies first, then the most recently active.
 
-        A live table is left out unless it is among `attended`, or has a player on another node.
+        A table must be slow, or among `attended`, or have a player connected to another node.
         """
         slow = await self.db.read(
             f"""SELECT id FROM tables WHERE slow AND listing IS NOT NULL
@@ -168,7 +169,7 @@ class Store:
         Nobody is at it. Of those with the lowest `keep`, it is the least recently active.
         """
         query = f"""SELECT id, swept_at < active_at FROM tables
-            WHERE {_UNFINISHED} AND keep < 2 AND NOT id = ANY($1)
+            WHERE {_UNFINISHED} AND keep < {NEVER_DROP} AND NOT id = ANY($1)
             {"AND origin = $2" if origin else ""} ORDER BY keep, swept_at LIMIT {MAX_EXPIRED}"""
         values = await self._with_other_nodes(attended), *([origin] if origin else [])
         while found := await self.db.read(query, *values):
@@ -180,7 +181,7 @@ class Store:
     async def expire(self, now: int, lifetimes: Mapping[str, float]) -> list[int]:
         """Expire some of what has been inactive for its phase's lifetime, in seconds.
 
-        Returns the ids of the tables whose logs went. Call it again until there are none.
+        Returns the ids of the tables whose logs were deleted. Call it again until there are none.
         """
         before = {phase: int(max(now - seconds, 0)) for phase, seconds in lifetimes.items()}
         before["deserted"] = before["lobby"]
@@ -204,9 +205,9 @@ class Store:
         idle, values = "phase = $2 AND slow = $3 AND active_at < $4", (ids, phase, slow, before)
         keep_result = "UPDATE tables SET phase = 'result', head = 0, origin = NULL"
         changed = (
-            await db.change(f"{keep_result} {_among(f'{idle} AND {_PLAYERS_RESULT}')}", *values)
+            await db.change(f"{keep_result} {_among(f'{idle} AND {_IN_A_PLAYERS_LIST}')}", *values)
             + await db.change(
-                f"DELETE FROM tables {_among(f'{idle} AND NOT {_PLAYERS_RESULT}')}", *values
+                f"DELETE FROM tables {_among(f'{idle} AND NOT {_IN_A_PLAYERS_LIST}')}", *values
             )
             + await self._bring_up_to_date(ids)
         )

@@ -1,4 +1,4 @@
-"""The browsers that want notices, and the key with which the server signs those."""
+"""The browsers that want notices, and the server's key for signing notices."""
 
 from typing import NamedTuple
 
@@ -19,13 +19,13 @@ class Subscription(NamedTuple):
 
 
 class Subscriptions:
-    """Where a method takes a player's id, that of any of their linked keys will do."""
+    """Where a method takes a player's id, the id of any of their linked keys will do."""
 
     def __init__(self, db: Database, players: Players) -> None:
         self._db, self._players = db, players
 
     async def server_key(self, new: bytes) -> bytes:
-        """The one that all nodes share. If there is none yet, it is this new one."""
+        """The signing key that all nodes share. If there is none yet, `new` becomes it."""
         while not (found := await self._db.read("SELECT secret FROM secrets WHERE name = 'vapid'")):
             add = "INSERT INTO secrets VALUES ('vapid', $1) ON CONFLICT DO NOTHING"
             await self._db.change(add, new)

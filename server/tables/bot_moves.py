@@ -1,4 +1,4 @@
-"""The moves that the server makes: for its own bots, and for people who do not."""
+"""The moves that the server makes: for its own bots, and in place of people who do not move."""
 
 from random import Random
 
@@ -17,7 +17,8 @@ _RNG = Random()  # seeded by the operating system, so that a bot's moves say not
 class BotMoves:
     def __init__(self, record: Record) -> None:
         self._record = record
-        # By seat, for `hard`, which counts cards. Replaying the game would cost more than its move.
+        # The events that each `hard` bot has seen, by seat, from which it counts cards. They are
+        # kept because replaying the game would cost more than choosing the move.
         self._histories: dict[int, list[Event]] = {}
 
     def note_step(self) -> None:
@@ -27,7 +28,7 @@ class BotMoves:
             history += events(self._record.game.news, seat)
 
     def move(self, *, timed_out: bool) -> Moved:
-        """A move for whoever must decide. For a person, `normal` makes it, and it says so."""
+        """A move for whoever must decide. For a person, the `normal` bot chooses it."""
         record, game, mover = self._record, self._record.game, self._record.mover
         assert game and mover
         seat = mover.seat

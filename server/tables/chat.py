@@ -1,7 +1,7 @@
-"""Chat, which is kept beside a table's log. A finished table shares that of its rematch.
+"""Chat, which is kept beside a table's log. A finished table uses its rematch's chat.
 
-A private table's chat is for its players. A spectator hears only what is said there while they
-watch an unfinished game, and a newcomer to a rematch nothing from before they sat down.
+A private table's chat is for its players. A spectator gets only what is said while they watch an
+unfinished game. A newcomer to a rematch gets nothing from before they sat down.
 """
 
 import secrets
@@ -24,7 +24,7 @@ class _StoredLine(TypedDict):
     seat: int
     name: str
     text: str
-    key: str
+    key: str  # the line's random id, and not a player's key
     player: NotRequired[str | None]
     at: NotRequired[float]
 
@@ -55,19 +55,19 @@ class ChatRelay:
             store.peers.say(id_, message)
 
     def deliver(self, id_: int, message: Chat) -> None:
-        """`message` names the table at which it was said. Each listener is sent their own."""
+        """Send a line to a table and to the game that it is a rematch of, each under its code."""
         if not (home := self._registry.by_id.get(id_)):
             return
-        for table in filter(None, (home, self._rematches.before(home))):
+        for table in filter(None, (home, self._rematches.previous_of(home))):
             record = table.record
-            aloud = record.public or (table.code == message["table"] and record.phase != "over")
-            listeners = [client for client in table.presence.clients if client.sitter or aloud]
+            to_all = record.public or (table.code == message["table"] and record.phase != "over")
+            listeners = [client for client in table.presence.clients if client.sitter or to_all]
             broadcast(listeners, {**message, "table": table.code})
 
     async def send_history(self, table: Table, client: Client) -> None:
         if not (client.sitter or table.record.public):
             return
-        since = client.sitter.hears_from if client.sitter and not table.record.public else 0
+        since = client.sitter.chat_since if client.sitter and not table.record.public else 0
         try:
             stored = await self._node.store.chat.history(self._home(table))
         except StoreError as problem:
@@ -90,4 +90,5 @@ class ChatRelay:
         }
 
     def _home(self, table: Table) -> int:
-        return (self._rematches.after(table) or table).id
+        """The id of the table under which this table's chat is stored."""
+        return (self._rematches.rematch_of(table) or table).id

@@ -30,10 +30,10 @@ class Channel(Protocol):
 class Told:
     """What a client at a table has been sent, so that it is sent only what is new to it."""
 
-    events: int = -1  # it has those of the steps up to this one
+    events: int = -1  # the last step whose events it has
     step: int | None = None  # of its last state
     roster: Roster | None = None
-    rematch: str | None = None  # the code of the one that it was offered
+    rematch: str | None = None  # the code of the rematch that it was offered
     rematch_status: RematchStatus | None = None
 
 

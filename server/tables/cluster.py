@@ -1,4 +1,4 @@
-"""Keeps this node's tables level with what other nodes do at them."""
+"""Keeps this node's tables up to date with what other nodes do at them."""
 
 import asyncio
 
@@ -28,7 +28,7 @@ class ClusterFollower:
             self._has_hints.set()
 
     def _on_stall(self, id_: int) -> None:
-        """Another node could not save a move there, though this one may see nothing wrong."""
+        """Another node could not save a move: restart the timer, so that nobody loses time."""
         if table := self._registry.by_id.get(id_):
             table.timer.restart()
 
@@ -40,7 +40,7 @@ class ClusterFollower:
             await self._look(list(hinted))
 
     async def _poll(self) -> None:
-        """A hint can be missed, and a node that dies gives none."""
+        """Check every loaded table: a hint can be missed, and a node that dies gives none."""
         while True:
             await asyncio.sleep(_POLL)
             await self._look(list(self._registry.by_id))
@@ -59,12 +59,12 @@ class ClusterFollower:
             for id_ in loaded.keys() & some:
                 if id_ not in statuses:
                     self._node.spawn(loaded[id_].close("expired"))
-                elif loaded[id_].lags(statuses[id_]):
+                elif loaded[id_].is_behind(statuses[id_]):
                     self._follow_soon(loaded[id_], statuses[id_])
 
     def _follow_soon(self, table: Table, status: Status) -> None:
         if table in self._following:
-            self._hinted.add(table.id)  # looked at again when the one under way is done
+            self._hinted.add(table.id)  # look again once the present catch-up is done
             return
 
         async def follow() -> None:

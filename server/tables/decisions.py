@@ -42,7 +42,9 @@ class Proof(NamedTuple):
         return self.player.ids if self.player else ()
 
     def sitter(self, record: Record) -> Sitter | None:
-        return (self.token and record.holder(self.token)) or record.sitter_of(self.players)
+        return (self.token and record.sitter_with_token(self.token)) or record.sitter_of(
+            self.players
+        )
 
 
 def check_move(
@@ -80,7 +82,9 @@ def act(record: Record, sitter: Sitter | None, step: int, action: Action) -> Mov
     return {"kind": "moved", "seat": seat, "action": action, "timed_out": False}
 
 
-def person(request: Create | Join, token: bytes, address: str | None) -> SitterFields:
+def person(
+    request: Create | Join, token: bytes, address: str | None, player: Player | None
+) -> SitterFields:
     return {
         "name": request["name"],
         "token": token,
@@ -88,6 +92,7 @@ def person(request: Create | Join, token: bytes, address: str | None) -> SitterF
         "randomness": None,
         "program": request.get("program", False),
         "address": address,
+        "player": player.id if player else None,
     }
 
 
@@ -108,7 +113,7 @@ def join(record: Record, request: Join, proof: Proof, address: str | None) -> En
     name, own = request["name"], record.sitter_of(proof.players)
     # Two people who share a machine share a key, so a new name and token ask for a second seat.
     second_seat = own and "token" in request and name_key(name) != name_key(own.name)
-    if record.holder(proof.token) or (own and not second_seat):
+    if record.sitter_with_token(proof.token) or (own and not second_seat):
         return resume(record, proof)
     if lost := [sitter for sitter in record.former if sitter.token == proof.token]:
         raise _lost_seat(record, lost[-1])
@@ -124,18 +129,20 @@ def join(record: Record, request: Join, proof: Proof, address: str | None) -> En
         raise refusal("table_full", text, reason="seats_held")
     if name_key(name) in map(name_key, others + [sitter.name for sitter in record.sitters]):
         raise refusal("name_taken", "someone at this table has that name")
-    check_room(record, MAX_CHANGES // 2)
-    new = person(request, proof.token, address)
-    new["player"] = proof.player.id if proof.player and not own else None
+    check_change_limit(record, MAX_CHANGES // 2)
+    new = person(request, proof.token, address, None if own else proof.player)
     if "randomness" in request:
-        new["randomness"] = _share(record, request["randomness"])
+        new["randomness"] = _shuffle_share(record, request["randomness"])
     return sit(seat, new, returning)
 
 
 def check_not_idling(
     record: Record, others: Iterable[Record], name: str, players: Collection[str]
 ) -> None:
-    """So that one idle guest cannot take every table that a program opens to the public."""
+    """Refuse a guest who has yet to move in another game with the program that hosts this table.
+
+    Otherwise one idle guest could take every table that the program opens to the public.
+    """
     if not (record.public and (host := record.host) and host.program and host.player):
         return
     for other in others:
@@ -163,7 +170,7 @@ def resume(record: Record, proof: Proof) -> Entry | None:
 
 def contribute(record: Record, sitter: Sitter, randomness: Randomness) -> Entry | None:
     check_lobby(record)
-    share = _share(record, randomness)
+    share = _shuffle_share(record, randomness)
     if share is None or share == sitter.randomness:
         return None
     if sitter.randomness:
@@ -180,7 +187,7 @@ def free_seat(record: Record, asker: Sitter | None, seat: int) -> Entry:
     if sitter is asker:
         text = "that is your own seat: send `leave` to give it up"
         raise refusal("not_allowed", text, reason="own_seat")
-    # At a private table this is how a friend who has lost their token gets back in.
+    # Only a public table bars them. At a private one, this lets in a friend who lost their token.
     return {"kind": "freed", "member": sitter.id, "barred": record.public and not sitter.bot}
 
 
@@ -195,8 +202,8 @@ def end_game(record: Record, sitter: Sitter, agree: bool) -> Entry | None:
     if (sitter.id in record.ending) == agree or record.has_resigned(sitter):
         return None
     check_playing(record)
-    if not agree:  # only by changing their mind could anyone vote without end
-        check_room(record, MAX_CHANGES // 2)
+    if not agree:  # limiting withdrawals is enough to stop anyone from voting without end
+        check_change_limit(record, MAX_CHANGES // 2)
     return {"kind": "agreed" if agree else "disagreed", "member": sitter.id}
 
 
@@ -209,7 +216,7 @@ def relink(record: Record, seat: int, token: bytes) -> Entry:
 def rematch(record: Record, seat: int, code: str) -> Entry | None:
     if record.rematch and record.rematch["table"] == code:
         return None
-    check_room(record)
+    check_change_limit(record)
     return {"kind": "rematched", "seat": seat, "table": code}
 
 
@@ -239,7 +246,7 @@ def check_position(record: Record, request: GetPosition) -> None:
     in_seat(record, request.get("seat", 0))
 
 
-def check_room(record: Record, most: int = MAX_CHANGES) -> None:
+def check_change_limit(record: Record, most: int = MAX_CHANGES) -> None:
     if record.changes >= most:
         text = "too many players have come and gone at this table"
         raise refusal("limit_reached", text, reason="too_many_changes")
@@ -253,23 +260,23 @@ def in_seat(record: Record, seat: int) -> Sitter:
 
 
 def _lost_seat(record: Record, sitter: Sitter) -> Refused:
-    barred = any(pest.id == sitter.id for pest in record.barred)
+    barred = any(removed.id == sitter.id for removed in record.barred)
     reason, text = _LOST_SEAT["barred" if barred else sitter.gone]
     return refusal("bad_token", text, reason=reason)
 
 
 def _is_barred(record: Record, name: str, address: str | None, players: Collection[str]) -> bool:
-    """An address that a seated player shares, as in one household, tells nobody apart."""
+    """By name, key or address. The address is ignored if someone seated shares it, as at home."""
     shared = any(sitter.address == address for sitter in record.people)
     return any(
-        name_key(pest.name) == name_key(name)
-        or pest.player in players
-        or (address and pest.address == address and not shared)
-        for pest in record.barred
+        name_key(removed.name) == name_key(name)
+        or removed.player in players
+        or (address and removed.address == address and not shared)
+        for removed in record.barred
     )
 
 
-def _share(record: Record, randomness: Randomness) -> str | None:
+def _shuffle_share(record: Record, randomness: Randomness) -> str | None:
     if record.commitment is None:  # dealt from --seed alone
         return None
     if randomness["commitment"] != record.commitment:

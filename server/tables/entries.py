@@ -3,9 +3,9 @@
 A body is one byte of format version, a CRC-32, 8 random bytes, and the entry in msgpack. The CRC
 starts from the entry's number, so an entry that is out of place counts as damaged too.
 
-The CRC covers only what follows the header, and cannot be widened: 1.0.0 checks it before the
-version. So a later format must repeat its version (below 128) as the first byte after the header.
-A version that is not repeated there is damage.
+The CRC does not cover the version byte, and never can: release 1.0.0 checks the CRC first. So a
+later format must repeat its version (below 128) as the first byte after the header. That is how
+`unpack` tells a newer entry from one whose version byte is damaged.
 """
 
 import struct
@@ -32,7 +32,7 @@ class TooNew(Exception):
 
 
 class Timed(TypedDict):
-    at: NotRequired[float]  # seconds since the epoch; left out of a move at a live table
+    at: NotRequired[float]  # seconds since the epoch; a move has it only at a slow table
 
 
 class SitterFields(TypedDict):
@@ -43,20 +43,20 @@ class SitterFields(TypedDict):
     bot: BotLevel | None
     randomness: str | None
     program: NotRequired[bool]
-    address: NotRequired[str | None]  # so that it can be barred or banned
+    address: NotRequired[str | None]  # their IP address, so that it can be barred or banned
     player: NotRequired[str | None]
 
 
 class Series(TypedDict):
     """What a rematch has from the games before it."""
 
-    game: int  # from 2
-    held: list[tuple[int, str]]  # the people's seats and names
+    game: int  # its number in the series: 2 for the first rematch
+    held: list[tuple[int, str]]  # the seats that are reserved, and the names they are for
     host: str
     wins: dict[str, int]  # by `name_key`
     players: NotRequired[list[str | None]]  # by seat
     tokens: NotRequired[list[bytes | None]]  # by seat: those of the last game, hashed
-    hears_from: NotRequired[list[float]]  # by seat
+    chat_since: NotRequired[list[float]]  # by seat: see `Sitter.chat_since`
     first: NotRequired[int]  # the seat whose turn it is to move first
 
 
@@ -79,7 +79,7 @@ class Made(Timed):
 
 class Sat(SitterFields, Timed):
     kind: Literal["joined"]
-    seat: NotRequired[int]  # in older logs, the one held for that name or the lowest free one
+    seat: NotRequired[int]  # if missing (older logs): the seat held for the name, or the first free
     returning: NotRequired[bool]  # at a rematch: it is the seat that they had in the last game
 
 
@@ -96,7 +96,11 @@ class Went(Timed):
 
 
 class Changed(Timed):
-    """`back` ends a stand-in, and may give the seat a player. `agreed` is a vote to end."""
+    """A change to one sitter.
+
+    `back` ends a stand-in, and may tie the seat to a player. `asked` is a vote to start, or to let
+    a bot make the move that is due. `agreed` is a vote to end the game, and `disagreed` undoes it.
+    """
 
     kind: Literal["stand_in", "back", "asked", "agreed", "disagreed", "resigned"]
     member: int
@@ -165,7 +169,8 @@ Entry = (
 )
 
 _KINDS = {kind for entry in get_args(Entry) for kind in get_args(entry.__annotations__["kind"])}
-_A_MOVE = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]  # how a plain move's four fields begin
+# How a move with no optional field begins: 0x84 is msgpack for a map of four fields.
+_MOVE_PREFIX = b"\x84" + MSGPACK.encode({"kind": "moved"})[1:]
 
 
 def pack(entry: Entry, number: int) -> bytes:
@@ -182,7 +187,7 @@ def unpack(body: bytes, number: int) -> Entry:
         raise TooNew
     if body[0] != FORMAT_VERSION:
         raise Damaged(f"entry {number} has a damaged version")
-    return _decode_move(payload) if payload.startswith(_A_MOVE) else _decode(payload)
+    return _decode_move(payload) if payload.startswith(_MOVE_PREFIX) else _decode(payload)
 
 
 def _decode(payload: bytes) -> Entry:

@@ -34,11 +34,10 @@ _Arrival = requests.Join | requests.Resume | requests.Watch
 
 
 class Handlers(PlayerHandlers):
-    """It has a method for each message's `type`, and a few for whoever runs the server."""
+    """A method for each message's `type`, and a few for whoever runs the server."""
 
     def __init__(self, node: Node) -> None:
-        self.registry = Registry(node)
-        super().__init__(self.registry)
+        super().__init__(Registry(node))
         self._listings, self._rematches = Listings(self.registry), Rematches(self.registry)
         self._chat = ChatRelay(self.registry, self._rematches)
         if node.store.peers:
@@ -60,7 +59,7 @@ class Handlers(PlayerHandlers):
         return (await self.registry.look_up(code)).record.deck
 
     async def new_token(self, code: str, seat: int) -> str:
-        """For someone who has lost their seat. Its old token and its player's key lose it."""
+        """For someone who has lost their token. The old token and key no longer open the seat."""
         token, table = secrets.token_urlsafe(32), self.registry.table(code)
         await table.submit(lambda: decisions.relink(table.record, seat, hash_secret(token)))
         return token
@@ -83,16 +82,16 @@ class Handlers(PlayerHandlers):
         token = request.get("token") or secrets.token_urlsafe(32)
         hashed, address = hash_secret(token), client.channel.address
         made = self._first_entry(request)
-        host = decisions.person(request, hashed, address)
-        host["player"] = player.id if player else None
-        made["members"].insert(0, (0, host))
+        made["members"].insert(0, (0, decisions.person(request, hashed, address, player)))
         code = await self.registry.make(made, hashed, address)
         resume: requests.Resume = {"type": "resume", "table": code, "token": token}
         if "key" in request:
             resume["key"] = request["key"]
         if "language" in request:
             resume["language"] = request["language"]
-        try:  # the table is saved, so from here on a failure cannot be an error
+        # An `error` reply promises that nothing was saved, and the table has been. So if the store
+        # fails now, close the socket instead.
+        try:
             await self.handle(client, resume)
         except Refused as refused:
             raise Interrupted if refused.code == "unavailable" else refused from None
@@ -204,15 +203,17 @@ class Handlers(PlayerHandlers):
         else:
             proof = Proof(None, await self._node.player(request.get("key")))
             self._check_ban(client, *proof.players)
-            await self._rematches.ask_from_afar(client, request["table"], proof)
+            await self._rematches.ask_by_code(client, request["table"], proof)
 
     def _first_entry(self, request: requests.Create) -> Made:
         if request.get("tutorial"):
-            made = self.registry.first_entry(*_described(tutor.DECK), seats=2)
+            made = self.registry.first_entry(*_deck_fields(tutor.DECK), seats=2)
             made["tutorial"], made["seeded"], made["secret"] = True, True, fixed_secret(tutor.SEED)
             made["members"] = [(1, decisions.bot("normal", decisions.bot_name([request["name"]])))]
             return made
-        made = self.registry.first_entry(*_described(self._chosen_deck(request)), request["seats"])
+        made = self.registry.first_entry(
+            *_deck_fields(self._chosen_deck(request)), request["seats"]
+        )
         made["public"] = public = request.get("public", False)
         made["clock_seconds"] = request.get("clock_seconds", _PUBLIC_CLOCK if public else None)
         made["stand_ins"] = request.get("stand_ins", True)
@@ -244,9 +245,9 @@ class Handlers(PlayerHandlers):
         token: str | None,
         decide: Callable[[Record, Proof], Entry | None],
     ) -> None:
-        """The one way to a table: in the seat of a token or a key, or with neither to watch."""
+        """Bring a client to a table: to the seat of its token or key, or with neither to watch."""
         _check_no_table(client)
-        # Before any wait: if this node now freezes, a later resume on another must outrank this.
+        # Take the ticket before any await: if this node freezes, a later resume elsewhere must win.
         client.ticket = int(self._node.clock.wall() * 1e6)
         key = None if request["type"] == "watch" else request.get("key")
         proof = Proof(None if token is None else hash_secret(token), await self._node.player(key))
@@ -257,7 +258,7 @@ class Handlers(PlayerHandlers):
             self._check_ban(client, sitter.player if sitter else None, *proof.players)
             return decide(table.record, proof)
 
-        def check() -> None:
+        def dry_run() -> None:
             decide_now()
 
         def admit() -> None:
@@ -266,10 +267,10 @@ class Handlers(PlayerHandlers):
             own_token = token if sitter and sitter.token == proof.token else None
             table.admit(client, sitter, own_token, language, after)
 
-        with table.held():
+        with table.pinned():
             if key and not proof.player:
                 # A new key is stored only if it will get a seat, or guesses could fill the store.
-                await table.submit(check)
+                await table.submit(dry_run)
                 if not ((sitter := proof.sitter(table.record)) and sitter.player):
                     proof = Proof(proof.token, await self._node.new_player(key))
             await table.submit(decide_now, admit)
@@ -278,7 +279,7 @@ class Handlers(PlayerHandlers):
             await self._chat.send_history(table, client)
 
     async def _change(self, client: Client, decide: Callable[[Table], Entry | None]) -> None:
-        """The asker gets a roster even if all was already as they asked."""
+        """Submit a request whose answer is a roster, which is sent even if nothing changed."""
 
         def answer() -> None:
             client.told.roster = None
@@ -299,8 +300,8 @@ class Handlers(PlayerHandlers):
         return self.registry.by_code[client.table]
 
 
-def _described(deck: Deck) -> tuple[str, bytes, HouseRules]:
-    """Its name goes by its contents, so that no deck file can pass for a built-in deck."""
+def _deck_fields(deck: Deck) -> tuple[str, bytes, HouseRules]:
+    """The name is worked out from the contents, so that no file can pass for a built-in deck."""
     name = deck_file.name_of(deck.cards, deck.house_rules)
     return name, MSGPACK.encode(deck.cards), deck.house_rules
 

@@ -15,10 +15,10 @@ from server.tables.client import Client
 from server.tables.registry import Registry
 from server.tables.table import Table
 
-# Between two lists there is a rest of this many times as long as the last one took to make.
-_REST = 4
-_LONGEST_REST = 0.1
-# What a listing that an earlier release stored may lack.
+# After making a list, pause for this many times as long as it took, so a flood cannot hog the CPU.
+_PAUSE_FACTOR = 4
+_LONGEST_PAUSE = 0.1
+# Defaults for the fields that an earlier release did not store in a listing.
 _BEFORE_HOUSE_RULES = {"deck": "standard", "house_rules": DRAFT, "stand_ins": True, "bots": []}
 
 _Answer = Callable[[Codec, str | None], bytes] | StoreError
@@ -56,7 +56,7 @@ class Listings:
             for future in waiting:
                 if not future.cancelled():
                     future.set_result(answer)
-            await asyncio.sleep(min(_REST * (time.monotonic() - began), _LONGEST_REST))
+            await asyncio.sleep(min(_PAUSE_FACTOR * (time.monotonic() - began), _LONGEST_PAUSE))
         self._busy = False
 
     async def _make(self) -> _Answer:

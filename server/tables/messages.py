@@ -85,7 +85,7 @@ def listing(record: Record) -> Listing | None:
 
 
 def replay(record: Record) -> Replay:
-    """Holds every secret: for a finished game only."""
+    """Contains every secret: for a finished game only."""
     assert record.game
     names = [sitter.name for sitter in record.sitters]
     return record_of(record.game, record.code, names, record.deal, list(map(_move, record.moves)))

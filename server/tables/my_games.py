@@ -22,9 +22,8 @@ def my_games(node: Node, player: Player, stored: list[StoredGame], language: str
         if not mine or mine[0].details["standing"] == "declined":
             continue
         row = _row(node, game, seats, mine[0])
-        (finished if row["result"] or row["standing"] in ("resigned", "left") else open_).append(
-            row
-        )
+        is_over = row["result"] or row["standing"] in ("resigned", "left")
+        (finished if is_over else open_).append(row)
         for rival, won, lost in _outcomes(row, seats, mine[0]):
             assert rival.player
             first: Rival = {
@@ -72,7 +71,7 @@ def _row(node: Node, game: StoredGame, seats: list[Seat], mine: Seat) -> MyGame:
 
 
 def _outcomes(row: MyGame, seats: list[Seat], mine: Seat) -> Iterator[tuple[Seat, bool, bool]]:
-    """Each rival who has a key, whether this player beat them, and whether they beat this one."""
+    """Each rival who has a key, whether this player beat them, and whether this player lost."""
     if not (result := row["result"]) or row["standing"] == "left":
         return
     for rival in seats:

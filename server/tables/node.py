@@ -30,7 +30,7 @@ class Node:
         self.work = WorkQueue(settings.work_per_address, clock)
         self.notices = Notices(store, clock)
         self.banned: set[str] = set()  # addresses and players' ids
-        self.up_since = clock.wall()  # the end of its last outage, which slow clocks allow for
+        self.up_since = clock.wall()  # when the last outage ended: see slow_clock.py
         self._tasks: set[asyncio.Task[object]] = set()
         self._warned_at = float("-inf")
 

@@ -21,7 +21,7 @@ _LINKS_PER_HOUR = 200  # from one address, since each may store two keys
 
 class PlayerHandlers:
     def __init__(self, registry: Registry) -> None:
-        self._registry, self._node, self._store = registry, registry.node, registry.node.store
+        self.registry, self._node, self._store = registry, registry.node, registry.node.store
         self._links = BucketsByAddress(_LINKS_PER_HOUR / 3600, _LINKS_PER_HOUR, self._node.clock)
 
     async def list_games(self, client: Client, request: requests.ListGames) -> None:
@@ -33,7 +33,7 @@ class PlayerHandlers:
 
     async def decline(self, client: Client, request: requests.Decline) -> None:
         player = await self._known(request["key"])
-        table = self._registry.table(request["table"])
+        table = self.registry.table(request["table"])
 
         def decide() -> Entry | None:
             if not table.record.game and (sitter := table.record.sitter_of(player.ids)):
@@ -68,7 +68,7 @@ class PlayerHandlers:
         _done(client, request)
 
     async def forget_me(self, client: Client, request: requests.ForgetMe) -> None:
-        """The key goes last, so that the same request finishes the job after any failure."""
+        """The key is deleted last, so that after a failure the same request can finish the job."""
         if player := await self._node.player(request["key"]):
             seen: set[str] = set()
             # The store lists only so many games at once, and each leaves the list as it is done.
@@ -85,9 +85,9 @@ class PlayerHandlers:
         raise refusal("bad_token", "that key has no seat on this server")
 
     async def _forget_at(self, code: str, players: Collection[str]) -> None:
-        table = self._registry.table(code)
+        table = self.registry.table(code)
         try:
-            with table.held():
+            with table.pinned():
                 await table.submit()
                 record = table.record
                 people = [
@@ -95,13 +95,15 @@ class PlayerHandlers:
                 ]
                 people += [invitation.player for invitation in record.held.values()]
                 if all(player in players for player in people):
-                    await self._registry.delete(table.id)
+                    await self.registry.delete(table.id)
                     return
                 await self._erase_from_log(table.id, record, players)
                 await table.submit(lambda: {"kind": "forgotten", "players": list(players)})
         except Refused as refused:
             if refused.code not in ("no_such_table", "table_broken"):
-                raise Interrupted from None  # not an error, since other tables may have changed
+                # An `error` reply would promise that nothing was saved, but earlier tables may
+                # already have changed. So close the socket instead.
+                raise Interrupted from None
 
     async def _erase_from_log(self, table: int, record: Record, players: Collection[str]) -> None:
         everyone: list[Sitter | Invitation] = [*record.sitters, *record.former]
@@ -122,7 +124,7 @@ class PlayerHandlers:
 
 
 def _erase(names: set[str], instead: str, entry: Entry) -> bool:
-    """Take these names, and the addresses beside them, out of an entry. True if it may have any."""
+    """Replace these names in an entry, and drop their addresses. True if it may have changed."""
 
     def renamed(name: str) -> str:
         return instead if name_key(name) in names else name

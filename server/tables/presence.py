@@ -1,4 +1,4 @@
-"""Who is connected to a table, here or on another node, and for how long the others have not."""
+"""Who is connected to a table, here or on another node, and how long the rest have been away."""
 
 from protocol.errors import CloseCode
 from server.clock import Clock
@@ -37,7 +37,7 @@ class Presence:
         return None if since is None else self._clock.now() - since
 
     def holdouts(self) -> list[Sitter]:
-        """Who has a say in going on without the host or the mover, and has not asked to."""
+        """Who may vote to go on without the host or the mover, and has not yet voted."""
         record = self._record
         awaited = record.mover if record.game else record.host
         return [
@@ -48,17 +48,17 @@ class Presence:
         ]
 
     def is_remote(self, sitter: Sitter) -> bool:
-        """Whether their socket was last known to be open on another node, alive or not."""
+        """Whether their socket was last known to be open on another node, even a dead one."""
         return any(claim.member == sitter.id and claim.elsewhere for claim in self.claims)
 
     def add(self, client: Client, sitter: Sitter | None) -> None:
         if sitter:
-            rivals = [other for other in self.clients if other.sitter is sitter]
+            same_seat = [other for other in self.clients if other.sitter is sitter]
             # The nodes' clocks may disagree, so the ticket is raised above every known earlier one.
-            earlier = [other.ticket for other in rivals]
+            earlier = [other.ticket for other in same_seat]
             earlier += [claim.ticket for claim in self.claims if claim.member == sitter.id]
             client.ticket = max(client.ticket, max(earlier, default=0) + 1)
-            for other in rivals:
+            for other in same_seat:
                 self._replace(other)
             if self._peers:
                 self._peers.claim(self._table, sitter.id, client.ticket, here=True)
@@ -91,7 +91,7 @@ class Presence:
         now, people = self._clock.now(), [sitter.id for sitter in self._record.people]
         self.away_since = {id_: self.away_since.get(id_, now) for id_ in people if id_ not in here}
 
-    def forgive_absence(self) -> None:
+    def restart_absences(self) -> None:
         self.away_since = dict.fromkeys(self.away_since, self._clock.now())
 
     def _replace(self, client: Client) -> None:

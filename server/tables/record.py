@@ -38,7 +38,7 @@ def hash_secret(secret: str) -> bytes:
 class Sitter:
     """A person, a program or one of the server's bots, with a seat."""
 
-    id: int  # never given to another at this table, while a seat may be
+    id: int  # unique at this table for ever, whereas seat numbers are reused
     seat: int
     name: str
     token: bytes | None  # hashed; None for the server's bots, and once the seat is lost
@@ -46,14 +46,14 @@ class Sitter:
     randomness: str | None
     program: bool
     address: str | None
-    player: str | None
+    player: str | None  # the public id of their key, if they gave one
     seated_at: float
     last_seat: int | None = None  # at a rematch, their seat in the game before
     earlier_wins: int = 0
-    hears_from: float = 0  # they are not shown the chat of a private table from before this time
+    chat_since: float = 0  # they are not shown the chat of a private table from before this time
     stand_in: bool = False
-    timeouts: int = 0  # in a row, at a slow table
-    relinked: int = 0
+    timeouts: int = 0  # how many times in a row their clock has run out, at a slow table
+    relinked: int = 0  # how many times the operator has given this seat a new token
     gone: Literal["left", "freed", "relinked"] | None = None
     left_early: bool = False  # they left while the game was under way
     forgotten: bool = False
@@ -65,7 +65,7 @@ class Invitation(NamedTuple):
     name: str
     player: str | None  # with None, whoever gives the name may take the seat
     token: bytes | None
-    hears_from: float
+    chat_since: float
     declined: bool = False
 
 
@@ -74,8 +74,8 @@ class Record:
         if made["rules"] > RULES_VERSION:
             raise TooNew
         self.code = code
-        self.head = 1
-        self.changes = 1  # the entries that clients could repeat without end, were there no cap
+        self.head = 1  # the number of the latest entry
+        self.changes = 1  # how many entries count towards `decisions.MAX_CHANGES`
         self.made_at = made.get("at", 0)
         self.rules = made["rules"]
         house_rules = MSGPACK.encode(made.get("house_rules", DRAFT))
@@ -90,20 +90,21 @@ class Record:
         self.first = self.series.get("first") if self.series else None
         self.commitment = None if made["seeded"] else commit(made["secret"])
         self.sitters: list[Sitter] = []  # in the order of their seats
-        self.former: tuple[Sitter, ...] = ()  # with the tokens that they have lost
+        self.former: tuple[Sitter, ...] = ()  # who left or lost a seat, each with their old token
         self.barred: tuple[Sitter, ...] = ()
         self.invitations = _invitations(made)
-        self.asked: tuple[int, ...] = ()  # who wants to start, or a bot to make this decision
-        self.ending: tuple[int, ...] = ()  # who has agreed to end the game
+        # The ids of those who have voted to start or, in a game, to let a bot make the move due.
+        self.asked: tuple[int, ...] = ()
+        self.ending: tuple[int, ...] = ()  # the ids of those who have voted to end the game
         self.game: Game | None = None
         self.moves: list[Move] = []
         self.deadline: float | None = None  # at a slow table, for the decision now due
         self.warned = False
         self.rematch: Rematch | None = None
-        self._forgotten = 0
+        self._times_forgotten = 0
         self._offers: list[Offer] | None = None
         self._secret = made["secret"]
-        self._arrivals = 0
+        self._next_sitter_id = 0
         for seat, fields in made["members"]:
             self._seat(seat, fields, self.made_at, returning=bool(self.series))
 
@@ -115,7 +116,7 @@ class Record:
 
     @property
     def people(self) -> list[Sitter]:
-        """Those who have a client of their own, which may be a program."""
+        """The sitters other than the server's bots. A program that connects counts as one."""
         return [sitter for sitter in self.sitters if sitter.token]
 
     @property
@@ -125,7 +126,7 @@ class Record:
 
     @property
     def held(self) -> dict[int, Invitation]:
-        """By seat, whom a rematch's lobby waits for."""
+        """The seats that a rematch still reserves: those neither taken nor declined."""
         taken = {sitter.seat for sitter in self.sitters}
         waiting = self.invitations.items()
         return {seat: each for seat, each in waiting if not each.declined and seat not in taken}
@@ -149,7 +150,7 @@ class Record:
 
     @property
     def offers(self) -> list[Offer]:
-        """The mover's. They are made once a step, to be sent, and then to check the answer."""
+        """The mover's offers, cached for the step: they are sent, and then check the answer."""
         if self._offers is None:
             self._offers = offers(self.game) if self.game else []
         return self._offers
@@ -169,8 +170,8 @@ class Record:
 
     @property
     def forgotten_name(self) -> str:
-        """The name for the next who asks to be forgotten. No two at a table may share one."""
-        return "?" * (self._forgotten + 1)
+        """What the next person to be forgotten is renamed to. Names at a table must differ."""
+        return "?" * (self._times_forgotten + 1)
 
     def has_resigned(self, sitter: Sitter) -> bool:
         return self.game is not None and self.game.players[sitter.seat].resigned
@@ -183,16 +184,17 @@ class Record:
         won = result and sitter.seat in result["winners"] and not sitter.left_early
         return sitter.earlier_wins + bool(won)
 
-    def holder(self, token: bytes) -> Sitter | None:
+    def sitter_with_token(self, token: bytes) -> Sitter | None:
         return next((s for s in self.people if compare_digest(s.token or b"", token)), None)
 
     def sitter_of(self, players: Collection[str]) -> Sitter | None:
         return next((sitter for sitter in self.people if sitter.player in players), None)
 
     def held_for(self, players: Collection[str], name: str = "", token: bytes = b"") -> int | None:
-        """A rematch's empty seat that is theirs: by key or old token, even after they declined it.
+        """The empty seat that a rematch has for this person, if any.
 
-        Only a seat that is held for someone with no key goes by name.
+        Their key or last game's token finds it, even after they declined it. A name finds only
+        a seat that is held for someone with no key.
         """
         taken = {sitter.seat for sitter in self.sitters}
         for seat, each in self.invitations.items():
@@ -208,7 +210,7 @@ class Record:
         return min(set(range(self.seats)) - taken, default=None)
 
     def positions(self) -> Iterator[Game]:
-        """The game after the deal and after each move: one object, which changes."""
+        """The game after the deal and after each move. The same object is yielded each time."""
         game = new_game(self.deck, self.deal, self.rules)
         yield game
         for move in self.moves:
@@ -276,22 +278,23 @@ class Record:
         if returning := entry.get("returning", seat in self.held and not entry["bot"]):
             self.invitations[seat] = self.invitations[seat]._replace(declined=False)
         self._seat(seat, entry, at, returning)
-        # A live rematch is dealt by its timer, once everyone is connected too.
+        # A full table starts at once, except a rematch that is not slow: its timer starts that
+        # one when everyone is also connected. An entry from an older release has no `at`.
         if len(self.sitters) == self.seats and (not self.series or (self.slow and at)):
             self._start(at)
 
     def _seat(self, seat: int, new: SitterFields, at: float, returning: bool) -> None:
         who = new["name"], new["token"], new["bot"], new["randomness"], new.get("program", False)
-        sitter = Sitter(self._arrivals, seat, *who, new.get("address"), new.get("player"), at)
+        sitter = Sitter(self._next_sitter_id, seat, *who, new.get("address"), new.get("player"), at)
         if self.series and returning:
             last = self.invitations.get(seat) or Invitation(sitter.name, None, None, 0)
-            sitter.last_seat, sitter.hears_from = seat, last.hears_from
+            sitter.last_seat, sitter.chat_since = seat, last.chat_since
             sitter.earlier_wins = self.series["wins"].get(name_key(last.name), 0)
         elif self.series:
-            sitter.hears_from = at
+            sitter.chat_since = at
         self.sitters.append(sitter)
         self.sitters.sort(key=lambda sitter: sitter.seat)
-        self._arrivals += 1
+        self._next_sitter_id += 1
 
     def _unseat(self, sitter: Sitter, entry: Went) -> None:
         sitter.gone = entry["kind"]
@@ -304,12 +307,13 @@ class Record:
             sitter.bot, sitter.program, sitter.stand_in = "normal", False, False
             return
         self.sitters.remove(sitter)
-        # Without a key it may have been someone else under their name, so the seat is held again.
+        # Leaving a rematch declines it, but only for someone with a key. Anyone could have taken a
+        # keyless person's seat by giving their name, so that seat stays reserved for them.
         if sitter.last_seat in self.invitations and self.invitations[sitter.seat].player:
             self._decline(sitter.seat)
 
     def _relink(self, old: Sitter, token: bytes) -> None:
-        """The seat gets a new object, so that any client of the old one is sent away."""
+        """Replace the Sitter, so that a client that still has the old one is sent away."""
         self.sitters[self.sitters.index(old)] = replace(
             old, token=token, player=None, relinked=old.relinked + 1
         )
@@ -321,7 +325,7 @@ class Record:
 
     def _forget(self, players: list[str]) -> None:
         name = self.forgotten_name
-        self._forgotten += 1
+        self._times_forgotten += 1
         for sitter in [sitter for sitter in self.sitters if sitter.player in players]:
             if sitter.token:
                 self._unseat(sitter, {"kind": "left", "member": sitter.id})
@@ -345,7 +349,7 @@ class Record:
                 self._step({"seat": sitter.seat, "action": {"kind": "resign"}, "timed_out": False})
 
     def _end_if_agreed(self) -> None:
-        """Programs have no say, unless no other people are left."""
+        """Programs' votes are needed only when every contender is a program."""
         if self.phase != "playing" or not self.ending:
             return
         voters = [sitter for sitter in self.contenders if not sitter.program] or self.contenders
@@ -353,7 +357,7 @@ class Record:
             self._step({"seat": voters[0].seat, "action": {"kind": "end_game"}, "timed_out": False})
 
     def _start(self, at: float) -> None:
-        if self.first is not None:  # if that seat stayed empty, it is the next one's turn
+        if self.first is not None:  # renumber it as below; if it is empty, the next seat is first
             self.first = sum(sitter.seat < self.first for sitter in self.sitters) % len(
                 self.sitters
             )
@@ -386,9 +390,9 @@ def _invitations(made: Made) -> dict[int, Invitation]:
         return {}
     players = series.get("players", [None] * made["seats"])
     tokens = series.get("tokens", [None] * made["seats"])
-    hears_from = series.get("hears_from", [0.0] * made["seats"])
+    chat_since = series.get("chat_since", [0.0] * made["seats"])
     return {
-        seat: Invitation(name, players[seat], tokens[seat], hears_from[seat])
+        seat: Invitation(name, players[seat], tokens[seat], chat_since[seat])
         for seat, name in series["held"]
     }
 

@@ -24,7 +24,7 @@ from server.tables.table_log import no_such_table
 
 _BETWEEN_EXPIRIES = 60.0
 _BETWEEN_CLOCK_SWEEPS = 10.0
-_LONG_FREEZE = 60.0  # as when a laptop sleeps
+_LONG_FREEZE = 60.0  # a pause this long, as when a laptop sleeps, counts as an outage
 
 
 class Registry:
@@ -40,7 +40,7 @@ class Registry:
         node.spawn(self._run_slow_clocks())
 
     def table(self, code: str) -> Table:
-        """Submit to it at once: only then is it known to exist."""
+        """A table that may not exist. Call its `submit` at once, which loads it or refuses."""
         if not is_code(code):
             raise no_such_table()
         if code not in self.by_code:
@@ -53,7 +53,7 @@ class Registry:
         return table
 
     def first_entry(self, deck: str, cards: bytes, house_rules: HouseRules, seats: int) -> Made:
-        """That of an empty private table with no clock, and a new secret."""
+        """The first entry of an empty private table with no clock, and with a new secret."""
         seed = self.node.settings.seed
         return {
             "kind": "made",
@@ -77,12 +77,13 @@ class Registry:
         if wait := self._new_tables.wait(address):
             raise refusal("rate_limited", "your address has made too many tables lately", wait)
         code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
-        now, kept = int(self.node.clock.wall()), summary(Record(code, made))
-        self._new_tables.spend(address)  # before the wait, in which others may ask
+        now, first_summary = int(self.node.clock.wall()), summary(Record(code, made))
+        # Spend first and refund later, or requests that come during the await would all pass.
+        self._new_tables.spend(address)
         found = None
         try:
             found = await self._create(
-                NewTable(code, creator, address, pack(made, 1), now, kept, chat_from)
+                NewTable(code, creator, address, pack(made, 1), now, first_summary, chat_from)
             )
         finally:
             if found != code:
@@ -95,7 +96,7 @@ class Registry:
             await table.close(reason)
 
     async def _create(self, table: NewTable) -> str:
-        """At a quota, a table that nobody is playing at makes room."""
+        """If a quota is used up, delete a table that nobody is at to make room."""
         store, settings = self.node.store, self.node.settings
         quota = Quota(settings.max_tables_per_address, settings.max_tables)
         while True:
@@ -127,17 +128,17 @@ class Registry:
             try:
                 for code in await node.store.due(int(clock.wall())):
                     with suppress(Refused, Interrupted):
-                        await self._catch_up_with_time(self.table(code))
+                        await self._do_what_is_overdue(self.table(code))
             except StoreError as problem:
                 node.outage(problem)
 
-    async def _catch_up_with_time(self, table: Table) -> None:
+    async def _do_what_is_overdue(self, table: Table) -> None:
         def decide() -> Entry | None:
-            if table.timer.due:  # someone is watching, so its bots move at their usual pace
+            if table.timer.due:  # someone is here, so leave the bots' moves to the table's timer
                 return None
             return slow_clock.overdue(self.node, table.record, table.bots)
 
-        with table.held():
+        with table.pinned():
             while await self.node.work.run(None, table.submit(decide)):
                 pass
 

@@ -1,7 +1,8 @@
 """Rematches: making the new table, and telling those at the old one how it stands.
 
-While anyone is at a finished table, its rematch is held in memory too. So it follows other nodes
-as any table does, and its news needs no entry in the old log.
+While anyone is at a finished table, its rematch is pinned in memory. This node then sees every
+change to the rematch, even one made on another node, and can tell the old table's clients without
+writing to the old table's log.
 """
 
 import secrets
@@ -28,15 +29,15 @@ _BEGUN = ("playing", "over")
 class Rematches:
     def __init__(self, registry: Registry) -> None:
         self._registry, self._node = registry, registry.node
-        self._after: dict[Table, Table] = {}
-        self._before: dict[Table, Table] = {}
+        self._rematch_of: dict[Table, Table] = {}
+        self._previous_of: dict[Table, Table] = {}
         registry.listeners.append(self._on_change)
 
-    def after(self, table: Table) -> Table | None:
-        return self._after.get(table)
+    def rematch_of(self, table: Table) -> Table | None:
+        return self._rematch_of.get(table)
 
-    def before(self, table: Table) -> Table | None:
-        return self._before.get(table)
+    def previous_of(self, table: Table) -> Table | None:
+        return self._previous_of.get(table)
 
     async def ask(self, client: Client, old: Table, seat: int) -> None:
         """A rematch of the table that this client is at. Its other players are told."""
@@ -47,8 +48,8 @@ class Rematches:
             client.told.rematch = code
             client.send({"type": "rematch", "table": code, "seat": seat})
 
-    async def ask_from_afar(self, client: Client, code: str, proof: Proof) -> None:
-        """Play again, from any game in a player's list: even an old one, or one with no log."""
+    async def ask_by_code(self, client: Client, code: str, proof: Proof) -> None:
+        """A rematch of any game in a player's list, even an early one or one whose log expired."""
         series = [game async for game in self._series(code)]
         own = [(game, seat) for game in series if (seat := _seat_of(proof, game)) is not None]
         if not own:
@@ -56,14 +57,14 @@ class Rematches:
         game, seat = own[-1]
         about, seats = summary.read_about(game.about), summary.read_seats(game.seats)
         if game is not series[-1] and series[series.index(game) + 1].phase in _BEGUN:
-            # The others have gone on without this player, so a new series branches off here.
+            # The next game began without this player, so start a separate series from here.
             code = await self._make(client, secrets.token_bytes(), None, about, seats, seat)
         elif game is not series[0] and not about["result"]:
-            code = game.code
+            code = game.code  # they already have a seat in an unfinished rematch
         elif game.has_log:
             code = await self._offer(client, self._registry.table(game.code), seat)
         else:
-            code = await self._one_for_all(client, game.id, about, seats, seat)
+            code = await self._find_or_make(client, game.id, about, seats, seat)
         client.send({"type": "rematch", "table": code, "seat": seat})
 
     async def latest(self, code: str, proof: Proof) -> str | None:
@@ -76,12 +77,12 @@ class Rematches:
         return open_to_them[-1] if open_to_them else None
 
     async def follow(self, old: Table) -> None:
-        """Hold the table's rematch, if it has one, and tell its clients what they do not know."""
+        """Pin this table's rematch, if it has one, and tell this table's clients how it stands."""
         if not (offer := old.record.rematch) or not old.presence.clients:
             return
         new = self._registry.table(offer["table"])
         try:
-            await new.submit(answer=partial(self._hold, old, new))
+            await new.submit(answer=partial(self._pin_rematch, old, new))
         except Refused as refused:
             if refused.code == "unavailable":
                 self._node.clock.call_later(RETRY_AFTER, partial(self._on_change, old))
@@ -95,17 +96,17 @@ class Rematches:
             code = await self._node.store.rematch_of(game.id)
 
     async def _offer(self, client: Client, old: Table, seat: int) -> str:
-        with old.held():
+        with old.pinned():
             await old.submit(lambda: decisions.check_over(old.record))
             record = old.record
-            there = [sitter.seat for sitter in old.presence.connected]
-            company = summary.about(record), summary.seats(record)
-            code = await self._one_for_all(client, old.id, *company, seat, *there)
+            present = [sitter.seat for sitter in old.presence.connected]
+            about, seats = summary.about(record), summary.seats(record)
+            code = await self._find_or_make(client, old.id, about, seats, seat, *present)
             await old.submit(lambda: decisions.rematch(record, seat, code))
         return code
 
-    async def _one_for_all(
-        self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *aware: int
+    async def _find_or_make(
+        self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *present: int
     ) -> str:
         """All who ask for the rematch of a game get the same table."""
         if code := await self._node.store.rematch_of(old):
@@ -113,8 +114,8 @@ class Rematches:
             record = new.record
             if record.game or asker in record.held or record.people:
                 return code
-            await self._registry.delete(new.id)  # the asker once turned it down, and nobody came
-        return await self._make(client, b"rematch %d" % old, old, about, seats, asker, *aware)
+            await self._registry.delete(new.id)  # the asker declined it and it is empty: start anew
+        return await self._make(client, b"rematch %d" % old, old, about, seats, asker, *present)
 
     async def _make(
         self,
@@ -124,13 +125,13 @@ class Rematches:
         about: About,
         seats: list[Seat],
         asker: int,
-        *aware: int,
+        *present: int,
     ) -> str:
-        """The players who are not `aware` of the new table are sent a notice."""
+        """Make the table, and send a notice to each player who is not `present` at the old one."""
         made = self._first_entry(about, seats, asker)
         code = await self._registry.make(made, creator, client.channel.address, chat_from)
         for seat in seats:
-            if seat.player and seat.details["returns"] and seat.number not in (asker, *aware):
+            if seat.player and seat.details["returns"] and seat.number not in (asker, *present):
                 self._node.notices.send(seat.player, "invitation", code, [seats[asker].name])
         return code
 
@@ -154,40 +155,40 @@ class Rematches:
             "wins": {name_key(s.name): s.details["wins"] for s in seats if s.name in names},
             "players": [seat.player if seat in people else None for seat in seats],
             "tokens": [seat.details["token"] for seat in seats],
-            "hears_from": [seat.details["hears_from"] for seat in seats],
+            "chat_since": [seat.details["chat_since"] for seat in seats],
         }
         if about["house_rules"] != DRAFT:  # the draft's game always draws lots (rule 1.5)
             series["first"] = (about["first"] + 1) % about["seats"]
         made["series"] = series
         return made
 
-    def _hold(self, old: Table, new: Table) -> None:
-        if old.presence.clients and self._after.get(old) is not new:
-            self._release(old)
-            self._after[old], self._before[new] = new, old
-            new.hold()
+    def _pin_rematch(self, old: Table, new: Table) -> None:
+        if old.presence.clients and self._rematch_of.get(old) is not new:
+            self._unpin_rematch(old)
+            self._rematch_of[old], self._previous_of[new] = new, old
+            new.pin()
 
-    def _release(self, old: Table) -> None:
-        if new := self._after.pop(old, None):
-            del self._before[new]
-            new.release()
+    def _unpin_rematch(self, old: Table) -> None:
+        if new := self._rematch_of.pop(old, None):
+            del self._previous_of[new]
+            new.unpin()
 
     def _on_change(self, table: Table) -> None:
-        if old := self._before.get(table):
+        if old := self._previous_of.get(table):
             if table.stage == "unloaded":  # it has expired, or hit a fault
-                self._release(old)
+                self._unpin_rematch(old)
             self._on_change(old)
         if table.stage == "unloaded" or not table.presence.clients:
-            self._release(table)
+            self._unpin_rematch(table)
         elif offer := table.record.rematch:
-            if (new := self._after.get(table)) and new.code == offer["table"]:
+            if (new := self._rematch_of.get(table)) and new.code == offer["table"]:
                 self._tell(table)
             else:
                 self._node.spawn(self.follow(table))
 
     def _tell(self, old: Table) -> None:
         assert old.record.rematch
-        status = _status(old, self._after.get(old))
+        status = _status(old, self._rematch_of.get(old))
         agreed, started = status["agreed"], status["status"] == "started"
         for client in old.presence.clients:
             welcome = client.sitter and (client.seat in agreed if started else agreed)
@@ -196,7 +197,7 @@ class Rematches:
                 offer["seat"] = offer["seat"] if offer["seat"] in agreed else agreed[0]
                 client.told.rematch = offer["table"]
                 client.send(offer)
-            # With its code, a spectator could take the seat of someone who has no key.
+            # Hide the code from spectators, who could take the seat of someone with no key.
             shown: RematchStatus = status if client.sitter or started else {**status, "table": None}
             if shown != client.told.rematch_status:
                 client.told.rematch_status = shown
@@ -223,7 +224,7 @@ def _status(old: Table, new: Table | None) -> RematchStatus:
 
 def _agreed(old: Table, new: Table) -> list[int]:
     assert old.record.rematch
-    if not (new.record.people or new.record.former):  # whoever asked is on their way
+    if not (new.record.people or new.record.former):  # nobody has joined yet: count the asker
         asker = old.record.rematch["seat"]
         return [sitter.seat for sitter in old.presence.connected if sitter.seat == asker]
     # A player with a key can be called back by a notice, so their offer stands while they are away.

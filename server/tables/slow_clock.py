@@ -1,8 +1,8 @@
-"""The clock of a slow table, which runs whoever is connected.
+"""The clock of a slow table, which runs even while nobody is connected.
 
 Its deadline is in the log, and the store keeps the time at which the table next needs attention.
-A sweep on every node asks the store which tables are due. Whatever it then does is an entry, so it
-happens once however many nodes try.
+A sweep on every node asks the store which tables are due. Whatever a node then does is a log
+entry, so it happens once however many nodes try.
 """
 
 from server.tables.bot_moves import BotMoves
@@ -11,12 +11,13 @@ from server.tables.node import Node
 from server.tables.record import Record
 
 _TIMEOUTS_TO_RESIGN = 3
-_AFTER_OUTAGE = 3600  # seconds that everyone gets for a move, once the server is back
-_LONGEST_WARNING = 6 * 3600
+_GRACE_AFTER_OUTAGE = 3600  # seconds that everyone gets for a move, once the server is back
+_LONGEST_WARNING = 6 * 3600  # the warning comes with a quarter of the time left, or at most this
 
 
 def clock_ms(node: Node, deadline: float) -> int:
-    return max(0, round((max(deadline, node.up_since + _AFTER_OUTAGE) - node.clock.wall()) * 1000))
+    deadline = max(deadline, node.up_since + _GRACE_AFTER_OUTAGE)
+    return max(0, round((deadline - node.clock.wall()) * 1000))
 
 
 def due_at(record: Record) -> int | None:
@@ -45,7 +46,7 @@ def overdue(node: Node, record: Record, bots: BotMoves) -> Entry | None:
         return {"kind": "extended", "until": now + record.clock_seconds}
     if now < int(record.deadline):
         return {"kind": "warned"}
-    if now < int(until := node.up_since + _AFTER_OUTAGE):
+    if now < int(until := node.up_since + _GRACE_AFTER_OUTAGE):
         return {"kind": "extended", "until": until}
     return bots.move(timed_out=True)
 

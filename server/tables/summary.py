@@ -13,7 +13,7 @@ from protocol.codec import MSGPACK
 from protocol.house_rules import HouseRules
 from protocol.views import Outcome
 from server.game.turns import outcome
-from server.store.base import Phase, SeatRow, Summary
+from server.store.base import DROP_FIRST, DROP_LAST, NEVER_DROP, Phase, SeatRow, Summary
 from server.tables import messages
 from server.tables.record import Record, Sitter
 
@@ -35,11 +35,11 @@ class About(TypedDict):
 class Details(TypedDict):
     standing: Literal["seated", "invited", "declined", "resigned", "left"]
     bot: NotRequired[BotLevel | None]  # the level of a seat that was a bot's from the start
-    returns: NotRequired[bool]  # a rematch holds this seat for them
+    returns: NotRequired[bool]  # whether a rematch would reserve this seat for them
     host: NotRequired[bool]
     wins: NotRequired[int]
     token: NotRequired[bytes | None]  # hashed
-    hears_from: NotRequired[float]
+    chat_since: NotRequired[float]
 
 
 class Seat(NamedTuple):
@@ -51,7 +51,7 @@ class Seat(NamedTuple):
 
 def summary(record: Record) -> Summary:
     phase: Phase = record.phase
-    if not record.people:  # then it counts against nobody's quota
+    if not record.people:  # give it a phase that counts against nobody's quota
         phase = "over" if record.game else "deserted"
     listing = messages.listing(record)
     rows = [SeatRow(*seat[:3], MSGPACK.encode(seat.details)) for seat in seats(record)]
@@ -61,13 +61,13 @@ def summary(record: Record) -> Summary:
     gone -= {row.player for row in rows} | {None}
     rows += [SeatRow(-number, "", player, b"") for number, player in enumerate(gone, 1)]
     people = len(record.contenders) + len(record.held)
-    invitation = any(each.player for each in record.held.values())
+    awaits_player = any(each.player for each in record.held.values())
     return Summary(
         phase=phase,
         listing=listing and MSGPACK.encode(listing),
         about=MSGPACK.encode(about(record)),
-        keep=0 if people < 2 else 2 if record.slow else 1,
-        slow=record.slow or invitation,
+        keep=DROP_FIRST if people < 2 else NEVER_DROP if record.slow else DROP_LAST,
+        slow=record.slow or awaits_player,
         seats=rows,
     )
 
@@ -123,5 +123,5 @@ def _details(record: Record, sitter: Sitter) -> Details:
         "host": sitter is record.host,
         "wins": record.wins(sitter),
         "token": sitter.token,
-        "hears_from": sitter.hears_from,
+        "chat_since": sitter.chat_since,
     }

@@ -1,6 +1,6 @@
 """A table in memory. Every request goes through `submit`, one at a time.
 
-    new --its first request--> loaded --no client, and nothing holds it--> unloaded
+    new --its first request--> loaded --no client, and nothing pins it---> unloaded
      |                           |                                            ^
      +--- no such table ---------+--- it expires, or hits a fault ------------+
 
@@ -40,12 +40,12 @@ class Table:
     def __init__(self, code: str, node: Node, on_change: Callable[["Table"], None]) -> None:
         """`on_change` is called when it loads, when its roster may change, and when it unloads."""
         self.code, self.node = code, node
-        self.id = 0  # the store's, once it has loaded
+        self.id = 0  # its id in the store, once it has loaded
         self.stage: Literal["new", "loaded", "unloaded"] = "new"
         self._on_change = on_change
         self._lock = asyncio.Lock()
-        self._holds = 0
-        self._step = -1  # the last that was announced
+        self._pins = 0
+        self._announced_step = -1
         self._votes_shown = False
 
     async def submit(
@@ -58,11 +58,12 @@ class Table:
     ) -> Entry | None:
         """Save and apply the entry that `decide` returns, call `answer`, and tell everyone.
 
-        `decide` may raise Refused, and is asked again if another node gets in first. The table is
-        first refreshed with what other nodes have done, from `status` if it is given. A move
-        need not wait for that: it would lose the race. Raises Refused or Interrupted.
+        `decide` may raise Refused, and is called again if another node appends first. With
+        `refresh`, the table first catches up with other nodes, from `status` if that is given.
+        Moves skip the refresh: if our copy is stale, the append fails and we retry.
+        Raises Refused or Interrupted.
         """
-        self.hold()
+        self.pin()
         try:
             async with self._lock:
                 if self.stage == "unloaded":
@@ -84,10 +85,10 @@ class Table:
                 except Exception as problem:
                     self._fail(problem)
         finally:
-            self.release()
+            self.unpin()
 
     async def close(self, reason: Literal["expired", "closed"]) -> None:
-        """It is no longer in the store. Its clients are told, after any request under way."""
+        """The table has been deleted: send its clients away, after any request under way."""
         async with self._lock:
             self._send_away(reason)
 
@@ -99,7 +100,7 @@ class Table:
         language: str | None,
         after: int,
     ) -> None:
-        """In an `answer`: put a client at the table. Its roster and state follow."""
+        """Put a client at the table. Call it in an `answer`, so that roster and state follow."""
         if client.channel.is_open:  # else it gave up waiting, and may have another socket by now
             self.presence.add(client, sitter)
             client.language, client.told = language, Told(after if self.record.game else -1)
@@ -114,23 +115,23 @@ class Table:
             self._announce(None)
         self._unload_if_idle()
 
-    def hold(self) -> None:
-        """Keep it in memory until `release`."""
-        self._holds += 1
+    def pin(self) -> None:
+        """Keep the table in memory until `unpin`, even with no client."""
+        self._pins += 1
 
-    def release(self) -> None:
-        self._holds -= 1
+    def unpin(self) -> None:
+        self._pins -= 1
         self._unload_if_idle()
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        self.hold()
+    def pinned(self) -> Iterator[None]:
+        self.pin()
         try:
             yield
         finally:
-            self.release()
+            self.unpin()
 
-    def lags(self, status: Status) -> bool:
+    def is_behind(self, status: Status) -> bool:
         return status.head > self.record.head or status.claims != self.presence.claims
 
     async def _load(self) -> None:
@@ -179,8 +180,8 @@ class Table:
 
     def _announce(self, entry: Entry | None, roster: bool = False) -> None:
         record = self.record
-        if record.game and record.game.step != self._step:
-            self._step = record.game.step
+        if record.game and record.game.step != self._announced_step:
+            self._announced_step = record.game.step
             self.bots.note_step()
         if entry and entry["kind"] == "moved":
             self.timer.update()
@@ -206,7 +207,7 @@ class Table:
         """Only the node that saved an entry sends its notices, so each is sent once."""
         record, mover = self.record, self.record.mover
         kind: Literal["invitation", "turn", "clock", "over"]
-        if record.series and record.phase == "lobby":  # a live rematch needs everyone back
+        if record.series and record.phase == "lobby":  # when full, it waits for all to connect
             is_full = entry["kind"] == "joined" and len(record.sitters) == record.seats
             kind, readers = "invitation", record.people if is_full else []
         elif mover is None:
@@ -228,18 +229,22 @@ class Table:
             if due.what == "deal":
                 return {"kind": "started"}
             if due.what == "freed":
-                return {"kind": "freed", "member": due.key}
+                return {"kind": "freed", "member": due.subject}
             if due.what == "back":
-                return {"kind": "back", "member": due.key}
+                return {"kind": "back", "member": due.subject}
             return self.bots.move(timed_out=due.what == "clock")
 
-        # It counts against someone for whom the table runs, and waits only if none can afford it.
+        # Charge the work to a client's address, choosing one that is within its budget if any is.
         addresses = [client.channel.address for client in self.presence.clients]
         address = min(addresses, key=self.node.work.is_over_budget)
         self.node.spawn(self.node.work.run(address, self.submit(decide, refresh=False)))
 
     def _fail(self, problem: Exception) -> NoReturn:
-        """Only this table suffers, and an `error` still means that nothing was saved."""
+        """Handle a fault, with no harm to other tables.
+
+        Raises Refused only if nothing was saved, as an `error` reply promises. Otherwise it closes
+        this table's sockets and raises Interrupted.
+        """
         node, loaded = self.node, self.stage == "loaded"
         if isinstance(problem, Gone):
             self._send_away("expired")
@@ -252,7 +257,7 @@ class Table:
                 if loaded:
                     self.timer.restart(RETRY_AFTER)
                 raise unavailable from None
-        # A whole code in the operator's log would let its reader watch the table.
+        # Never log a whole code: it would let whoever reads the log watch the table.
         name = self.id if loaded else f"{self.code[:4]}****"
         code, reason = CloseCode.RESUME, "resume, and send again"
         if isinstance(problem, TooNew):
@@ -274,7 +279,7 @@ class Table:
                 client.send({"type": "left", "reason": reason})
 
     def _unload_if_idle(self) -> None:
-        if not self._holds and not (self.stage == "loaded" and self.presence.clients):
+        if not self._pins and not (self.stage == "loaded" and self.presence.clients):
             self._unload()
 
     def _unload(self) -> list[Client]:

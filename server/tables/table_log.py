@@ -1,4 +1,4 @@
-"""One table's log in the store, and the record that is kept level with it."""
+"""One table's log in the store, and the record that is kept in step with it."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -43,14 +43,14 @@ class TableLog:
         return cls(node, id_, record)
 
     async def append(self, entry: Entry) -> bool:
-        """Save the entry, and then apply it. False if another node's got there first."""
+        """Save the entry, and then apply it. False if another node appended first."""
         record, now = self.record, self._node.clock.wall()
         number, phase = record.head + 1, record.phase
         if entry["kind"] != "moved" or record.slow:
             entry["at"] = now
         body = pack(entry, number)
-        entry = unpack(body, number)  # so that a live table and a replayed one cannot differ
-        # The table's summary is saved together with the entry, so this has to look ahead.
+        entry = unpack(body, number)  # apply what was saved, exactly as a later reload will
+        # The row describes the table after the entry, so apply the entry to a copy first.
         game = self._try_out(entry) if entry["kind"] == "moved" else None
         if game and game.phase != "over" and not record.slow:
             row = Row(self.id, number, body, int(now), game.to_act, None, None)
@@ -75,8 +75,8 @@ class TableLog:
     def _try_out(self, move: Move) -> Game:
         """The game as it will be after a move, which nobody may see until it is saved.
 
-        Making each move twice costs far less than copying the game each time, so the copy is kept
-        for as long as it stays level with the real game.
+        The move is made on a copy, which is reused while it is at the same step as the real game:
+        making each move twice costs far less than copying the game each time.
         """
         real = self.record.game
         assert real

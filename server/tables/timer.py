@@ -12,13 +12,13 @@ from server.tables.presence import Presence
 from server.tables.record import Record
 
 _ROUNDING = 0.01  # an event loop's timers may be this early
-_TIME_TO_REPORT = 6.0  # in which another node finds that it cannot save a move, and says so
+_TIME_TO_REPORT = 6.0  # seconds for another node to find, and say, that it cannot save a move
 
 
 class Due(NamedTuple):
     what: Literal["bot", "clock", "deal", "freed", "back"]
-    key: int  # the step; for the last two, the sitter
-    after_wait: bool = False  # for a vote: it has holdouts, so it must first stand for a time
+    subject: int  # the sitter's id for "freed" and "back"; otherwise the step
+    after_wait: bool = False  # for a vote: it is waiting for people who have not voted
 
 
 class TableTimer:
@@ -53,7 +53,7 @@ class TableTimer:
             return
         if self._paused:
             self._paused, self._step, self._asked_since = False, -1, None
-            presence.forgive_absence()
+            presence.restart_absences()
         if record.game and record.game.step != self._step:
             self._step, self._step_since = record.game.step, now
         if not record.asked:
@@ -69,7 +69,7 @@ class TableTimer:
                 self._wait(max(seconds, at_least))
 
     def restart(self, at_least: float = 0) -> None:
-        """After downtime, which is charged to nobody."""
+        """Start every wait afresh after an outage, so that nobody loses time to it."""
         self._paused = True
         self.stop()
         self.update(at_least)
@@ -82,13 +82,15 @@ class TableTimer:
     def _in_lobby(self) -> Iterator[tuple[float, Due]]:
         record, away = self._record, self._presence.away_since
         grace, now = self._node.settings.lobby_grace, self._node.clock.now()
-        if len(record.sitters) == record.seats and not away:  # a rematch: others deal as they fill
+        # Only a rematch can be full and still in its lobby. Any other table starts when it fills.
+        if len(record.sitters) == record.seats and not away:
             yield 0, Due("deal", 0)
         if len(record.sitters) > 1 and any(s.id in record.asked for s in record.sitters):
             yield self._vote("deal", grace)
         for sitter in record.people:
-            # A private table's host may be sending the invite from this very phone, and a player's
-            # seat at a rematch would only be held for them again.
+            # Two kinds of absent people keep their seats: a private table's host, who may have
+            # switched apps to send the invite, and at a rematch anyone with a key, whom a notice
+            # can call back.
             keeps_seat = (
                 sitter.player if record.series else sitter is record.host and not record.public
             )
@@ -100,7 +102,7 @@ class TableTimer:
         if (mover := record.mover) is None:
             return
         if mover.stand_in and mover.id not in self._presence.away_since:
-            yield 0, Due("back", mover.id)  # their node was cut off, and is back
+            yield 0, Due("back", mover.id)  # they only seemed away, while their node was cut off
         elif record.is_played_by_bot(mover):
             yield settings.bot_delay, Due("bot", self._step)
         elif record.asked:
@@ -109,7 +111,7 @@ class TableTimer:
             yield record.clock_seconds, Due("clock", self._step)
 
     def _vote(self, what: Literal["bot", "deal"], patience: float) -> tuple[float, Due]:
-        """A vote is carried once no holdout is left, or it has waited long enough for them."""
+        """A vote passes once everyone has voted, or after `patience` seconds without the rest."""
         if not self._presence.holdouts():
             return 0, Due(what, self._step)
         assert self._asked_since is not None
@@ -127,9 +129,9 @@ class TableTimer:
         if left > _ROUNDING:
             self._wait(left)
         elif remote and not self._deferred:
-            # The mover's own node keeps their time, since it knows of any downtime that they have
-            # had. This node waits the whole time once more and then steps in, so that a player
-            # cannot stall for ever by moving from node to node.
+            # Leave the timeout to the mover's own node, which knows of any outage that they had.
+            # But act after one more full clock, so that a player cannot stall for ever by moving
+            # from node to node.
             self._deferred = True
             self._wait(max(self._record.clock_seconds or 0, _TIME_TO_REPORT))
         else:

@@ -1,7 +1,7 @@
 """Going on without someone: the decisions that depend on who is connected, and on time.
 
-The request of the last holdout carries a vote here. If that person goes or never answers, the
-table's timer carries it.
+A holdout is someone who has a vote and has not cast it. A vote passes here, when the last holdout
+asks too. If that person goes or never answers, timer.py passes it instead.
 """
 
 from protocol.client_messages import BotLevel
@@ -20,8 +20,8 @@ def start(table: Table, sitter: Sitter | None) -> Entry | None:
     missing = bool(
         record.series and (record.held or (table.presence.away_since and not record.slow))
     )
-    by_right = sitter is record.host and not missing
-    if not by_right and (wait := _wait_in_lobby(table, sitter)):
+    needs_no_vote = sitter is record.host and not missing
+    if not needs_no_vote and (wait := _wait_in_lobby(table, sitter)):
         if record.held:
             raise refusal("too_early", "seats are held for the others", wait, "seats_held")
         if missing:
@@ -29,7 +29,11 @@ def start(table: Table, sitter: Sitter | None) -> Entry | None:
         raise refusal("not_host", "only the host can start the game just yet", wait)
     if len(record.sitters) < 2:
         raise refusal("too_few_players", "a game needs two players: wait for one, or add a bot")
-    return {"kind": "started"} if by_right or _carries(table, sitter) else _vote(table, sitter)
+    return (
+        {"kind": "started"}
+        if needs_no_vote or _is_last_to_vote(table, sitter)
+        else _vote(table, sitter)
+    )
 
 
 def add_bot(table: Table, sitter: Sitter | None, level: BotLevel) -> Entry:
@@ -39,7 +43,7 @@ def add_bot(table: Table, sitter: Sitter | None, level: BotLevel) -> Entry:
     if sitter is None or (sitter is not record.host and wait != 0):
         raise refusal("not_host", "only the host can do that", wait)
     decisions.check_lobby(record)
-    decisions.check_room(record)
+    decisions.check_change_limit(record)
     if (seat := record.free_seat()) is None:
         if not record.held:
             raise refusal("table_full", "every seat is taken")
@@ -63,16 +67,20 @@ def stand_in(table: Table, asker: Sitter, seat: int) -> Entry | None:
     away = table.presence.away_for(sitter)
     if away is not None and away >= patience and record.changes < decisions.MAX_CHANGES:
         return {"kind": "stand_in", "member": sitter.id}
-    # This goes for someone who is away too, or they could stall by reconnecting now and then.
+    # Time spent deciding counts even if they are away, or they could stall by reconnecting often.
     deciding = sitter is record.mover and not record.clock_seconds
     waited = table.timer.deciding_for if deciding else None
     if waited is not None and waited >= patience:
-        return table.bots.move(timed_out=False) if _carries(table, asker) else _vote(table, asker)
+        return (
+            table.bots.move(timed_out=False)
+            if _is_last_to_vote(table, asker)
+            else _vote(table, asker)
+        )
     if waits := [
         patience - so_far for so_far in (away, waited) if so_far is not None and so_far < patience
     ]:
         raise refusal("too_early", f"seat {seat} has not been waited for long enough", min(waits))
-    decisions.check_room(record)
+    decisions.check_change_limit(record)
     if record.clock_seconds:
         text = f"seat {seat} is connected, and the clock moves for whoever is slow"
         raise refusal("not_allowed", text, reason="clock_runs")
@@ -87,7 +95,7 @@ def _wait_in_lobby(table: Table, sitter: Sitter) -> float:
     return max(0, sitter.seated_at + patience - node.clock.wall())
 
 
-def _carries(table: Table, asker: Sitter) -> bool:
+def _is_last_to_vote(table: Table, asker: Sitter) -> bool:
     return all(holdout is asker for holdout in table.presence.holdouts())
 
 

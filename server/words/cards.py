@@ -17,13 +17,13 @@ def catalogue(deck: Deck, language: str | None = None) -> Catalogue:
 
 
 def card_name(book: Phrasebook, card: Card) -> str:
-    """The deck's own name in this language, or else ours for a built-in card of that name."""
+    """The card's name in this language: from its deck, or from a built-in card of that name."""
     if name := card.get("names", {}).get(book.language):
         return name
     if card["kind"] == "coin" and card["name"] == f"Coin {card['value']}":
         return book.text("coin.name", value=card["value"])
-    ours = _built_in_names().get(card["name"], {})
-    return ours.get(book.language, card["name"])
+    built_in_names = _built_in_names().get(card["name"], {})
+    return built_in_names.get(book.language, card["name"])
 
 
 def card_label(book: Phrasebook, card: Card) -> str:

@@ -74,6 +74,9 @@ def _answers(book: Phrasebook, deck: Deck, field: str, values: tuple[Any, ...]) 
 
 @lru_cache(maxsize=1024)
 def _chances(guesses: tuple[tuple[Colour | None, ...], ...], left: int) -> list[int]:
-    """In percent. At most 27 combinations are left, so no chance is rounded to 0 or to 100."""
+    """Each guess's chance in percent. `left` has a bit for each combination still possible.
+
+    There are at most 27, so no chance is rounded to 0 or to 100.
+    """
     each = 100 / left.bit_count()
     return [round(each * (left & matching(len(guess), *guess)).bit_count()) for guess in guesses]

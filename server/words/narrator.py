@@ -1,4 +1,4 @@
-"""Adds words to a message that is already redacted, so they cannot tell more than it does."""
+"""Adds words to a message that is already redacted, so the words cannot leak a secret."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -19,7 +19,7 @@ _FEW_ENOUGH_TO_LIST = 8
 
 
 class Narrator:
-    """`names` are the players', by seat. What it returns shares parts: do not edit it."""
+    """`names` are the players', by seat. Results share cached parts: do not edit them."""
 
     def __init__(self, language: str, deck: Deck, names: Sequence[str]) -> None:
         self._book, self._deck, self._names = phrasebook(language), deck, names

@@ -50,8 +50,8 @@ def choose_language(tag: str) -> str:
 def fill(phrase: str, values: Mapping[str, Value]) -> Sentence:
     """Only the phrase is searched for fields, so a player may be called `{name}`."""
     sentence: Sentence = []
-    for index, stretch in enumerate(_stretches(phrase)):
-        value = values[stretch] if index % 2 else stretch
+    for index, text in enumerate(_split_at_fields(phrase)):
+        value = values[text] if index % 2 else text
         for piece in value if isinstance(value, list) else (value,):
             if isinstance(piece, str) and sentence and isinstance(sentence[-1], str):
                 sentence[-1] += piece
@@ -65,10 +65,10 @@ def plain(sentence: Sentence) -> str:
 
 
 def fields(phrase: str) -> list[str]:
-    return _stretches(phrase)[1::2]
+    return _split_at_fields(phrase)[1::2]
 
 
 @cache
-def _stretches(phrase: str) -> list[str]:
-    """The phrase's own words and the names of its fields, in turn."""
+def _split_at_fields(phrase: str) -> list[str]:
+    """Literal text at the even indices, and the names of fields at the odd ones."""
     return _FIELD.split(phrase)

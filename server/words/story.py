@@ -15,7 +15,7 @@ _NOBODY = -1  # for an event with no seat, since None would match a reader who i
 
 
 def tell(naming: Naming, events: list[Event], resigned: Iterable[int] = ()) -> list[Event]:
-    """The same events, with their words. `resigned` is who has resigned by the last of them."""
+    """The same events, with their words. `resigned` has the seats that had resigned by the end."""
     played_by_bots = set(resigned) - {e["seat"] for e in events if e["kind"] == "resigned"}
     told, stand_in = [], None
     for event in events:

@@ -112,12 +112,8 @@ class Postgres(Database):
                 connection.terminate()
         except (Unavailable, *FAILURES) as problem:
             raise CannotOpen(f"cannot use the PostgreSQL database: {describe(problem)}") from None
-        except (
-            ValueError,
-            LookupError,
-            OverflowError,
-        ):
-            # Their own text may quote a part of the password.
+        except (ValueError, LookupError, OverflowError):
+            # Leave out the exception's text, which may quote a part of the password.
             raise CannotOpen("that is not a valid PostgreSQL URL") from None
         check_version(version, "the PostgreSQL database", may_be_older=False)
         return cls(url)

@@ -90,7 +90,7 @@ class PostgresPeers(Peers):
         self._to_send.set()
 
     def say(self, table: int, chat: Chat) -> None:
-        # PostgreSQL delivers equal notifications only once, so each line gets a count.
+        # PostgreSQL merges equal notifications, so `count` makes each line's different.
         self._chats.append(self._note(table=table, chat=chat, count=len(self._chats)))
         self._to_send.set()
 

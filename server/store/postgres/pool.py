@@ -14,8 +14,8 @@ from server.store.queues import CallQueue
 TIMEOUT = 3.0
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
-# PgBouncer would refuse these as start-up parameters. Sequential scans are off because a plan
-# made while the tables were small would go on scanning them when they are not.
+# These are sent after connecting, as PgBouncer refuses them as start-up parameters. Sequential
+# scans are off because a plan made while the tables were small would be kept once they are large.
 _SETTINGS = f"""
 SET search_path = ladri; SET statement_timeout = {int(TIMEOUT * 1000 * 0.8)};
 SET enable_seqscan = off; SET jit = off
@@ -27,7 +27,7 @@ async def connect(url: str) -> "asyncpg.Connection[Any]":
     connection = None
     try:
         async with asyncio.timeout(TIMEOUT):
-            # Of several hosts, a standby would answer, and then refuse every move.
+            # If the URL names several hosts, skip any standby: it would refuse every move.
             connection = await asyncpg.connect(url, target_session_attrs=cast(Any, "read-write"))
             await connection.execute(_SETTINGS)
     except BaseException as problem:

@@ -1,10 +1,10 @@
 """The database of a single server: a SQLite file, used from one thread.
 
-A batch of moves goes straight to the thread. Other calls queue first, so that it finds at most one
-call from each queue ahead of it.
+A batch of moves goes straight to the thread. Other calls queue first, so that a batch finds at
+most one call from each queue ahead of it.
 
 Each statement run and each row fetched gives up the GIL, and must win it back from a busy event
-loop. So many rows are written by one statement, and are read as one row.
+loop. To do that less often, one statement writes many rows, and a query returns all rows as one.
 """
 
 import asyncio
@@ -79,8 +79,8 @@ class Sqlite(Database):
         self._opened = ExitStack()
         self._reads, self._other_writes = CallQueue(1), CallQueue(1)
         self._one_row_queries: dict[str, str] = {}
-        self._may_have_scraps = True
-        self._has_moved = True  # whether any table has, since the last minute's scrub
+        self._may_have_remnants = True
+        self._was_active = True  # whether an entry was appended since the last routine scrub
 
     @classmethod
     async def open(cls, path: Path, as_visitor: bool) -> Self:
@@ -153,7 +153,7 @@ class Sqlite(Database):
                 self._summarise([(row.table, row.at, row.summary) for row in saved if row.summary])
             return all_saved
 
-        self._has_moved = True
+        self._was_active = True
         return await self.run(work)
 
     async def add_chat(self, rows: list[ChatRow]) -> None:
@@ -167,15 +167,15 @@ class Sqlite(Database):
     async def scrub(self, *, erased: bool) -> None:
         """Give free pages back, and empty the `-wal` file, which holds old copies of pages.
 
-        Deleted rows are zeroed, but a row that SQLite had moved can leave a scrap in the unused
-        part of its old page. Only rewriting the file removes those, and moves would wait for that,
-        so it is done after a minute with no move.
+        Deleted rows are zeroed, but a row that SQLite had moved can leave a remnant in the unused
+        part of its old page. Only rewriting the file removes remnants. A rewrite delays moves, so
+        it is done after a minute with no move.
         """
         rewrite = False
         if erased:
-            self._may_have_scraps = True
+            self._may_have_remnants = True
         else:
-            rewrite, self._has_moved = self._may_have_scraps and not self._has_moved, False
+            rewrite, self._was_active = self._may_have_remnants and not self._was_active, False
 
         def work() -> None:
             execute = self.connection.execute
@@ -183,7 +183,7 @@ class Sqlite(Database):
             with suppress(sqlite3.OperationalError):
                 if rewrite and execute("PRAGMA page_count").fetchone()[0] <= _MOST_PAGES_REWRITTEN:
                     execute("VACUUM")
-                    self._may_have_scraps = False
+                    self._may_have_remnants = False
                 self.connection.executescript(
                     "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)"
                 )
@@ -197,7 +197,7 @@ class Sqlite(Database):
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
         except sqlite3.Error as problem:
             name = getattr(problem, "sqlite_errorname", "")
-            # These come after the commit record was written, and recovery might find it.
+            # These errors can come after the commit record is written, so the write may survive.
             if name.startswith(("SQLITE_IOERR_FSYNC", "SQLITE_IOERR_DIR", "SQLITE_IOERR_SHM")):
                 raise Uncertain(str(problem)) from None
             raise (if_corrupt if "CORRUPT" in name else Unavailable)(str(problem)) from None

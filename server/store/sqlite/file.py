@@ -9,12 +9,12 @@ from server.monitoring import log
 from server.store.base import CannotOpen, InUse, check_version
 from server.store.sqlite.schema import APPLICATION_ID, migrate
 
-# pathlib raises the last two, for an unknown user's home folder and for a NUL in a path.
+# pathlib raises RuntimeError for an unknown user's home folder, and ValueError for a NUL in a path.
 FILE_ERRORS = (OSError, sqlite3.Error, RuntimeError, ValueError)
 
 BUSY_TIMEOUT = 0.5  # how long the server waits for another program's write lock
 
-_OLDEST = (3, 30)
+_OLDEST_SQLITE = (3, 30)
 _INCREMENTAL = 2
 
 
@@ -70,7 +70,7 @@ def cause_of(problem: Exception) -> str:
 def _check_library() -> None:
     with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.OperationalError):
         db.execute("SELECT json('0')")  # before 3.38, a build could leave these functions out
-        if sqlite3.sqlite_version_info >= _OLDEST:
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE:
             return
     raise CannotOpen(
         f"ladri needs SQLite 3.30 or later with its JSON functions, and this Python has "

@@ -162,7 +162,7 @@ async def test_with_no_server_an_order_is_withdrawn(db, admin, monkeypatch):
     store = await open_store(db)
     await make(store, "ABCD2345")
     await store.close()
-    monkeypatch.setattr(orders, "_TO_TAKE", 0)
+    monkeypatch.setattr(orders, "_TAKE_TIMEOUT", 0)
     assert "no server is running" in await admin("close", "ABCD2345", status=1)
     assert await sql(db, "SELECT code FROM tables UNION ALL SELECT id FROM orders") == [
         ("ABCD2345",)

@@ -121,7 +121,7 @@ async def test_a_silent_service_holds_up_neither_another_browser_nor_the_servers
     notices, anna, subscribe, monkeypatch
 ):
     monkeypatch.setattr(sender, "_MAX_UNDER_WAY", 2)
-    monkeypatch.setattr(sender, "_LAST_CHANCE", 0)
+    monkeypatch.setattr(sender, "_CLOSE_TIMEOUT", 0)
     silent, other = await subscribe(), await subscribe()
     silent.answers += [asyncio.Future() for _ in range(3)]
     for code in "ABC":
