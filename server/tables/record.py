@@ -330,6 +330,10 @@ class Record:
             if sitter.token:
                 self._unseat(sitter, {"kind": "left", "member": sitter.id})
             sitter.name, sitter.player, sitter.address, sitter.forgotten = name, None, None, True
+        # Otherwise the summary would go on listing this table among the player's games.
+        self.former = tuple(
+            replace(each, player=None) if each.player in players else each for each in self.former
+        )
         for seat, invitation in self.invitations.items():
             if invitation.player in players:
                 self.invitations[seat] = Invitation(name, None, None, 0, declined=True)

@@ -285,3 +285,13 @@ async def test_someone_banned_is_sent_away_and_kept_out(server, clients):
     await anna.see(1, connected=False)
     assert await bruno.refused("resume", table=anna.table, token=bruno.token) == "not_allowed"
     assert await bruno.refused("create", name="B", seats=2, key=BRUNO) == "not_allowed"
+
+
+async def test_being_forgotten_reaches_more_games_than_one_list_has(server, clients, monkeypatch):
+    monkeypatch.setattr("server.store.players.MAX_GAMES", 1)
+    games = [await played(server, clients, ANNA, key) for key in (BRUNO, CARLA)]
+    asker = await clients.connect(server)
+    await asker.ask("forget_me", "done", key=ANNA)
+    for anna, _ in games:
+        replay = (await asker.ask("get_replay", "replay", table=anna.table))["replay"]
+        assert replay["players"][0] == "?"
