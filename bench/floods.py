@@ -56,7 +56,7 @@ def flood(name: str, target: Target, seconds: float, begun: Event) -> None:
         )
         os._exit(0)
 
-    # A real one has a machine of its own, and takes no core from the server or the other players.
+    # Run only when a core is idle, since a real flood comes from a machine of its own.
     os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     run(main())
 
@@ -79,7 +79,7 @@ async def _repeat(socket: ClientConnection, *messages: Message, rate: float = PE
 
 
 def _saying(*messages: Message, first: Message | None = None) -> Flood:
-    """An empty `table` stands for the finished game's."""
+    """A flood that repeats these messages. An empty `table` becomes the finished game's code."""
 
     async def say(target: Target, number: int) -> None:
         socket = await open_socket(target.url, MSGPACK, target.address)

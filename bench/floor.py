@@ -24,7 +24,7 @@ async def converse(player: ServerConnection) -> None:
     with suppress(ConnectionClosed):
         await player.send(FRAME)
         async for _ in player:
-            for each in table:  # one by one, since real views differ
+            for each in table:  # Write to each in turn, as a server must when views differ.
                 broadcast([each], FRAME)
 
 

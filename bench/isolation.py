@@ -77,7 +77,7 @@ def main(
 
 
 async def _settle(url: str, connections: int) -> None:
-    """Wait out what a flood has left queued, or the next would be that of two addresses."""
+    """Wait until the last flood's connections have gone, so that floods do not overlap."""
     while f"ladri_connections {connections}.0" not in (await get(url, "/metrics")).decode():
         await asyncio.sleep(0.5)
     await asyncio.sleep(2)

@@ -234,7 +234,7 @@ def nodes(db: str, tables: int, seconds: float) -> None:
 
 
 async def _stagger(tables: Sequence[Table]) -> None:
-    """So that every stage of a game is being played at every moment."""
+    """Play each table to a random step, so that all stages of a game are measured at once."""
 
     async def play(table: Table) -> None:
         for _ in range(random.randrange(table.length)):

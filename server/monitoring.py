@@ -14,7 +14,7 @@ log.addHandler(logging.NullHandler())
 
 
 def type_and_place(problem: BaseException) -> str:
-    """For the log. The exception's message is left out: that could name a hidden card."""
+    """Describe an exception for the log, without its message, which could name a hidden card."""
     places = [
         f"{Path(frame.f_code.co_filename).name}:{line}"
         for frame, line in walk_tb(problem.__traceback__)

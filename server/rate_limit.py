@@ -18,14 +18,14 @@ class TokenBucket:
         return max(0.0, self._full_at - now - (self.burst - 1) / self.per_second - 1e-9)
 
     def spend(self, now: float, tokens: float = 1) -> None:
-        """It may be overdrawn, which lengthens the wait."""
+        """Take tokens, even if there are too few: the debt then lengthens `wait`."""
         self._full_at = max(self._full_at, now) + tokens / self.per_second
 
     def refund(self) -> None:
         self._full_at -= 1 / self.per_second
 
     def forgive(self, now: float) -> None:
-        """Leave it one token, however far it was overdrawn."""
+        """Write off any debt, so that there is a token to spend now."""
         self._full_at -= self.wait(now)
 
     def is_full(self, now: float) -> bool:
@@ -37,7 +37,7 @@ class BucketsByAddress:
 
     def __init__(self, per_second: float, burst: float, clock: Clock) -> None:
         self._per_second, self._burst, self._clock = per_second, burst, clock
-        self._buckets: dict[str, TokenBucket] = {}  # the latest to spend come last
+        self._buckets: dict[str, TokenBucket] = {}  # in the order in which they last spent
 
     def wait(self, address: str | None) -> float:
         bucket = self._buckets.get(address) if address else None
@@ -50,7 +50,7 @@ class BucketsByAddress:
         bucket = buckets.pop(address, None) or TokenBucket(self._per_second, self._burst)
         bucket.spend(now, tokens)
         buckets[address] = bucket
-        # A full bucket is the same as none, so each spending may drop one that is no longer needed.
+        # To bound memory, drop the oldest bucket if it has refilled, or if there are too many.
         oldest = next(iter(buckets))
         if buckets[oldest].is_full(now) or len(buckets) > _MAX_ADDRESSES:
             del buckets[oldest]

@@ -24,8 +24,8 @@ from server.rate_limit import BucketsByAddress
 
 T = TypeVar("T")
 
-# The only two estimates, in milliseconds, for what happens where we cannot measure it: in the event
-# loop itself, in the store's thread, and in asyncio's TLS.
+# These are the only two estimates, in milliseconds. They stand for work that we cannot time: in the
+# event loop itself, in the store's thread, and in asyncio's TLS.
 _COST_OF_A_TURN = 0.1
 COST_OF_TLS_HANDSHAKE = 2.0
 
@@ -44,7 +44,7 @@ class WorkQueue:
     _AT_ONCE = 4
 
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
-        self.moves_under_way = 0  # those that go before this queue's work
+        self.moves_under_way = 0  # While there are any, this queue has no spare time.
         self._clock = clock
         self._budgets = BucketsByAddress(ms_per_second, 1 + ms_per_second * _BURST_SECONDS, clock)
         self._running = WeakValueDictionary[str, asyncio.Semaphore]()
@@ -54,8 +54,8 @@ class WorkQueue:
         self._load, self._load_read_at = 0.0, (clock.now(), clock.cpu())
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
-        """Do the work in its turn, at its address's cost. It must not itself call `run`."""
-        with closing(work):  # in case we are cancelled before it has begun
+        """Wait for a turn, do the work, and charge the address. The work must not call `run`."""
+        with closing(work):  # This discards the work if we are cancelled before it has begun.
             if address is None:
                 await self.turn(None)
                 return await work
@@ -64,7 +64,7 @@ class WorkQueue:
                 return await self._measured(address, work)
 
     def turn(self, address: str | None) -> asyncio.Future[None]:
-        """Done once the address may do a piece of work."""
+        """A future that resolves when the address may do a piece of work."""
         turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         if address not in self._waiting:
             self._waiting[address] = deque()
@@ -73,7 +73,7 @@ class WorkQueue:
         return turn
 
     def measuring(self, address: str | None) -> AbstractContextManager[None]:
-        """Charge for a `with` block, which must not await anything."""
+        """Charge the address for the time of a `with` block, which must not await anything."""
         return _Stopwatch(self, address) if address else _FREE
 
     def charge(self, address: str | None, milliseconds: float) -> None:
@@ -96,7 +96,7 @@ class WorkQueue:
             try:
                 yield awaited
                 advance = partial(work.send, None)
-            except BaseException as thrown:  # what it awaited has failed, or we are cancelled
+            except BaseException as thrown:  # Pass a failure or a cancellation on to the work.
                 advance = partial(work.throw, thrown)
 
     def _line_up(self, address: str | None) -> None:
@@ -105,7 +105,7 @@ class WorkQueue:
             self._clock.call_later(min(wait, _LOOK_AGAIN), partial(self._line_up, address))
             return
         if wait:
-            self._budgets.forgive(address)  # Nobody else wanted that time.
+            self._budgets.forgive(address)  # Spare time is free, so its debt is written off.
         self._ready.append(address)
         if not self._giving or self._giving.done():
             self._giving = asyncio.create_task(self._give_turns())
@@ -136,7 +136,7 @@ class MoveQueue(WorkQueue):
     So a move never waits behind the pages and replays that its neighbours have asked for.
     """
 
-    _BUSY = 0.85  # Above the other queue's, so that moves get the spare time first.
+    _BUSY = 0.85  # This is above WorkQueue's, so that moves get the spare time first.
     _AT_ONCE = 16
 
     def __init__(self, ms_per_second: float, clock: Clock, ahead_of: WorkQueue) -> None:
@@ -157,7 +157,7 @@ class MoveQueue(WorkQueue):
 
 
 class _Stopwatch:
-    """It reads the wall clock, since reading the CPU clock is a system call, and slow."""
+    """Times a block by the wall clock, since reading the CPU clock is a slow system call."""
 
     def __init__(self, queue: WorkQueue, address: str) -> None:
         self._queue, self._address = queue, address

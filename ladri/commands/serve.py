@@ -84,7 +84,7 @@ def _networks(
 
 
 def _password(ctx: object, param: object, text: str | None) -> str | None:
-    # An empty one is more likely an unset shell variable than a wish for an open server.
+    # An empty password is more likely an unset shell variable than a wish for an open server.
     if text is not None and not 1 <= len(text.strip()) <= 256:
         raise click.BadParameter("it must have 1 to 256 characters")
     return text

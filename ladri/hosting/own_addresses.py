@@ -11,7 +11,7 @@ _INWARD = ("docker", "br-", "bridge", "virbr", "vmnet", "vboxnet", "lxc", "lxd",
 
 
 def own_addresses() -> list[str]:
-    """As they stand in a URL, the likeliest first. Empty on a machine with no network."""
+    """The addresses, written as in a URL, the likeliest first. Empty with no network."""
     found = [
         (adapter.nice_name, ip.ip if isinstance(ip.ip, str) else ip.ip[0])
         for adapter in ifaddr.get_adapters()

@@ -44,7 +44,7 @@ class Tunnel:
         self._output = output
 
     async def ended(self) -> None:
-        """Must be awaited throughout, since cloudflared would block on output that is not read."""
+        """Read until cloudflared exits. Always await this, or it would block on a full pipe."""
         while await self._read():
             pass
 
@@ -82,7 +82,7 @@ def find_cloudflared() -> str:
 
 @asynccontextmanager
 async def quick_tunnel(program: str, port: int) -> AsyncIterator[Tunnel]:
-    """For the length of the block. Raises TunnelError."""
+    """Keep a tunnel open for the length of the block. Raises TunnelError."""
     with TemporaryDirectory() as folder:
         # Without this it reads the user's own configuration, whose rules may send guests a 404.
         config = Path(folder, "config.yml")

@@ -31,7 +31,7 @@ class AddressReader:
         self._warnings: set[str] = set()
 
     def of_socket(self, peer: str) -> str | None:
-        """Before any header has been read. A proxy speaks for many, so it is exempt until then."""
+        """The address before any header is read. A proxy carries many clients, so it is exempt."""
         ip = _parse(peer)
         return None if ip.is_loopback or self._trusts(ip) else _address(ip)
 
@@ -74,7 +74,7 @@ class AddressReader:
 
 
 class SocketCount:
-    """How many sockets each address has at some stage."""
+    """Counts each address's sockets, up to a limit."""
 
     def __init__(self, most_per_address: int) -> None:
         self.by_address = Counter[str | None]()
@@ -108,10 +108,10 @@ class Guesses:
 
     @contextmanager
     def trying(self, address: str | None, with_proof: bool = False) -> Iterator[None]:
-        """Around a request that may be a guess. An address that has none left learns nothing more.
+        """Wrap a request that may be a guess. Count it if wrong, and refuse it if none are left.
 
         A request `with_proof` succeeds only with a token or a key, which nobody can guess. It is
-        tried all the same, so that a neighbour's guessing locks nobody out of their seat.
+        tried even then, so that a neighbour's guessing locks nobody out of their seat.
         """
         wait, text = self._left.wait(address), "too many wrong guesses: wait a little"
         if wait and not with_proof:

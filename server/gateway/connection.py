@@ -1,4 +1,4 @@
-"""The bytes of one client's socket, which are read no faster than its address may work."""
+"""The bytes of one client's socket, read only as fast as its address's budget allows."""
 
 import asyncio
 from typing import cast
@@ -13,7 +13,9 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, address: str | None, queue: WorkQueue, max_outbox: int) -> None:
         self.address = address
-        self.queue = queue  # where its reading waits, and its reading and writing are charged
+        self.queue = (
+            queue  # Reads take turns in this queue, and reads and writes are charged there.
+        )
         self.unread = bytearray()
         self.is_open = False
         self.is_backed_up = False  # The client has left over `max_outbox` bytes unread.
@@ -40,7 +42,7 @@ class Connection(asyncio.Protocol):
                 self.transport.write(data)
 
     def stop_writing(self) -> None:
-        """Close only our half if we can: a full close could reset what is still on its way."""
+        """Close only the sending half if possible: a full close can discard the last response."""
         if self.transport.is_closing():
             return
         if self._at_end or not self.transport.can_write_eof():
@@ -83,7 +85,7 @@ class Connection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.is_open, self._at_end = False, True
         if exc and len(self.unread) > _BYTES_AT_ONCE:
-            self.unread.clear()  # It is a flood, whose sender has not waited for the answers.
+            self.unread.clear()  # Drop a flood whose sender has reset the connection.
         self._wake()
 
     def pause_writing(self) -> None:

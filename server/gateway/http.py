@@ -19,7 +19,7 @@ class BadRequest(Exception):
 
 
 async def read_request(connection: Connection) -> Request:
-    """Any body is left unread. Raises BadRequest.
+    """Read the request line and headers, but no body. Raises BadRequest.
 
     `websockets` has a parser too, but it drops a request with a body and refuses a big cookie.
     """
@@ -55,7 +55,7 @@ def _for_websockets(request: h11.Request) -> Request:
 
 
 def header(headers: Headers, name: str) -> str:
-    """All its values, with commas between. Empty if there are none."""
+    """All the header's values, with commas between. Empty if there are none."""
     return ",".join(headers.get_all(name))
 
 

@@ -33,7 +33,7 @@ def bind(host: str | None, port: int) -> list[socket.socket]:
     except (OSError, UnicodeError):
         raise CannotStart("other", f"cannot listen on {host}: no such host") from None
     addresses = sorted({(family, str(address[0])) for family, _, _, _, address in found})
-    tries = 1 if port else 10  # a port that is free for IPv4 may be taken for IPv6
+    tries = 1 if port else 10  # A port picked for IPv4 may be taken for IPv6: then pick again.
     while True:
         try:
             return _bind_all(addresses, port)

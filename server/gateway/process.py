@@ -12,7 +12,7 @@ from server.gateway.settings import Settings
 from server.monitoring import log, type_and_place
 
 # With Python's own thresholds, the cycle collector stops a server of 10,000 players for 0.1 s every
-# few seconds. With these it runs about once in 2,000 closed connections.
+# few seconds. These make it run only when a good deal of garbage has built up.
 _GC_THRESHOLDS = 50_000, 2, 2
 
 
@@ -47,7 +47,7 @@ def _fastest_loop() -> asyncio.AbstractEventLoop:
 
 
 def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """The default handler would print the objects involved, and a traceback."""
+    """Log one line. asyncio's own handler would print objects that may hold secrets."""
     problem = context.get("exception")
     if not isinstance(problem, ConnectionError):
         cause = type_and_place(problem) if problem else "unknown"

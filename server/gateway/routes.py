@@ -35,7 +35,8 @@ class Routes:
         if request.method not in ("GET", "HEAD"):
             allowed = {"Allow": "GET, HEAD"}
             return plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD.", allowed)
-        if "#" in request.path:  # A proxy's rules would stop reading there, and we would not.
+        # A proxy's access rules stop reading at a "#", so a path with one could slip past them.
+        if "#" in request.path:
             return plain(HTTPStatus.BAD_REQUEST, "A request's target has no fragment.")
         answer = await self._route(request, peer, address)
         if request.method == "HEAD":
@@ -87,9 +88,9 @@ async def _specification() -> dict[str, bytes]:
 
 @cache
 def _documents() -> dict[str, bytes]:
-    """Making them takes a second of CPU, so it is left until someone asks, and to another process.
+    """Generate the schemas, which takes a second of CPU, in another process when first asked.
 
-    In a thread of this one it would compete with the games for the GIL.
+    A thread would compete with the games for the GIL.
     """
     printed = subprocess.check_output([sys.executable, "-P", "-m", "protocol.specification"])
     return {name: text.encode() for name, text in json.loads(printed).items()}

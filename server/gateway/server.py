@@ -36,7 +36,7 @@ __all__ = ["CannotStart", "Server", "running"]
 
 _REQUEST_TIMEOUT = 10.0  # for TLS and the HTTP request
 _ANSWER_TIMEOUT = 60.0  # A whole class may be loading the page over one slow link.
-_SOCKETS_FOR_HTTP = 64  # WebSockets may not use these, so that a full server can still say so.
+_SOCKETS_FOR_HTTP = 64  # Reserved, so that a full server can still answer with HTTP 503.
 
 
 @asynccontextmanager
@@ -135,6 +135,7 @@ class Server:
             self._opening[task] = None
             task.add_done_callback(self._forget)
             await asyncio.sleep(0)
+            # When files run short, the oldest unfinished handshake makes room.
             if len(self._tasks) > self._max_sockets and self._opening:
                 self.metrics.dropped.labels("files").inc()
                 next(iter(self._opening)).cancel()
@@ -151,7 +152,7 @@ class Server:
             return
         connection = Connection(address, self.node.work, self.settings.max_outbox)
         try:
-            with suppress(OSError):  # A timeout is one too.
+            with suppress(OSError):  # This includes TimeoutError.
                 with self.handshakes.counting(address):
                     websocket = await self._handshake(accepted, connection, peer)
                 if websocket:
@@ -165,7 +166,7 @@ class Server:
             await self.node.work.turn(connection.address)
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         except BaseException:
-            accepted.close()  # It has no transport yet that would close it.
+            accepted.close()  # No transport owns the socket yet.
             raise
         if self._tls:
             self.node.work.charge(connection.address, COST_OF_TLS_HANDSHAKE)

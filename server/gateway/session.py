@@ -21,10 +21,10 @@ from server.words import translate
 from server.work_queue import MoveQueue
 
 _CHATS_PER_SECOND, _CHAT_BURST = 1, 10
-# A session takes its messages in order. If a player's ping or chat waited with the other requests,
-# so would the move that follows it.
+# From a seated client, these use the queue for moves. Messages are handled in order, so a ping or
+# a chat line that waited in the other queue would delay the move behind it.
 _PART_OF_PLAY = ("act", "ping", "chat")
-_NEED_PROOF = ("resume", "rematch", "decline")  # They take a token or a key.
+_NEED_PROOF = ("resume", "rematch", "decline")  # These succeed only with a token or a key.
 
 
 class Session:
@@ -58,6 +58,7 @@ class Session:
                     continue
                 queue = connection.queue if message["type"] in _PART_OF_PLAY else requests
                 if not await queue.run(socket.address, self._answer(message)):
+                    # A refused client waits a turn, so that illegal moves cannot jump the queue.
                     await requests.turn(socket.address)
                 connection.queue = requests if self._client.seat is None else self._moves
         finally:
@@ -65,12 +66,13 @@ class Session:
             self._handlers.disconnect(self._client)
 
     async def _answer(self, message: ClientMessage) -> bool:
-        """False if it was refused."""
+        """Handle a message, or send its error. Returns False for an error."""
         socket = self._socket
         try:
             if message["type"] == "act":
                 await self._handlers.handle(self._client, message)
-                socket.rate.refund()  # This pays for a repeat, as clients may send a move twice.
+                # A move earns a token, so a client that sends every move twice is never limited.
+                socket.rate.refund()
             elif limited := self._check_rate():
                 raise limited
             else:
@@ -107,10 +109,10 @@ class Session:
     def _check_password(self, message: Create | ListTables) -> None:
         if not (password := self._settings.password):
             return
-        if not (given := message.get("password")):  # That is no guess: the client has yet to ask.
+        if not (given := message.get("password")):  # A missing password costs no guess.
             raise refusal("bad_password", "this server needs its `password` for that")
         with self._guesses.trying(self._socket.address):
-            if not secrets.compare_digest(_as_typed(given), _as_typed(password)):
+            if not secrets.compare_digest(_normalised(given), _normalised(password)):
                 raise refusal("bad_password", "that is not this server's password")
 
     def _check_rate(self) -> Refused | None:
@@ -143,11 +145,11 @@ def _what_can_be_read(codec: Codec, frame: str | bytes, malformed: Refused) -> R
 
 
 def _as_resume(join: Join) -> Resume:
-    """Clients repeat a `join` whose answer was lost. This gives the same seat, but no new one."""
+    """With no guesses left, a repeated `join` gets its own seat back, but never a new one."""
     shared = {name: value for name, value in join.items() if name in Resume.__annotations__}
     return cast(Resume, shared | {"type": "resume"})
 
 
-def _as_typed(password: str) -> bytes:
-    """Keyboards differ in how they write accents, and a phone may add a space after a word."""
+def _normalised(password: str) -> bytes:
+    """Ignore how accents are encoded, and the space that a phone adds after a word."""
     return unicodedata.normalize("NFC", password).strip().encode(errors="replace")

@@ -33,7 +33,7 @@ CLOSE_TIMEOUT = 2.0
 _MAX_UNANSWERED_PINGS = 2
 _HOST_NAME = re.compile(r"(?:wss?://)?+([A-Za-z0-9.-]{1,253})")
 _NO_FRAGMENTS = Opcode.BINARY, b""
-# The library's debug log would print frames, and so tokens. Its errors come with tracebacks.
+# The library gets a silent logger: it would log frames, which hold tokens, and tracebacks.
 _SILENT = logging.Logger("ladri.websockets", logging.CRITICAL + 1)
 
 
@@ -76,7 +76,7 @@ class Outbox:
 
 
 class WebSocket:
-    """It begins once the handshake has been answered."""
+    """A connection whose handshake has been accepted."""
 
     def __init__(
         self,
@@ -126,7 +126,7 @@ class WebSocket:
         chunks, self._unsent = self._unsent + self._protocol.data_to_send(), []
         if not chunks:
             return
-        # We look before writing, so that there is always room for one whole history of a game.
+        # The limit is checked before writing, so a long message never cuts a client that keeps up.
         if self.connection.is_backed_up:
             self._cut("slow_reader")
             return
@@ -144,7 +144,7 @@ class WebSocket:
         self._dismiss()
 
     def count_message(self) -> float:
-        """Returns how long its sender must wait, or 0 if it is within the rate."""
+        """Count a message against the rate. Returns how long to wait, or 0 if it is allowed."""
         now = self._node.clock.now()
         wait = self.rate.wait(now)
         self.rate.spend(now)
@@ -179,7 +179,7 @@ class WebSocket:
                 self.close(frames.CloseCode.INVALID_DATA, "a text frame must be UTF-8")
 
     def _ping(self) -> None:
-        # If there are unread bytes, it is we who are behind, and the client is not silent.
+        # A client whose bytes we have yet to read is not silent, so it is spared.
         if self._unanswered_pings >= _MAX_UNANSWERED_PINGS and not self.connection.unread:
             self._cut("silent")
         elif self.is_open:
@@ -199,7 +199,7 @@ class WebSocket:
 
 
 def _frame_header(text: bool, size: int) -> bytes:
-    """RFC 6455, 5.2. Having the library make each frame would add a twentieth to a move's cost."""
+    """See RFC 6455, section 5.2. The library's framing would add 5% to a move's cost."""
     first = 0x80 | (Opcode.TEXT if text else Opcode.BINARY)
     if size < 126:
         return struct.pack("!BB", first, size)

@@ -83,7 +83,7 @@ def _policy(host: str) -> str:
 
 @cache
 def _page(root: str) -> bytes:
-    """`root` is the way from the page to the prefix. It is relative, as a proxy may hide that."""
+    """`root` is the relative path from the page up to the prefix, which a proxy may hide."""
     static = root + _folder()
     links = f'<link rel="modulepreload" href="{static}/vendor/lit-html.js">'
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
@@ -92,7 +92,7 @@ def _page(root: str) -> bytes:
 
 @cache
 def _folder() -> str:
-    """Its name changes whenever a file in it does, so a browser can cache the files for good."""
+    """The static files' URL path. It holds their hash, so a browser can cache them for good."""
     return "static/" + sha256(b"".join(each.body for each in _static().values())).hexdigest()[:12]
 
 
