@@ -41,7 +41,7 @@ async def play_embedded(
     *,
     moved: bool = False,
 ) -> None:
-    """On the first of these ports that is free. `moved` is whether guests need a new invite."""
+    """Serve and play on the first free port. `moved` is whether guests need a new invite."""
     returning = seat.own_server is not None
     try:
         async with AsyncExitStack() as stack:
@@ -122,10 +122,10 @@ async def _addresses(terminal: Terminal, stack: AsyncExitStack, own: OwnServer) 
         tunnel = await stack.enter_async_context(quick_tunnel(program, own.port))
     except TunnelError as problem:
         raise UserError(words(f"tunnel.{problem.reason}", detail=problem)) from None
-    stack.callback(asyncio.create_task(_report_end(terminal, tunnel)).cancel)
+    stack.callback(asyncio.create_task(_report_tunnel_end(terminal, tunnel)).cancel)
     return [Invite.parse(tunnel.url).server]
 
 
-async def _report_end(terminal: Terminal, tunnel: Tunnel) -> None:
+async def _report_tunnel_end(terminal: Terminal, tunnel: Tunnel) -> None:
     await tunnel.ended()
     terminal.say(terminal.words("tunnel.ended", detail=tunnel.complaint))

@@ -1,4 +1,4 @@
-"""A game on the host's machine. It does not end for the guests because the host's part has."""
+"""A game on the host's machine. It goes on for the guests after the host has left it."""
 
 import asyncio
 from contextlib import suppress
@@ -23,7 +23,7 @@ _POLL = 0.2
 
 
 class HostedGame:
-    """It watches its own table as a spectator, and so knows who still needs the server."""
+    """Plays the host's seat, and also watches the table to know who still needs the server."""
 
     def __init__(self, setup: Setup, server: Server, seat: SavedSeat, own: OwnServer) -> None:
         self._server, self._seat, self._own = server, seat, own
@@ -32,7 +32,7 @@ class HostedGame:
         setup.on_seated, setup.new_token = self._watch, server.handlers.new_token
         self._watching: asyncio.Task[None] | None = None
         self._roster: Roster | None = None  # of the latest game that has begun, or the first lobby
-        # Once the host's own seat is gone, this one keeps the database for `ladri resume`.
+        # Saved once the host's own seat is gone, so that `ladri resume` still finds the database.
         self._placeholder = SavedSeat(seat.invite, seat.name, "", own_server=own)
 
     async def run(self, invite: Invite, returning: bool) -> None:
@@ -87,11 +87,11 @@ class HostedGame:
         words, said, waited = self._words, Text(), 0.0
         while waited < ABSENT_GUEST_WAIT:
             await asyncio.sleep(_POLL)  # the host's own connection takes a moment to go
-            if self._is_playing() or self._server.connections > 1:  # the one is our spectator
+            if self._guests_are_playing() or self._server.connections > 1:  # 1 is our spectator
                 notice, waited = words("left.guests_remain"), 0
-            elif untold := self._untold():
+            elif absent := self._yet_to_see_result():
                 time = words.time(ABSENT_GUEST_WAIT)
-                notice = words("left.guests_away", names=words.series(untold), time=time)
+                notice = words("left.guests_away", names=words.series(absent), time=time)
                 waited += _POLL
             else:
                 return
@@ -101,27 +101,30 @@ class HostedGame:
         command = command_line("ladri", "resume", self._placeholder.code)
         self._say(words("left.guests_missed", command=command))
 
-    def _is_playing(self) -> bool:
-        return self._roster is not None and self._roster["phase"] == "playing"
+    def _guests_are_playing(self) -> bool:
+        """Whether a game is under way that anyone but the server's own bots still plays."""
+        if self._roster is None or self._roster["phase"] != "playing":
+            return False
+        return not all(each["bot"] or each["resigned"] for each in self._roster["players"])
 
     def _is_over(self) -> bool:
         return self._roster is not None and self._roster["phase"] == "over"
 
-    def _untold(self) -> list[str]:
+    def _yet_to_see_result(self) -> list[str]:
         """The people who were away at the end, and have not been back."""
         players = self._roster["players"] if self._roster and self._is_over() else []
         return [p["name"] for p in players if is_person(p) and p["name"] not in self._own.told]
 
     def _keep_if_needed(self) -> None:
-        """While a guest has a game to finish or a result to see, a saved seat leads back to it."""
+        """Keep a seat saved for `ladri resume` while a guest has a game or result to return to."""
         if self._roster is None:
             return
-        if not (self._is_playing() or self._untold()):
+        if not (self._guests_are_playing() or self._yet_to_see_result()):
             self._placeholder.forget()
         elif not any(seat.token for seat in self._saved_seats()):
             guests = [p["name"] for p in self._roster["players"] if p["name"] != self._seat.name]
             self._placeholder.progress = Progress(guests, self._roster["phase"])
-            with suppress(OSError):  # the client has warned of that already
+            with suppress(OSError):  # the client has already warned that seats cannot be saved
                 self._placeholder.save()
 
     def _saved_seats(self) -> list[SavedSeat]:

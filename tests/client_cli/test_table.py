@@ -19,7 +19,7 @@ from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed
 from tests.client_cli.positions import deal
 from tests.client_cli.tables import device, duel, hosting, impostor, joining, short_games  # noqa: F401
 from tests.relay import Relay
-from tests.wire import until
+from tests.wire import PATIENCE, until
 
 
 async def test_the_host_adds_a_bot_frees_a_seat_and_starts_early(server):
@@ -223,7 +223,8 @@ async def test_a_default_name_that_is_taken_gets_a_number_and_a_chosen_one_is_re
 
 async def test_a_host_who_loses_their_seat_still_serves_the_others():
     anna, seat = Person(), SavedSeat("", "Anna", new_token(), TableSetup(2, []))
-    async with anna.doing(play_embedded(anna.client.setup, seat, OwnServer(shared=True), [0])):
+    own = OwnServer(shared=True, bot_delay=60)
+    async with anna.doing(play_embedded(anna.client.setup, seat, own, [0])):
         await anna.until("At the table")
         async with await Connection.resume(seat.invite, seat.token) as elsewhere:
             await anna.until("the server stays up")
@@ -231,7 +232,7 @@ async def test_a_host_who_loses_their_seat_still_serves_the_others():
             await next_of(elsewhere, "state")
             await elsewhere.send({"type": "leave"})
             await next_of(elsewhere, "left")
-        await anna.task
+        await asyncio.wait_for(anna.task, PATIENCE)  # the host does not wait for bots to finish
     assert "Your seat was resumed somewhere else" in anna.text
 
 
