@@ -34,7 +34,7 @@ from protocol.text import name_key
 
 _TRIES_TO_SIT = 8
 _CONTRIBUTION_WAIT = 3.0
-# The messages that we may send again have negative ids, so that we know the errors about them.
+# The messages that we may resend have negative ids, to tell their errors from the caller's.
 _CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
 
 
@@ -67,7 +67,7 @@ class Connection:
     cards: Catalogue
     roster: Roster
     _link: Link
-    _pump: asyncio.Task[None]
+    _reader: asyncio.Task[None]
 
     def __init__(
         self, invite: str | Invite, token: str | None, key: str | None, options: Options
@@ -77,7 +77,7 @@ class Connection:
         self._key = key
         self.seat: int | None = None
         self.state: State | None = None
-        self.commitment: str | None = None  # the first that we saw, which a server cannot change
+        self.commitment: str | None = None  # the first that we saw; any later one is ignored
         self.randomness: str | None = None  # what we gave to the shuffle
         self.deadline: float | None = None  # of the decision now due, by time.monotonic
         self._options = LinkOptions(**options)
@@ -88,7 +88,7 @@ class Connection:
         self._contribution: Contribute | None = None  # sent, and not yet taken or refused
         self._contribution_judged = asyncio.Event()
         self._leaving: Leave | None = None
-        self._setbacks = 0  # dropped links since the game last moved on
+        self._drops = 0  # dropped links since the game last moved on
 
     @classmethod
     async def create(
@@ -112,8 +112,8 @@ class Connection:
         token = token or secrets.token_urlsafe(32)
         self = cls(Invite.parse(server).at(""), token, key, options)
         create = Create(type="create", name=name, seats=seats, token=token, program=program)
-        create |= _given(public=public, clock_seconds=clock_seconds, stand_ins=stand_ins)
-        create |= _given(deck=deck, deck_text=deck_text, password=password, key=key)
+        create |= _without_none(public=public, clock_seconds=clock_seconds, stand_ins=stand_ins)
+        create |= _without_none(deck=deck, deck_text=deck_text, password=password, key=key)
         await self._begin(lambda: self._link.send(create))
         try:
             await self._contribute()
@@ -138,13 +138,13 @@ class Connection:
         token = token or secrets.token_urlsafe(32)
         self = cls(invite, token, key, options)
         join = Join(type="join", table=self.invite.code, name=name, token=token, program=program)
-        join |= _given(key=key, last_token=last_token or None)
+        join |= _without_none(key=key, last_token=last_token or None)
 
         async def request() -> None:
             if self.commitment is None:
                 info: TableInfo = await self._link.ask({"type": "peek", "table": self.invite.code})
                 self.commitment = info["commitment"]
-                # If this name is seated we can only be returning, and it is too late for a share.
+                # If this name is seated we are returning, and it is too late to add randomness.
                 seated = name_key(name) in (name_key(each["name"]) for each in info["players"])
                 if self.commitment and info["phase"] == "lobby" and not seated:
                     self.randomness = secrets.token_hex(32)
@@ -168,13 +168,13 @@ class Connection:
             raise ValueError("resuming needs a token or a key")
         self = cls(invite, token, key, options)
         self._after = after
-        return await self._begin(self._ask_to_return)
+        return await self._begin(self._resume_or_watch)
 
     @classmethod
     async def watch(cls, invite: str | Invite, **options: Unpack[Options]) -> Self:
         """Watch a table."""
         self = cls(invite, None, None, options)
-        return await self._begin(self._ask_to_return)
+        return await self._begin(self._resume_or_watch)
 
     @staticmethod
     async def ask(server: str | Invite, request: ClientMessage, **options: Unpack[Options]) -> Any:
@@ -204,8 +204,8 @@ class Connection:
 
     async def close(self) -> None:
         """Disconnect, and keep the seat. To give it up, send `leave` first."""
-        self._pump.cancel()
-        await asyncio.wait([self._pump])
+        self._reader.cancel()
+        await asyncio.wait([self._reader])
         await self._link.close()
         self._inbox.put_nowait(None)
 
@@ -226,20 +226,20 @@ class Connection:
         return item
 
     async def _begin(self, request: Callable[[], Awaitable[None]]) -> Self:
-        """A wrong address fails at once; a lost answer is asked for again, with the same token."""
+        """Get to the table. A wrong address fails at once; after a lost answer we ask again."""
         tries = count(1)
 
-        def passes(problem: Problem) -> bool:
+        def should_retry(problem: Problem) -> bool:
             attempt = next(tries)
             if isinstance(problem, Refused):
                 return attempt < _TRIES_TO_SIT and problem.code == "unavailable"
             reached = attempt > 1 or problem.reason == "lost"
             return attempt < _TRIES_TO_SIT and reached and will_pass(problem)
 
-        await persist(partial(self._enter, request), passes)
+        await persist(partial(self._enter, request), should_retry)
         self._inbox.put_nowait(self.joined)
         self._inbox.put_nowait(self.roster)
-        self._pump = asyncio.create_task(self._run())
+        self._reader = asyncio.create_task(self._read_messages())
         return self
 
     async def _enter(self, request: Callable[[], Awaitable[None]]) -> None:
@@ -257,7 +257,7 @@ class Connection:
             raise
 
     async def _contribute(self) -> None:
-        """A table's maker sees the commitment only once seated."""
+        """Add our share to the shuffle. A table's maker cannot earlier, having no commitment."""
         if self.commitment and self.roster["phase"] == "lobby" and not self._has_contributed():
             share = Randomness(commitment=self.commitment, value=secrets.token_hex(32))
             self._contribution = {"type": "contribute", "id": _CONTRIBUTE, "randomness": share}
@@ -277,19 +277,19 @@ class Connection:
             self._contribution = None
             self._contribution_judged.set()
 
-    async def _ask_to_return(self) -> None:
+    async def _resume_or_watch(self) -> None:
         request: Resume | Watch = {"type": "watch", "table": self.invite.code}
         if self.token or self._key:
             request = Resume(type="resume", table=self.invite.code)
-            request |= _given(token=self.token or None, key=self._key)
-        await self._link.send(request | _given(after=self._after))
+            request |= _without_none(token=self.token or None, key=self._key)
+        await self._link.send(request | _without_none(after=self._after))
 
-    async def _run(self) -> None:
+    async def _read_messages(self) -> None:
         try:
             while True:
                 try:
                     while (message := await self._link.receive())["type"] != "left":
-                        self._take(message)
+                        self._on_message(message)
                     self._inbox.put_nowait(message)
                     return
                 except ConnectionFailed as problem:
@@ -308,15 +308,15 @@ class Connection:
         self._inbox.put_nowait({"type": "link", "up": False})
         await self._link.close()
         # This pause grows too, in case the server seats us and drops us again and again.
-        await asyncio.sleep(pause(self._setbacks))
-        self._setbacks += 1
-        await persist(partial(self._enter, self._ask_to_return))
+        await asyncio.sleep(pause(self._drops))
+        self._drops += 1
+        await persist(partial(self._enter, self._resume_or_watch))
         self._inbox.put_nowait({"type": "link", "up": True})
-        self._take(self.roster)
+        self._on_message(self.roster)
         if pending := self._leaving or self._unanswered or self._contribution:
             await self.send(pending)
 
-    def _take(self, message: ServerMessage) -> None:
+    def _on_message(self, message: ServerMessage) -> None:
         if message["type"] == "roster":
             self.roster = message
             self._check_contribution()
@@ -329,12 +329,12 @@ class Connection:
                 self._unanswered = None
             if repeated:
                 return
-            self._setbacks = 0
-        elif message["type"] == "error" and self._absorb(message):
+            self._drops = 0
+        elif message["type"] == "error" and self._handle_own_error(message):
             return
         self._inbox.put_nowait(message)
 
-    def _absorb(self, error: Error) -> bool:
+    def _handle_own_error(self, error: Error) -> bool:
         """Deal with an error about one of our own messages. True if the caller need not hear."""
         id_, wait = error.get("id"), error.get("retry_after_ms")
         if self._leaving and id_ == self._leaving["id"]:
@@ -357,6 +357,6 @@ class Connection:
             await self.send(message)
 
 
-def _given(**fields: object) -> Any:
-    """The fields that have a value. A request leaves the others out."""
+def _without_none(**fields: object) -> Any:
+    """The fields that have a value, since a request leaves out those that have none."""
     return {name: value for name, value in fields.items() if value is not None}

@@ -11,9 +11,9 @@ from urllib.parse import quote, unquote, urlsplit
 from protocol.text import normal_code
 
 _SCHEMES = {"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
-_WRAPPING = " \t\r\n\u00a0\"'`<>(){}“”‘’«».,:;!?*…。"
+_SURROUNDING_MARKS = " \t\r\n\u00a0\"'`<>(){}“”‘’«».,:;!?*…。"
 _BEFORE_SCHEME = re.compile(r"^[\W_]+(?=(?:ws|http)s?://)", re.IGNORECASE)
-_OBEYED_IN_QUOTES = re.compile(r"""["$`\\!]""")  # by some shell or other
+_SPECIAL_IN_QUOTES = re.compile(r"""["$`\\!]""")  # to at least one shell
 # The whole command that a host passed on, perhaps with a prompt before it and flags after it.
 _COMMAND = re.compile(
     r"(?:\$\s*)?ladri\s+(?:join|watch|resume|games)\s(.*?)(?:\s--|$)", re.IGNORECASE | re.DOTALL
@@ -33,23 +33,23 @@ class Invite:
         """Read an invite or a server's address. Raises ValueError if it is neither."""
         if isinstance(text, Invite):
             return cls(text.server, text.code, text._scheme_guessed)
-        text = _visible(text)
-        if command := _COMMAND.match(text.strip(_WRAPPING)):
+        text = _visible_only(text)
+        if command := _COMMAND.match(text.strip(_SURROUNDING_MARKS)):
             text = command[1]
-        text = _BEFORE_SCHEME.sub("", "".join(text.strip(_WRAPPING).split()))
+        text = _BEFORE_SCHEME.sub("", "".join(text.strip(_SURROUNDING_MARKS).split()))
         guessed = "://" not in text
         try:
             url = urlsplit(f"//{text}" if guessed else text)
             port = url.port  # raises if it is not one
             scheme = ("ws" if port else "wss") if guessed else _SCHEMES[url.scheme]
-            printable = _visible(unquote(text)).isprintable()
+            printable = _visible_only(unquote(text)).isprintable()
             if not (printable and (url.hostname or "").encode("idna")):
                 raise ValueError
         except (KeyError, ValueError):
             raise ValueError("an invite looks like ws://example.org:7171/t/CODE") from None
         path, code = url.path.rstrip("/"), ""
         if table := re.fullmatch(r"(.*)/[tT]/([^/]+)\W*", path):
-            code = re.sub(r"[\W_]+$", "", _visible(unquote(table[2])))
+            code = re.sub(r"[\W_]+$", "", _visible_only(unquote(table[2])))
             path, code = table[1], normal_code(code)
         return cls(f"{scheme}://{url.netloc}{path}", code, guessed)
 
@@ -84,7 +84,7 @@ def private_link(invite: Invite, kind: Literal["seat", "key"], secret: str) -> s
 
 def secret_in(text: str, kind: Literal["seat", "key"]) -> str | None:
     """The token of a seat link, or the key of a player's link."""
-    found = re.search(rf"#{kind}=([\w%.~-]*[\w-])", "".join(_visible(text).split()), re.ASCII)
+    found = re.search(rf"#{kind}=([\w%.~-]*[\w-])", "".join(_visible_only(text).split()), re.ASCII)
     return unquote(found[1]) if found else None
 
 
@@ -94,19 +94,19 @@ def command_line(*arguments: str) -> str:
 
 
 def command_with_invite(command: str, invite: Invite, ca: str | None) -> str:
-    # The address may come from a server, and we cannot know which shell it will be pasted into.
-    address = _OBEYED_IN_QUOTES.sub(lambda found: quote(found[0]), str(invite))
+    # We percent-escape what a shell might interpret, since the address may come from a server.
+    address = _SPECIAL_IN_QUOTES.sub(lambda found: quote(found[0]), str(invite))
     return command_line("ladri", command, address, *(["--ca", ca] if ca else []))
 
 
 def _quoted(argument: str) -> str:
-    """cmd.exe knows only double quotes, so others are a last resort."""
+    """Use double quotes wherever they are safe, since cmd.exe knows no single quotes."""
     if re.fullmatch(r"[\w:./-]+", argument):
         return argument
-    if sys.platform != "win32" and _OBEYED_IN_QUOTES.search(argument):
+    if sys.platform != "win32" and _SPECIAL_IN_QUOTES.search(argument):
         return shlex.quote(argument)
     return '"{}"'.format(argument.replace('"', '""'))
 
 
-def _visible(text: str) -> str:
+def _visible_only(text: str) -> str:
     return "".join(char for char in text if unicodedata.category(char) != "Cf")

@@ -50,7 +50,7 @@ Answer = TypeVar("Answer")
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 3.0
 _NEWEST_FEATURE = "list_games"  # a server that has this feature has all the others that we use
 
-# The library's debug log would print frames, and so tokens; its errors come with tracebacks.
+# We silence `websockets`: its debug log would print tokens, and its errors print tracebacks.
 _SILENT = logging.Logger("ladri.link", logging.CRITICAL + 1)
 
 
@@ -85,7 +85,7 @@ class Link:
 
     @classmethod
     async def open(cls, invite: Invite, options: LinkOptions) -> Self:
-        link = cls(*await _dial_either(invite, options), options)
+        link = cls(*await _dial_any_scheme(invite, options), options)
         try:
             link.hello = await link.expect("hello")
             if _NEWEST_FEATURE not in link.hello["features"]:
@@ -173,7 +173,7 @@ async def persist(
     passes: Callable[[Problem], bool] = will_pass,
     on_wait: Callable[[Problem], None] = lambda problem: None,
 ) -> Answer:
-    """Repeat an attempt, at growing pauses, for as long as it meets problems that pass."""
+    """Repeat an attempt, at growing pauses, while `passes` says that its problem is temporary."""
     failures = 0
     while True:
         try:
@@ -188,11 +188,11 @@ async def persist(
 
 
 def pause(failures: int) -> float:
-    """Seconds to wait. Chance spreads out the clients of a server that has just restarted."""
+    """Seconds to wait: partly random, so that clients do not all return at once after a restart."""
     return min(_FIRST_PAUSE * 2.0 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1)
 
 
-async def _dial_either(invite: Invite, options: LinkOptions) -> tuple[Invite, ClientConnection]:
+async def _dial_any_scheme(invite: Invite, options: LinkOptions) -> tuple[Invite, ClientConnection]:
     first, *others = invite._candidates()
     try:
         return first, await _dial(first, options)
@@ -234,7 +234,7 @@ def _diagnose(problem: Exception, invite: Invite, proxied: bool) -> tuple[Reason
             return "certificate", f"{invite.host} is not trusted: {problem.verify_message}"
         case ImportError():
             return "proxy", "a SOCKS proxy needs the package python-socks"
-        case InvalidProxy():  # its full text has the proxy's password
+        case InvalidProxy():  # str(problem) would show the proxy's password
             return "proxy", f"the proxy's address is wrong: {problem.msg}"
         case ProxyError():
             return "proxy", str(problem)
@@ -252,7 +252,7 @@ def _diagnose(problem: Exception, invite: Invite, proxied: bool) -> tuple[Reason
 
 
 def _is_local(host: str) -> bool:
-    """Whether a proxy from the environment could not reach this host."""
+    """Whether this host is on our own machine or network, where a proxy could not reach it."""
     try:
         return not ipaddress.ip_address(host).is_global
     except ValueError:

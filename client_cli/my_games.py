@@ -26,7 +26,7 @@ from protocol.server_messages import Games, MyGame, Rival
 from protocol.text import normal_code
 
 PATIENCE = 3.0  # seconds for each server to answer, when all are asked
-_MISSED_FOR = 14 * 86_400  # seconds since a server's last answer
+_REPORT_SILENCE_FOR = 14 * 86_400  # seconds after a server's last answer
 _MOST_FINISHED = 10
 _HEADINGS = {
     "turn": "board.your_turn",
@@ -55,7 +55,7 @@ class Row(NamedTuple):
 class MyGames:
     rows: list[Row] = field(default_factory=list)  # the most urgent first
     rivals: list[tuple[Player, Rival]] = field(default_factory=list)
-    silent: list[Player] = field(default_factory=list)  # where no answer came
+    silent: list[Player] = field(default_factory=list)  # those whose server did not answer
 
     def add(self, player: Player, answer: Games) -> None:
         self.rows += [Row(player, game) for game in answer["games"]]
@@ -70,7 +70,7 @@ class MyGames:
 
     def not_found(self, words: Words, wanted: str | None) -> Text:
         said = words("mine.no_match", wanted=wanted) if wanted else words("resume.none")
-        return Text(" ").join([said, *self._silence(words)])
+        return Text(" ").join([said, *self._tell_silent_servers(words)])
 
     def lacks(self, seat: SavedSeat) -> bool:
         return all((row.game["table"], row.name) != (seat.code, seat.name) for row in self.rows)
@@ -105,7 +105,7 @@ class MyGames:
                 lines.append(Text.assemble(words(_HEADINGS[name]), style="bold"))
                 lines += [Text("  ") + entry for entry in entries]
         advice = words("mine.advice" if self.rows else "mine.resume" if seats else "mine.none")
-        return [*lines, *self._silence(words), advice]
+        return [*lines, *self._tell_silent_servers(words), advice]
 
     def as_json(self, seats: list[SavedSeat]) -> dict[str, object]:
         return {
@@ -118,7 +118,7 @@ class MyGames:
             "unreachable": [player.server for player in self.silent],
         }
 
-    def _silence(self, words: Words) -> list[Text]:
+    def _tell_silent_servers(self, words: Words) -> list[Text]:
         hosts = [Invite(player.server).host for player in self.silent]
         return [words("mine.silent", servers=words.some_of(hosts, 3))] if hosts else []
 
@@ -141,12 +141,12 @@ async def ask_every_server(terminal: Terminal) -> MyGames:
                 ssl = trust(player.ca) if player.ca else None
                 mine.add(player, await Connection.ask(player.server, request, ssl=ssl))
         except (ConnectionFailed, Refused, OSError):
-            # A friend's `ladri host` is gone for good, so we do not report it for ever.
-            if time.time() - player.path.stat().st_mtime < _MISSED_FOR:
+            # We stop reporting a server that is long silent: a friend's may never come back.
+            if time.time() - player.path.stat().st_mtime < _REPORT_SILENCE_FOR:
                 mine.silent.append(player)
         else:
             with suppress(OSError):
-                os.utime(player.path)
+                os.utime(player.path)  # the file's time is that of the server's last answer
 
     await asyncio.gather(*map(ask, known_servers(terminal)))
     return mine

@@ -17,8 +17,8 @@ from protocol.client_messages import Key
 _FORMAT, _VERSION = "ladri-player", 1
 
 
-def _one_spelling(address: str) -> str:
-    """The scheme is part of a server's name, so a key made under TLS never travels without it."""
+def _normal_address(address: str) -> str:
+    """The scheme is kept, so that a key made for wss:// is never sent unencrypted to ws://."""
     url = urlsplit(Invite.parse(address).server)
     host = url.netloc.lower().removesuffix(":443" if url.scheme == "wss" else ":80")
     return f"{url.scheme}://{host}{url.path}"
@@ -26,7 +26,7 @@ def _one_spelling(address: str) -> str:
 
 @dataclass
 class Player:
-    server: Annotated[str, AfterValidator(_one_spelling)]
+    server: Annotated[str, AfterValidator(_normal_address)]
     key: Key
     profile: str = ""  # empty for the user; for one of their bots, its name
     password: str | None = None
@@ -43,13 +43,13 @@ class Player:
         with suppress(Unreadable):
             vars(self).update(vars(read_stored(self.path, _FORMAT, _VERSION, Player)))
         yield self
-        with suppress(OSError):  # the user is warned of such a folder when their seat is saved
+        with suppress(OSError):  # saving a seat fails too, and that warns the user
             write_private(self.path, _FORMAT, _VERSION, asdict(self))
 
 
 def player_at(server: Invite, profile: str = "") -> Player:
     """Made and saved on first use. Raises Unreadable rather than replace a damaged key."""
-    player = Player(_one_spelling(server.server), secrets.token_urlsafe(32), profile)
+    player = Player(_normal_address(server.server), secrets.token_urlsafe(32), profile)
     players, problems = saved_players()
     for problem in problems:
         if problem.values["path"] == player.path:

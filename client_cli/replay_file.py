@@ -33,14 +33,14 @@ def write_replay(replay: Replay, path: Path) -> None:
 
 
 def free_path(replay: Replay) -> Path:
-    """A name in the current folder."""
+    """A file name that is not yet used in the current folder."""
     stem = _stem(replay)
     paths = (Path(f"{stem}-{copy}.json" if copy > 1 else f"{stem}.json") for copy in count(1))
     return next(path for path in paths if not path.exists())
 
 
 def keep_replay(replay: Replay) -> None:
-    """Add a game to those that `ladri replay` offers, if it can be and is not there already."""
+    """Add a game to those that `ladri replay` offers, unless it is there or cannot be saved."""
     with suppress(OSError):
         write_replay(replay, state_folder("replays") / f"{_stem(replay)}.json")
 
@@ -51,5 +51,5 @@ def kept_replays() -> list[Path]:
 
 
 def _stem(replay: Replay) -> str:
-    """The code comes from the server, so it may not steer the path."""
+    """Only a code's own characters are kept, so that a server cannot choose the file's folder."""
     return "ladri-" + "".join(char for char in replay["table"][:16] if char in CODE_ALPHABET)

@@ -15,7 +15,7 @@ from protocol.replay import Replay
 from protocol.server_messages import Position
 from protocol.views import Outcome
 
-_KEYS = ("next", "round", "back", "end", "quit")
+_COMMANDS = ("next", "round", "back", "end", "quit")
 _MOST_OFFERED = 15
 
 
@@ -43,7 +43,7 @@ async def pick_replay(terminal: Terminal) -> Replay | None:
 async def step_through(
     terminal: Terminal, naming: Naming, steps: list[Position], result: Outcome, round_: int = 1
 ) -> None:
-    """With a pipe at either end, tell the whole game, with the table after each round."""
+    """Show a replay as the person asks. If input or output is a pipe, show it all by rounds."""
     words, last = terminal.words, len(steps) - 1
 
     def show(start: int, end: int) -> None:
@@ -67,14 +67,14 @@ async def step_through(
         return
     async with terminal.listening():
         while True:
-            entries = {number: words(f"step.{name}") for number, name in enumerate(_KEYS, 1)}
+            entries = {number: words(f"step.{name}") for number, name in enumerate(_COMMANDS, 1)}
             title = words("replay.position", at=at, last=last, rounds=steps[last]["view"]["round"])
             terminal.ask(prompt := Prompt(title, entries))
             if (line := await terminal.read()) is None:
                 return
-            numbers = {str(number): [name] for number, name in enumerate(_KEYS, 1)}
+            numbers = {str(number): [name] for number, name in enumerate(_COMMANDS, 1)}
             word, *rest = line.text.split() or ["1"]
-            match numbers.get(word) or keywords(words, "step", _KEYS, word):
+            match numbers.get(word) or keywords(words, "step", _COMMANDS, word):
                 case ["round"] if rest and rest[0].isdecimal():
                     show(at := start_of(int(rest[0][:9])), at)
                 case ["next" | "round" | "end"] if at == last:

@@ -48,7 +48,7 @@ class OwnServer:
 
 @dataclass
 class TableSetup:
-    """What to ask for, kept until the server has answered."""
+    """The table to create, kept until the server has made it."""
 
     seats: int
     bots: list[BotLevel]
@@ -73,7 +73,7 @@ class Progress:
 class SavedSeat:
     invite: Address
     name: str
-    token: str  # empty if we sit by our key alone
+    token: str  # empty if our player key alone opens the seat
     new_table: TableSetup | None = None
     own_server: OwnServer | None = None
     ca: str | None = None

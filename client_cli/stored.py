@@ -1,4 +1,4 @@
-"""The JSON files that we keep, and reading them after people and their editors have had them."""
+"""Writing the client's JSON files, and reading them even if they were edited by hand."""
 
 import json
 import os
@@ -20,7 +20,7 @@ _MOST_BYTES = 16 * 2**20
 
 
 class Unreadable(Exception):
-    """`cause` names a phrase of the section `file`, and `values` fill it in."""
+    """A file cannot be used. Its message is the phrase `file.CAUSE`, filled in with `values`."""
 
     def __init__(self, path: Path, cause: str, **values: object) -> None:
         self.cause = cause
@@ -54,7 +54,7 @@ def read_stored(path: Path, format_: str, version: int, shape: type[Shape]) -> S
 def read_folder(
     folder: str, format_: str, version: int, shape: type[Shape], path_of: Callable[[Shape], Path]
 ) -> tuple[list[Shape], list[Unreadable]]:
-    """What a folder of ours holds, the latest first, and the files that cannot be read."""
+    """The contents of a folder's files, the latest first, and the files that cannot be read."""
     found, problems = [], []
     for path in state_files(folder):
         try:
@@ -73,7 +73,7 @@ def read_folder(
 
 
 def write_private(path: Path, format_: str, version: int, fields: Mapping[str, object]) -> None:
-    """Write a file whole or not at all, for this user's eyes only. Raises OSError."""
+    """Write a file whole or not at all, readable by this user only. Raises OSError."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     draft = path.with_suffix(f".{os.getpid()}.tmp")
     flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
@@ -85,7 +85,7 @@ def write_private(path: Path, format_: str, version: int, fields: Mapping[str, o
 
 
 def state_folder(name: str = "") -> Path:
-    """Made if it can be. If not, whoever writes there finds out why."""
+    """A folder for our files, made if possible. If not, writing there raises the error later."""
     home = platformdirs.user_state_path("ladri", appauthor=False)
     with suppress(OSError):
         for folder in (home, home / name):

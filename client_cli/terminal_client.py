@@ -1,4 +1,4 @@
-"""From taking a seat to getting up, through any rematches, with the seat kept safe on disk."""
+"""Taking a seat, saving it on disk, and playing there and at any rematches."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -22,13 +22,13 @@ from protocol.errors import Refused
 from protocol.server_messages import Hello, TableInfo
 from protocol.text import name_key
 
-# The servers of `ladri play` and `ladri host` share one key, since their ports keep changing.
+# The servers of `ladri play` and `ladri host` share one player key, since their ports change.
 _OWN_SERVERS = (Invite("ws://localhost"), "own servers")
-_REST_OF_A_CREATE = 1024  # bytes for all that is sent beside the text of a deck
+_CREATE_OVERHEAD = 1024  # bytes for all of a `create` message but the deck's text
 
 
 class TerminalClient:
-    """A client for one server. `meet` comes first, and tells it which."""
+    """A client for one server. `meet` must be called first, to say which server."""
 
     hello: Hello
     player: Player
@@ -92,7 +92,7 @@ class TerminalClient:
                 table = await self._stay(Stay(self.setup, connection, self.player, None))
 
     async def join(self, invite: Invite, name: str, insist: bool) -> None:
-        """Go to our seat, or take one. Unless we insist on it, a taken name gets a number."""
+        """Go to our seat, or take one. Unless `insist`, a name that is taken gets a number."""
         table = await self._peek(invite := await self.meet(invite))
         if latest := table.get("latest"):
             if "seat" in (newest := await self._peek(invite.at(latest))):
@@ -110,14 +110,15 @@ class TerminalClient:
         for each in [name] if insist else [name, *(f"{name} {n}" for n in range(2, 6))]:
             if name_key(each) not in present:
                 break
-            # This seat is not our key's. It may be a second person's, or its server has moved.
+            # Our key does not open this seat, but a token saved here may: that of a second person
+            # on this machine, or one from before the server moved.
             for seat in [] if present[name_key(each)] else _saved_at(invite.code, each):
-                if seat.invite == str(invite) or await self._has_moved(seat, table):
+                if seat.invite == str(invite) or await self._confirm_server_moved(seat, table):
                     return await self.play(seat, invite, returning=True)
         return await self.play(fresh(each), invite)
 
     async def return_to(self, invite: Invite, name: str) -> None:
-        """Go to a seat that our key holds, whether or not it was taken on this device."""
+        """Go to a seat that our player key opens, whether or not it was taken on this device."""
         saved = [seat for seat in _saved_at(invite.code, name) if seat.invite == str(invite)]
         seat = saved[0] if saved else SavedSeat(str(invite), name, "", ca=self.setup.ca)
         await self.play(seat, invite, returning=True)
@@ -129,7 +130,7 @@ class TerminalClient:
         await self.play(seat, invite, returning=True)
 
     async def offer_to_leave(self, seat: SavedSeat) -> None:
-        """Before a saved seat is deleted: if its game goes on, the others would wait for ever."""
+        """Offer to leave a seat's unfinished game, or its players would wait for us for ever."""
         try:
             invite = await self.meet(Invite.parse(seat.invite))
             unfinished = (await self._peek(invite))["phase"] != "over"
@@ -182,7 +183,7 @@ class TerminalClient:
         return table
 
     def _own_name(self, table: TableInfo, name: str, insist: bool) -> str | None:
-        """Our name at this table, unless it looks as if a second person here wants a seat."""
+        """Our name at this table, unless a second person on this machine seems to want a seat."""
         has_room = table["phase"] == "lobby" and len(table["players"]) < table["seats"]
         for sitter in table["players"]:
             if sitter["seat"] == table.get("seat"):
@@ -191,8 +192,8 @@ class TerminalClient:
                 return None if second else sitter["name"]
         return None
 
-    async def _has_moved(self, seat: SavedSeat, table: TableInfo) -> bool:
-        """Anyone who has the invite could copy the commitment, so a match is only cause to ask."""
+    async def _confirm_server_moved(self, seat: SavedSeat, table: TableInfo) -> bool:
+        """If the commitments match, ask the person: anyone with the invite could have copied it."""
         if seat.commitment != table["commitment"] or not seat.token:
             return False
         old = Invite.parse(seat.invite).host
@@ -220,7 +221,7 @@ class TerminalClient:
             raise
 
     async def _create(self, seat: SavedSeat, table: TableSetup, password: str | None) -> Connection:
-        room = self.hello["limits"]["frame_bytes"] - _REST_OF_A_CREATE
+        room = self.hello["limits"]["frame_bytes"] - _CREATE_OVERHEAD
         if len((table.deck_text or "").encode()) > room:
             raise UserError(self.words("start.long_deck", most=room))
         return await Connection.create(
@@ -269,7 +270,7 @@ class TerminalClient:
             self._warned = True
 
     async def _stay(self, stay: Stay, bots: int = 0) -> Invite | None:
-        """Until we are done at this table. Returns where to go next, if anywhere."""
+        """Run until we are done at this table. Returns where to go next, if anywhere."""
         news = News(stay, bots)
         # A spectator in a pipe has nothing to say, and stays until the scores.
         silent = stay.seat is None and self.terminal.scripted

@@ -19,13 +19,14 @@ _UNITS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
 class Words:
     def __init__(self, language: str, plain: bool = False) -> None:
         self.language = language
-        self.plain = plain
+        self.plain = plain  # whether to write for a screen reader or a pipe: no symbols or styles
         self.phrases = phrases(language)
 
     def __call__(self, key: str, /, **values: object) -> Text:
         """A phrase, filled in. With `n=1` it is the one under KEY_one, if there is one.
 
-        Values are never read as markup. In the phrase itself, `this` is something to type.
+        Values are never read as markup. In the phrase itself, backticks mark what the user can
+        type, which is shown in bold, or in quotes in plain output.
         """
         if values.get("n") == 1 and f"{key}_one" in self.phrases:
             key += "_one"
@@ -48,7 +49,7 @@ class Words:
         return self(key, **values) if key else Text()
 
     def series(self, items: Iterable[Text | str], conjunction: str = "and") -> Text:
-        """a, b and c."""
+        """Join items as "a, b and c"."""
         texts = [item if isinstance(item, Text) else Text(inert(item)) for item in items]
         if len(texts) < 2:
             return Text().join(texts)
@@ -56,7 +57,7 @@ class Words:
         return Text.assemble(Text(", ").join(texts[:-1]), f" {word} ", texts[-1])
 
     def some_of(self, items: Sequence[Text | str], most: int, conjunction: str = "and") -> Text:
-        """a, b and others."""
+        """Join at most `most` items, as "a, b and others"."""
         others = [self("word.others")] if len(items) > most else []
         return self.series([*items[:most], *others], conjunction)
 
@@ -77,7 +78,7 @@ def local_language() -> str:
         wanted = next(filter(None, names), None) or locale.getlocale()[0] or ""
     except ValueError:
         wanted = ""
-    # LANGUAGE is a list, and Windows says Italian_Italy.
+    # LANGUAGE may list several. We take two letters of each, since Windows says Italian_Italy.
     codes = (name[:2].lower() for name in wanted.split(":"))
     return next((code for code in codes if code in LANGUAGES), "en")
 

@@ -1,4 +1,4 @@
-"""A move in the making: the offered actions, narrowed one field at a time."""
+"""A move that is being chosen: the offered actions, narrowed one field at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, cast
 
 from protocol.actions import Action, Offer, all_actions
 
-_SPENDING = ("upgrade", "train", "sell", "stash", "use")
+_MOVES_THAT_SPEND = ("upgrade", "train", "sell", "stash", "use")
 
 
 class Candidate(NamedTuple):
@@ -50,12 +50,12 @@ class Choice:
         return Choice(left, (*self.settled, field))
 
     def onward(self) -> "Choice":
-        """Past the questions that have one answer."""
+        """Skip the questions that have only one possible answer."""
         return self.pick(self.values[0]).onward() if self.field and len(self.values) == 1 else self
 
     def opened(self) -> "Choice":
-        """As `onward`, but a move that spends a card keeps one question, which shows it all."""
-        spends = self.field and self.action["kind"] in _SPENDING
+        """As `onward`, but never finish a move that spends a card before the player has seen it."""
+        spends = self.field and self.action["kind"] in _MOVES_THAT_SPEND
         return self if spends and not self.onward().field else self.onward()
 
 

@@ -35,7 +35,7 @@ def question(naming: Naming, view: View, choice: Choice) -> Text:
         keys.insert(0, f"ask.{naming.cards[chosen['card']].get('target')}_{choice.field}")
     if choice.field == "cubes" and None in choice.values[0]:
         keys.insert(0, "ask.free_position")
-    return words("ask.next", move=_so_far(naming, chosen), question=words.first(*keys))
+    return words("ask.next", move=_move_so_far(naming, chosen), question=words.first(*keys))
 
 
 def answers(naming: Naming, moment: Moment, choice: Choice) -> dict[int, tuple[Text, Choice]]:
@@ -67,7 +67,7 @@ def name_value(naming: Naming, field: str, value: Any) -> Text:
 
 
 def _numbered(choice: Choice) -> dict[int, Any]:
-    """What comes up again and again keeps its number.
+    """The values by their menu number. A move, safe, position or colour always has the same number.
 
     Guesses go from the likeliest down. Those known to be wrong are left out, but can be typed.
     """
@@ -85,14 +85,14 @@ def _numbered(choice: Choice) -> dict[int, Any]:
     return dict(enumerate(values, 1))
 
 
-def _so_far(naming: Naming, chosen: dict[str, Any]) -> Text:
+def _move_so_far(naming: Naming, chosen: dict[str, Any]) -> Text:
     rest = [name_value(naming, field, value) for field, value in chosen.items() if field != "kind"]
     start = verb(naming, chosen["kind"])
     return Text.assemble(start, " ", Text(", ").join(rest)) if rest else start
 
 
 def _label(naming: Naming, moment: Moment, picked: Choice) -> Text:
-    """The answer, and all that follows from it without a further question."""
+    """A menu entry: the value just picked, and the later fields that it leaves one value for."""
     words, after = naming.words, picked.onward()
     field, value = list(picked.chosen.items())[-1]
     implied = []

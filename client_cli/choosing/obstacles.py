@@ -12,17 +12,17 @@ _TOP_LEVEL = 3
 
 
 def obstacle(naming: Naming, view: View, move: dict[str, Any]) -> Text:
-    """`move` is a kind, and any of its fields. Nothing if the view shows no reason."""
+    """Why `move`, a kind with any of its fields, is not offered. Empty if the view cannot tell."""
     if view["you"] is None or view["theft"]:
         return Text()
     coins = naming.worth(id_ for id_ in view["you"]["hand"] if naming.cards[id_]["kind"] == "coin")
     card = naming.card(move["card"]) if "card" in move else ""
-    cause = _with_cards(naming, view, view["you"], move) or _with_safes(naming, view, move)
+    cause = _cause_in_cards(naming, view, view["you"], move) or _cause_in_safes(naming, view, move)
     keys = [f"obstacle.{cause}_this"] if {"safe", "colour"} & set(move) else []
     return naming.words.first(*keys, f"obstacle.{cause}", coins=coins, card=card)
 
 
-def _with_cards(naming: Naming, view: View, you: You, move: dict[str, Any]) -> str | None:
+def _cause_in_cards(naming: Naming, view: View, you: You, move: dict[str, Any]) -> str | None:
     kind = move["kind"]
     if kind == "take":
         return "not_in_loot" if "card" in move else "no_loot"
@@ -39,7 +39,7 @@ def _with_cards(naming: Naming, view: View, you: You, move: dict[str, Any]) -> s
     return "no_target" if kind == "use" else None
 
 
-def _with_safes(naming: Naming, view: View, move: dict[str, Any]) -> str:
+def _cause_in_safes(naming: Naming, view: View, move: dict[str, Any]) -> str:
     kind, players = move["kind"], view["players"]
     abilities = players[naming.me or 0]["abilities"]
     against_rivals = kind in ("examine", "rob")

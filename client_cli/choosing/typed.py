@@ -33,7 +33,7 @@ def split(line: str) -> list[str]:
 
 
 def meanings(typed: str, spellings: Mapping[Meaning, Iterable[str]]) -> list[Meaning]:
-    """Those spelt exactly so; failing that, so but for accents; failing that, beginning so."""
+    """What `typed` may mean: exact matches, or else matches without accents, or else by prefix."""
     tests: list[Callable[[str], bool]] = [
         lambda spelling: name_key(spelling) == name_key(typed),
         lambda spelling: fold(spelling) == fold(typed),
@@ -46,7 +46,7 @@ def meanings(typed: str, spellings: Mapping[Meaning, Iterable[str]]) -> list[Mea
 
 
 def keywords(words: Words, section: str, names: Iterable[str], typed: str) -> list[str]:
-    """Which of these a word means. Another language's word counts too, but only in full."""
+    """Which of `names` a typed word means. Another language's word counts only if typed in full."""
     keys = {name: f"{section}.{name}" for name in names}
     return meanings(typed, {n: [words.phrases.get(key, n)] for n, key in keys.items()}) or [
         name
@@ -176,7 +176,7 @@ def _owns_number(naming: Naming, choice: Choice, named: Any, typed: list[str], u
 
 
 def _read_cubes(naming: Naming, typed: list[str]) -> list[Colour | None]:
-    """`red green`, `r g` or `rg`."""
+    """Read a combination typed as `red green`, `r g` or `rg`."""
 
     def cube(word: str) -> list[Any]:
         if word in ("*", "?", "_"):

@@ -1,4 +1,4 @@
-"""The table at a glance: a grid where it fits, a list in narrow windows, sentences when plain."""
+"""The table at a glance: a grid where it fits, a list if narrow, sentences for screen readers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -30,7 +30,7 @@ def draw_board(
     if words.plain:
         listed = [Text.assemble(label, ": ", text, ".") for label, text in cards]
         listed += [Text.assemble(label, ": ", text) for label, text in clues]
-        return [Text(". ").join(facts) + ".", *_sentences(naming, moment), *listed, *notes]
+        return [Text(". ").join(facts) + ".", *_in_sentences(naming, moment), *listed, *notes]
     title = Text.assemble("── ", Text(" ── ").join(facts), " ")
     players = _grid(naming, moment)
     if max(line.cell_len for line in players) > width:
@@ -85,7 +85,7 @@ def _stacked(naming: Naming, moment: Moment) -> Iterator[Text]:
                 yield Text.assemble(f"    {number}: ", safe)
 
 
-def _sentences(naming: Naming, moment: Moment) -> Iterator[Text]:
+def _in_sentences(naming: Naming, moment: Moment) -> Iterator[Text]:
     words, view = naming.words, moment["view"]
     for seat, player in enumerate(view["players"]):
         who = words("board.you") if seat == naming.me else naming.name(seat)
@@ -153,20 +153,20 @@ def _warnings(naming: Naming, view: View) -> Iterator[Text]:
         found.append(words("warning.full", n=endings["full"]))
     else:
         for seat, player in enumerate(players):
-            if _could_end(player, naming.rules["cards_to_end"]):
+            if _could_end_game(player, naming.rules["cards_to_end"]):
                 key = "warning.nearly_you" if seat == naming.me else "warning.nearly"
                 found.append(words(key, name=naming.name(seat)))
         if endings["quiet"] <= _NEAR_ROUNDS * len(players):
-            stir = words("word.stir_v1" if view["rules"] == 1 else "word.stir")
-            found.append(words("warning.quiet", n=endings["quiet"], stir=stir))
+            resets_quiet = words("word.stir_v1" if view["rules"] == 1 else "word.stir")
+            found.append(words("warning.quiet", n=endings["quiet"], stir=resets_quiet))
         if endings["dawn"] <= _NEAR_ROUNDS:
             found.append(words("warning.dawn", n=endings["dawn"]))
     if found:
         yield Text.assemble("! ", Text(" ").join(found), style="bold red")
 
 
-def _could_end(player: PublicPlayer, cards_to_end: int) -> bool:
+def _could_end_game(player: PublicPlayer, cards_to_end: int) -> bool:
     """Whether this player's next move could be the stash that ends the game."""
-    held = sum(safe["cards"] for safe in player["safes"])
+    stashed = sum(safe["cards"] for safe in player["safes"])
     room = sum(safe["level"] for safe in player["safes"])
-    return held == cards_to_end - 1 and room > held and player["hand"] > 0
+    return stashed == cards_to_end - 1 and room > stashed and player["hand"] > 0

@@ -13,7 +13,7 @@ def name_game(words: Words, variant: Variant) -> Text:
 
 
 def describe_rules(words: Words, variant: Variant) -> Text:
-    """Which game it is, and how it differs from the draft."""
+    """Which game it is, and how its rules differ from the default ones."""
     said = [name_game(words, variant) + "."]
     if differences := variant.get("differences"):
         said += [words("deck.house_rules"), Text(inert(" ".join(differences)))]
@@ -47,7 +47,7 @@ def list_wins(roster: Roster) -> str:
 def tell_vote(words: Words, roster: Roster, me: int | None, to_act: int | None) -> Text:
     """Who has asked to start, or for a bot to decide for `to_act`, and who must still ask."""
     key, verb = ("vote.start", "start") if to_act is None else ("vote.stand_in", "bot")
-    # Whoever holds things up has no vote: the player to act, or else an ordinary lobby's host.
+    # Whoever is being waited for has no vote: the player to act, or else a lobby's host.
     awaited = to_act if to_act is not None or roster["held"] else roster["host"]
     voters = [each for each in roster["players"] if each["connected"] and each["seat"] != awaited]
     return _tell_votes(words, roster, me, key, verb, roster["asked"], voters, to_act)
@@ -89,7 +89,7 @@ def is_person(sitter: Sitter) -> bool:
 def tell_changes(
     words: Words, old: Roster, new: Roster, me: int | None, at_rematch: Container[int] = ()
 ) -> Iterator[Text]:
-    """Those `at_rematch` have not left the company, although they leave this table."""
+    """What changed between two rosters. The seats `at_rematch` are not reported as leaving."""
     # We go by name, since seat numbers change when the lobby's gaps close.
     before = {sitter["name"]: sitter for sitter in old["players"]}
     for sitter in new["players"]:

@@ -6,11 +6,11 @@ from itertools import zip_longest
 from rich.console import Console
 from rich.text import Text
 
-_MEASURE = Console(color_system=None)
+_CONSOLE = Console(color_system=None)
 
 
 def wrap(text: Text, width: int) -> list[Text]:
-    lines = list(text.wrap(_MEASURE, max(width, 8)))
+    lines = list(text.wrap(_CONSOLE, max(width, 8)))
     for line in lines:
         line.rstrip()
     return lines

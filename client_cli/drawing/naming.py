@@ -18,8 +18,8 @@ _CUBE_STYLES = {
     "green": "black on green",
     "yellow": "black on yellow",
 }
-_AT_A_GLANCE = 4
-# Of the plain colours, only magenta and red can be read on both white and black.
+_MOST_COINS_LISTED = 4
+# Of a terminal's eight basic colours, only magenta and red can be read on both white and black.
 _KIND_STYLES = {"equipment": "italic", "trap": "magenta"}
 
 
@@ -71,7 +71,7 @@ class Naming:
         return Text(inert(self.cards[id_].get("text", {}).get(self.words.language, "")))
 
     def brief(self, id_: str) -> Text:
-        """The same in a few words, in brackets."""
+        """What a card does, in a few words and in brackets."""
         return Text(inert(f"({brief})") if (brief := self.cards[id_].get("brief")) else "")
 
     def card_word(self, id_: str) -> str:
@@ -86,8 +86,8 @@ class Naming:
         return "+".join(map(str, sorted(self.cards[id_]["value"] for id_ in ids)))
 
     def coins(self, ids: Sequence[str]) -> str:
-        """The same while it can be read at a glance; otherwise the total, then the counts."""
-        if len(ids) <= _AT_A_GLANCE:
+        """A few Coins as 1+1+3; many as their total, and then how many there are of each value."""
+        if len(ids) <= _MOST_COINS_LISTED:
             return self.sum_of(ids)
         counts = sorted(Counter(self.cards[id_]["value"] for id_ in ids).items())
         parts = "+".join(f"{n}×{value}" if n > 1 else str(value) for value, n in counts)
@@ -112,7 +112,7 @@ class Naming:
         return Text.assemble((word, _CUBE_STYLES.get(colour or "", "")))
 
     def cube(self, colour: Colour | None) -> Text:
-        """A cube in a letter, except in plain lines."""
+        """A cube as its initial, or as a word in plain output."""
         if self.words.plain:
             return self.colour(colour)
         if colour is None:
@@ -123,7 +123,7 @@ class Naming:
         return Text(" ").join(map(self.cube, colours))
 
     def combination(self, colours: Iterable[Colour | None]) -> Text:
-        """The same with no gaps between letters, for a list of several."""
+        """Cubes with no gaps between their letters, for a list of several combinations."""
         return Text(" " if self.words.plain else "").join(map(self.cube, colours))
 
     def abilities(self, levels: Abilities) -> Text:

@@ -8,7 +8,7 @@ from protocol.server_messages import Position, State
 from protocol.views import OpenPlayer, View
 
 Moment = State | Position
-"""A view with what follows from it, in a live game or in a replay."""
+"""A view with its deductions, from a game under way or from a replay."""
 
 
 def secrets_of(naming: Naming, view: View, seat: int) -> OpenPlayer | None:
@@ -50,7 +50,7 @@ def draw_safe(naming: Naming, moment: Moment, owner: int, index: int) -> Text:
 
 
 def draw_clues(naming: Naming, moment: Moment, owner: int, index: int) -> Text:
-    """Who has heard a safe, the guesses that failed on it, and the combinations that are left."""
+    """Who has used a Stethoscope on a safe, the failed guesses, and the combinations left."""
     words, safe = naming.words, moment["view"]["players"][owner]["safes"][index]
     known, clues = moment["deductions"][owner][index], []
     if listeners := [naming.name(seat) for seat in safe["heard_by"] if seat != naming.me]:

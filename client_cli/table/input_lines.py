@@ -20,12 +20,12 @@ from protocol.cards import COLOURS
 from protocol.words import LANGUAGES, phrases
 
 MOVES = (*TURN_MOVES, "draw", "stop", "rekey")
-# In a script, these wait for a menu like any answer. Other commands are followed at once.
-_ANSWERS = ("back", "rematch", "decline", "save")
+# In piped input, these wait for a menu as any answer does. Other commands run at once.
+_COMMANDS_THAT_ANSWER = ("back", "rematch", "decline", "save")
 
 
 async def follow_keyboard(stay: Stay) -> None:
-    """Until the end of input."""
+    """Act on each typed line, until the stay or the input ends."""
     terminal = stay.terminal
     terminal.complete = lambda before: _complete(stay, before)
     while stay.mode is not Mode.DONE:
@@ -50,7 +50,7 @@ async def follow_keyboard(stay: Stay) -> None:
 
 def _is_answer(stay: Stay, text: str) -> bool:
     found = _meanings(stay, text.split()[0])
-    is_command = len(found) == 1 and found[0] in COMMANDS and found[0] not in _ANSWERS
+    is_command = len(found) == 1 and found[0] in COMMANDS and found[0] not in _COMMANDS_THAT_ANSWER
     return not (is_command or _pasted_invite(stay, text))
 
 
@@ -60,32 +60,32 @@ async def _answer(stay: Stay, line: TypedLine) -> None:
         if stay.mode is Mode.PAUSED and line.seen is stay.prompt:
             await _pick(stay, 1)
     elif invite := _pasted_invite(stay, line.text):
-        # Going there sends it our token, so we refuse while the address that we trust works.
+        # A new address would be sent our token, so we accept one only while the old one is down.
         if stay.offline_since is None:
             raise UserError(stay.words("mistake.connected"))
         stay.finish(invite)
     elif typed[0].isdecimal() and len(typed[0]) < 9:
-        _require_seen(stay, line)
+        _require_current_menu(stay, line)
         if len(typed) > 1:
             raise UserError(stay.words("mistake.one_number"))
         await _pick(stay, int(typed[0]))
     elif number := stay.prompt.named(line.text):
-        _require_seen(stay, line)
+        _require_current_menu(stay, line)
         await _pick(stay, number)
-    elif (continued := _continue(stay, typed)) is not None:
-        _require_seen(stay, line)
+    elif (continued := _answer_within_move(stay, typed)) is not None:
+        _require_current_menu(stay, line)
         await _choose_typed(stay, continued.onward())
     elif (name := _meaning(stay, typed)) in available(stay):
         if name not in ("say", "back"):
             stay.terminal.echo(line)
-        await _done(COMMANDS[name].run(stay, "".join(line.text.split(maxsplit=1)[1:])))
+        await _await_if_needed(COMMANDS[name].run(stay, "".join(line.text.split(maxsplit=1)[1:])))
     else:
         if name not in COMMANDS:
-            _require_seen(stay, line)
+            _require_current_menu(stay, line)
         await _move(stay, name, typed[1:])
 
 
-async def _done(doing: Awaitable[None] | None) -> None:
+async def _await_if_needed(doing: Awaitable[None] | None) -> None:
     if doing is not None:
         await doing
 
@@ -102,7 +102,7 @@ def _pasted_invite(stay: Stay, text: str) -> Invite | None:
 async def _move(stay: Stay, kind: str, rest: list[str]) -> None:
     if kind not in _offered(stay):
         raise _not_now(stay, kind)
-    root = _root(stay, kind)
+    root = _start_of_move(stay, kind)
     choice = follow(stay.naming, root, rest).onward() if rest else root.opened()
     if choice.field == "pay" and rest:
         choice = choice.pick(choice.values[0])  # the cheapest way
@@ -111,7 +111,7 @@ async def _move(stay: Stay, kind: str, rest: list[str]) -> None:
 
 
 async def _choose_typed(stay: Stay, choice: Choice) -> None:
-    """A menu marks the guesses that are known to be wrong. For a typed one, we ask."""
+    """Ask before a typed guess that is known to be wrong: only a menu would have marked it."""
     if stay.game and is_hopeless(stay.game, choice) and not stay.terminal.scripted:
         confirm(stay, stay.words("ask.hopeless"), lambda: choose(stay, choice))
     else:
@@ -138,9 +138,9 @@ async def _pick(stay: Stay, number: int) -> None:
     if number == 1 and stay.terminal.scripted:  # so that a script of nothing but 1s can play
         number = min(stay.picks)
     if number == 0 and stay.trail and stay.mode is Mode.CHOOSING:
-        await _done(COMMANDS["back"].run(stay, ""))
+        await _await_if_needed(COMMANDS["back"].run(stay, ""))
     elif number in stay.picks:
-        await _done(stay.picks[number]())
+        await _await_if_needed(stay.picks[number]())
     else:
         at_turn = stay.mode is Mode.CHOOSING and stay.trail and stay.trail[-1].field == "kind"
         kind = dict(enumerate(TURN_MOVES, 1)).get(number) if at_turn else None
@@ -148,14 +148,14 @@ async def _pick(stay: Stay, number: int) -> None:
         raise UserError(Text(" ").join(filter(None, [why, stay.prompt.wrong_number(stay.words)])))
 
 
-def _require_seen(stay: Stay, line: TypedLine) -> None:
+def _require_current_menu(stay: Stay, line: TypedLine) -> None:
     if stay.mode not in MENU_MODES:
         raise UserError(stay.words("mistake.no_question" if stay.seat else "mistake.no_move"))
     if line.seen is not stay.prompt:
         raise UserError(stay.words("mistake.typed_ahead"))
 
 
-def _continue(stay: Stay, typed: list[str]) -> Choice | None:
+def _answer_within_move(stay: Stay, typed: list[str]) -> Choice | None:
     """The line as the answer to a question within a move. None if it is a command instead."""
     trail = stay.trail
     if not trail or trail[-1].field == "kind" or _meanings(stay, typed[0], in_full=True):
@@ -189,7 +189,7 @@ def _meaning(stay: Stay, typed: list[str]) -> str:
     found, words = _meanings(stay, typed[0]), stay.words
     if not found:
         raise UserError(words("mistake.unknown", typed=typed[0], options=_options(stay)))
-    if set(found) == {"upgrade", "train"} and typed[1:]:  # the draft has one verb for both
+    if set(found) == {"upgrade", "train"} and typed[1:]:  # the synonym `raise` means both
         named = next(
             (w for w in typed[1:] if w.isdecimal() or keywords(words, "colour", COLOURS, w)), "1"
         )
@@ -205,7 +205,7 @@ def _offered(stay: Stay) -> list[str]:
     return list(dict.fromkeys(offer["kind"] for offer in offers))
 
 
-def _root(stay: Stay, kind: str) -> Choice:
+def _start_of_move(stay: Stay, kind: str) -> Choice:
     return Choice(stay.trail[0].candidates).pick(kind)
 
 
@@ -225,7 +225,7 @@ def _complete(stay: Stay, before: str) -> list[str]:
     if len(found) == 1 and found[0] in COMMANDS:
         return [] if typed[1:] else arguments(stay, found[0])
     if len(found) == 1 and found[0] in _offered(stay):
-        within, typed = _root(stay, found[0]), typed[1:]
+        within, typed = _start_of_move(stay, found[0]), typed[1:]
     if within is None:
         return []
     # A half-typed combination does not parse, so we drop words from the end until the line does.

@@ -14,7 +14,7 @@ from client_cli.terminal import Terminal
 
 @dataclass(frozen=True)
 class Invitation:
-    """How others reach a table. `servers` are the addresses of ours, the likeliest first."""
+    """How others reach a table. `servers` are our own server's addresses, the likeliest first."""
 
     servers: Sequence[str] = ()
     qr: bool = False  # whether the invite always comes with its QR code
@@ -54,10 +54,10 @@ def _show_link(terminal: Terminal, about: Text, link: str, qr: bool) -> None:
     if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
         terminal.say(terminal.words("lobby.local_only"))
     if qr:
-        import segno  # only now, to start fast
+        import segno  # imported late, so that the client starts faster
 
         picture = io.StringIO()
         segno.make_qr(link, error="l").terminal(picture, compact=True, border=2)
-        # The light squares are the ones that are drawn, so the colours cannot be left to the theme.
+        # We force white on black: segno draws the light squares, so a light theme would invert it.
         rows = picture.getvalue().splitlines()
         terminal.say(*(Text(row, "bright_white on black") for row in rows), verbatim=True)

@@ -30,16 +30,16 @@ from protocol.views import Result
 ADVISE_AFTER, GIVE_UP_AFTER = 10.0, 900.0
 TICK = 0.5
 _REPLAY_WAIT = 5.0
-_RECAP = 8  # steps of history for someone who arrives with none
+_RECAP = 8  # how many past steps are told to someone who has seen none
 
 
 class News:
     _promised: Promised
 
     def __init__(self, stay: Stay, bots: int = 0) -> None:
-        """`bots` have been asked for, and the lobby is not worth showing until they are seated."""
+        """`bots` is how many bots we have asked for. The lobby is shown once they are seated."""
         self._stay, self._words, self._say = stay, stay.words, stay.terminal.say
-        self._expected = 1 + bots
+        self._seats_expected = 1 + bots
         self._newcomer = stay.seat is not None and is_newcomer()
         self._hints = Hints(stay.naming, self._newcomer)
 
@@ -119,7 +119,7 @@ class News:
         if stay.mode is Mode.ARRIVING:
             # A full lobby is about to be dealt, unless it is a rematch that waits for someone.
             present = sum(sitter["connected"] for sitter in roster["players"])
-            seated = len(roster["players"]) >= self._expected
+            seated = len(roster["players"]) >= self._seats_expected
             if roster["phase"] == "lobby" and seated and present < roster["seats"]:
                 self._introduce()
                 ask_what_is_due(stay)
@@ -161,7 +161,7 @@ class News:
         resigned = me is not None and game["view"]["players"][me]["resigned"]
         if stay.seat and resigned:
             stay.seat.forget()
-        # A rival can resign at any moment, and that must not undo a move in the making.
+        # A rival can resign at any moment, and that must not undo a half-chosen move.
         if stay.trail and stay.mode in MENU_MODES and before and before["offers"] == game["offers"]:
             return
         begin_move(stay)
@@ -231,7 +231,7 @@ class News:
 
     async def _on_link(self, up: bool) -> None:
         stay, request = self._stay, self._stay.awaited
-        stay.offline_since, self._expected = None if up else time.monotonic(), 0
+        stay.offline_since, self._seats_expected = None if up else time.monotonic(), 0
         self._say(self._words("link.up" if up else "link.down"))
         # The connection itself repeats a move or a `leave` that was lost on its way.
         if up and request and (stay.unsent or request["type"] not in ("act", "leave")):

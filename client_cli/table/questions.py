@@ -84,14 +84,14 @@ async def ask_for_rematch(stay: Stay) -> None:
 
 
 async def decline_rematch(stay: Stay) -> None:
-    """Leaving a finished game declines its rematch, also from a seat that has no key."""
+    """Decline by leaving the finished game: unlike `decline`, that needs no player key."""
     if not (stay.rematch and stay.rematch["status"] == "open"):
         raise UserError(stay.words("rematch.closed"))
     await stay.request({"type": "leave"})
 
 
 def follow_rematch(stay: Stay) -> None:
-    """A spectator goes along, once they have seen the scores."""
+    """Take a spectator to a rematch that has started, once they have seen the scores."""
     started = stay.rematch and stay.rematch["status"] == "started" and stay.rematch["table"]
     if started and stay.seat is None and stay.scores_shown:
         stay.terminal.say(stay.words("rematch.following"))

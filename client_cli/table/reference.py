@@ -32,11 +32,11 @@ _HINTS = {
 def help_lines(words: Words, commands: Iterable[str], width: int) -> list[Text]:
     rows = [(words(f"usage.{name}"), words(f"purpose.{name}")) for name in commands]
     table = [Text(": ").join(row) for row in rows] if words.plain else labelled(rows, width)
-    return [words("help.moves"), *words("help.examples").split(), *table]
+    return [words("help.moves"), *words("help.examples").split("\n"), *table]
 
 
 def rules_by_topic(naming: Naming, topics: Sequence[Topic]) -> dict[tuple[str, str], list[Text]]:
-    """The server's topics and ours on reading the board, by their name and title."""
+    """The server's topics, plus one on this client's board symbols, by their name and title."""
     words = naming.words
     rules = {
         (topic["name"], topic["title"]): [naming.sentence(each) for each in topic["paragraphs"]]
@@ -44,7 +44,7 @@ def rules_by_topic(naming: Naming, topics: Sequence[Topic]) -> dict[tuple[str, s
     }
     failed = words("help.hinted" if naming.rules["guess_hint"] else "help.failed")
     return rules | {
-        ("board", words.phrases["help.symbols"]): [*words("help.board").split(), failed]
+        ("board", words.phrases["help.symbols"]): [*words("help.board").split("\n"), failed]
     }
 
 
@@ -77,7 +77,7 @@ class Hints:
 
     def __init__(self, naming: Naming, wanted: bool) -> None:
         self._naming, rules = naming, naming.rules
-        untrue = {
+        inapplicable = {
             "begin": any(rules["safe_levels"]),
             "objects": rules["extra_cards"] > 0,
             "train": rules["abilities"] > 0,
@@ -85,7 +85,7 @@ class Hints:
             "rob_hinted": not rules["guess_hint"],
             "board": naming.words.plain,
         }
-        self._left = {h: kind for h, kind in _HINTS.items() if wanted and not untrue.get(h)}
+        self._left = {h: kind for h, kind in _HINTS.items() if wanted and not inapplicable.get(h)}
         self._cards = [id_ for id_ in naming.cards if wanted and naming.effect(id_)]
 
     def next(self, offers: list[Offer]) -> Text | None:

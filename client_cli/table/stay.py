@@ -27,7 +27,7 @@ from protocol.server_messages import ChatLine, RematchStatus, Sitter, State
 Pick = Callable[[], Awaitable[None] | None]
 
 AWAITED = 1
-"""The `id` of a request that we wait on, so that we know its refusal from a chat line's."""
+"""The `id` of a request that we wait on, to tell its error from, say, a chat line's."""
 
 
 class Mode(Enum):
@@ -37,7 +37,7 @@ class Mode(Enum):
     CONFIRMING = auto()  # a yes or no is on show, and stays there while the game goes on
     PAUSED = auto()  # for Enter, before more is drawn
     SENDING = auto()  # we wait for the answer to a move or a request
-    DONE = auto()  # final
+    DONE = auto()  # the stay is over, and the mode never changes again
 
 
 MENU_MODES = (Mode.CHOOSING, Mode.CONFIRMING, Mode.PAUSED)
@@ -51,7 +51,7 @@ class Setup:
     ca: str | None
     ssl: SSLContext | None
     invitation: Invitation = field(default_factory=Invitation)
-    chat_shown: set[str] = field(default_factory=set)  # the keys of the lines
+    chat_shown: set[str] = field(default_factory=set)  # the `key` of each chat line that was shown
     # These two are for `ladri host`, whose server runs in this process.
     on_seated: Callable[[Invite], None] = lambda invite: None
     new_token: Callable[[str, int], Awaitable[str]] | None = None  # given a code and a seat
@@ -77,7 +77,7 @@ class Stay:
         self.roster = connection.roster
         self.game: State | None = None
         self.events: list[Event] = []
-        self.offline_since: float | None = None  # this and `moved_at` are by time.monotonic
+        self.offline_since: float | None = None  # by time.monotonic, as is `moved_at`
         self.moved_at = 0.0
         self.scores_shown = False
         self.replay: Replay | None = None
@@ -132,12 +132,12 @@ class Stay:
             await self._mode_changed.wait()
 
     async def send(self, message: ClientMessage) -> None:
-        """Send a request now or never."""
+        """Send a message. If the link is down, say so and drop the message."""
         if self.offline_since is not None or not await self.connection.send(message):
             self.terminal.say(self.words("link.unsent"))
 
     async def request(self, message: ClientMessage) -> None:
-        """Send a request and wait for its answer. While the link is down, it waits for that too."""
+        """Send a request, and ask nothing until it is answered. If offline, it is sent later."""
         self.awaited, self.unsent = message, self.offline_since is not None
         self.await_answer()
         if self.unsent:
@@ -154,7 +154,7 @@ class Stay:
         self.ask(Prompt(title, hint=hint, announce=self.unsent), Mode.SENDING)
 
     def bookmark(self) -> None:
-        """Note how far the game has got. The token is on disk already, so this may fail."""
+        """Save how far the game has got. A failure is ignored: the token is on disk already."""
         if (seat := self.seat) is None:
             return
         seat.randomness = seat.randomness or self.connection.randomness

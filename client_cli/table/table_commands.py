@@ -78,7 +78,7 @@ def _rules(stay: Stay, rest: str) -> None:
 
 
 def _log(stay: Stay, rest: str) -> None:
-    seat = _whom(stay, rest, stay.roster["players"])["seat"] if rest else None
+    seat = _sitter_named(stay, rest, stay.roster["players"])["seat"] if rest else None
     wanted = [step for step in steps(stay.events) if seat in (None, mover(step))]
     told = list(tell(stay.naming, [event for step in wanted for event in step]))
     stay.terminal.say(*told or [stay.words("log.none")])
@@ -92,19 +92,20 @@ def _link(stay: Stay, rest: str) -> None:
     words, qr = stay.words, fold(rest) == "qr"
     if token := stay.connection.token:
         stay.setup.invitation.show_seat(stay.terminal, stay.invite, token, qr)
-    elif stay.player.profile:  # the key of our own server is for no other device
+    elif stay.player.profile:  # the key for an embedded server must stay on this device
         raise UserError(words("mistake.no_link"))
     else:
         show_player_link(stay.terminal, stay.player, qr)
 
 
 def _relink(stay: Stay, rest: str) -> None:
-    name = _whom(stay, rest, _other_people(stay))["name"]
+    name = _sitter_named(stay, rest, _other_people(stay))["name"]
 
     async def relink() -> None:
         ask_what_is_due(stay)
         assert stay.setup.new_token
-        seat = _whom(stay, name, _other_people(stay))["seat"]  # the deal may have changed it
+        # We look the seat up only now, since a deal may have renumbered it meanwhile.
+        seat = _sitter_named(stay, name, _other_people(stay))["seat"]
         try:
             token = await stay.setup.new_token(stay.invite.code, seat)
         except Refused as problem:
@@ -125,8 +126,8 @@ async def _say(stay: Stay, rest: str) -> None:
 
 
 def _mute(stay: Stay, rest: str) -> None:
-    """Someone who has a key is muted at every table of this server, and anyone else by name."""
-    words, sitter = stay.words, _whom(stay, rest, _others(stay))
+    """Someone with a player key is muted at every table of this server, and anyone else by name."""
+    words, sitter = stay.words, _sitter_named(stay, rest, _others(stay))
     name, id_, was_muted = sitter["name"], sitter["player"], stay.is_muted(sitter)
     with stay.player.changing() as player:
         player.muted = [each for each in player.muted if each != id_]
@@ -142,7 +143,7 @@ def _mute(stay: Stay, rest: str) -> None:
 
 async def _bot(stay: Stay, rest: str) -> None:
     if stay.phase == "playing":
-        await stay.send({"type": "stand_in", "seat": _holding_up(stay, rest)["seat"]})
+        await stay.send({"type": "stand_in", "seat": _whom_to_replace(stay, rest)["seat"]})
         return
     levels = keywords(stay.words, "level", _LEVELS, rest) if rest else ["normal"]
     if len(levels) != 1:
@@ -151,18 +152,18 @@ async def _bot(stay: Stay, rest: str) -> None:
     await stay.send({"type": "add_bot", "level": _LEVELS[levels[0]]})
 
 
-def _holding_up(stay: Stay, typed: str) -> Sitter:
-    """The one who is named; or else the one who must decide, or the only one who is away."""
+def _whom_to_replace(stay: Stay, typed: str) -> Sitter:
+    """Whom a bot should stand in for: the one named, or who must decide, or who alone is away."""
     people = [p for p in _others(stay) if not (p["bot"] or p["stand_in"] or p["resigned"])]
     likely = [each for each in people if each == stay.to_act]
     likely = likely or [each for each in people if not each["connected"]]
     if not (people and (typed or likely)):
         raise UserError(stay.words("mistake.nobody_away"))
-    return likely[0] if len(likely) == 1 and not typed else _whom(stay, typed, people)
+    return likely[0] if len(likely) == 1 and not typed else _sitter_named(stay, typed, people)
 
 
 async def _free(stay: Stay, rest: str) -> None:
-    await stay.send({"type": "free_seat", "seat": _whom(stay, rest, _others(stay))["seat"]})
+    await stay.send({"type": "free_seat", "seat": _sitter_named(stay, rest, _others(stay))["seat"]})
 
 
 def _back(stay: Stay, rest: str) -> None:
@@ -206,8 +207,8 @@ def _other_people(stay: Stay) -> list[Sitter]:
     return people
 
 
-def _whom(stay: Stay, typed: str, among: Sequence[Sitter]) -> Sitter:
-    # We match against every name, or `ann` would pick Anna when Ann herself is not among these.
+def _sitter_named(stay: Stay, typed: str, among: Sequence[Sitter]) -> Sitter:
+    # We match against every name, or `ann` would pick Anna when Ann is not in `among`.
     found = meanings(typed, {seat: [name] for seat, name in stay.naming.names.items()})
     for sitter in among:
         if found == [sitter["seat"]]:

@@ -24,7 +24,7 @@ def waiting_prompt(stay: Stay) -> Prompt:
     patience = stay.connection.hello["limits"]["stand_in_ms"] / 1000
     overdue = not roster["clock_seconds"] and time.monotonic() - stay.moved_at > patience
     if stay.seat and not (hint or by_bot):
-        if _is_slow(stay):
+        if _has_slow_clock(stay):
             hint = words("wait.slow")
         elif roster["stand_ins"] and not sitter["connected"]:
             hint = words("wait.stand_in", name=name)
@@ -60,7 +60,7 @@ def _in_lobby(stay: Stay) -> Prompt:
     if roster["declined"] and len(seated) + len(held) < roster["seats"]:
         hint = words("wait.declined")
     elif held:
-        hint = words("wait.slow" if _is_slow(stay) else "wait.held")
+        hint = words("wait.slow" if _has_slow_clock(stay) else "wait.held")
     elif roster["host"] == me:
         hint = words("wait.host")
     elif len(seated) > 1:
@@ -68,5 +68,5 @@ def _in_lobby(stay: Stay) -> Prompt:
     return Prompt(title, hint=hint)
 
 
-def _is_slow(stay: Stay) -> bool:
+def _has_slow_clock(stay: Stay) -> bool:
     return (stay.roster["clock_seconds"] or 0) >= SLOW_CLOCK

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from client_cli.words import Words, fold, inert
 
-# Seconds to read the keys that were typed ahead, so that none is taken to answer a new question.
+# Seconds to read what was typed ahead, so that it is not taken to answer a new question.
 SETTLE = 0.05
 
 

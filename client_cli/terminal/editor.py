@@ -35,7 +35,7 @@ class EditorTerminal(Terminal):
         self._lines: asyncio.Queue[TypedLine | None] = asyncio.Queue()
         self._prompt: Prompt | None = None
         self._on_show: Prompt | None = None
-        self._begun_at: Prompt | None = None  # what was on show at the line's first key
+        self._begun_at: Prompt | None = None  # what was on show when this line was begun
         self._unread = 0  # rows since the last Enter
         output = create_output()
         if isinstance(output, Vt100_Output):
@@ -45,7 +45,7 @@ class EditorTerminal(Terminal):
             completer=_Completer(self),
             complete_while_typing=False,
             reserve_space_for_menu=0,
-            key_bindings=self._keys(),
+            key_bindings=self._key_bindings(),
             erase_when_done=True,
             enable_suspend=True,
             refresh_interval=0.5,
@@ -146,7 +146,7 @@ class EditorTerminal(Terminal):
         self._unread, self._begun_at = 0, self._on_show
         return False
 
-    def _keys(self) -> KeyBindings:
+    def _key_bindings(self) -> KeyBindings:
         keys = KeyBindings()
 
         @keys.add("c-c")

@@ -65,7 +65,7 @@ class PlainTerminal(Terminal):
         """In a thread, since no event loop can wait for a file or a Windows console."""
         with suppress(RuntimeError):  # the loop has closed
             with suppress(OSError, ValueError, AttributeError):  # sys.stdin may be None
-                # Not sys.stdin itself: Python cannot exit while a thread holds its buffer's lock.
+                # We reopen stdin: Python cannot exit while a thread has sys.stdin's buffer locked.
                 raw = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
                 encoding = "utf-8" if sys.platform == "win32" and raw.isatty() else None
                 stream = io.TextIOWrapper(raw, encoding, errors="replace")

@@ -7,7 +7,7 @@ export const prefix = root.pathname.slice(0, -1);
 export const pathTo = (table) => (table ? `${prefix}/t/${table}` : `${prefix}/`);
 
 /** The text without escapes, or the invisible marks that chat programs add. @param {string} text */
-function visible(text) {
+function unescaped(text) {
   let decoded = text;
   try {
     decoded = decodeURIComponent(text);
@@ -19,7 +19,7 @@ function visible(text) {
 
 /** @param {string} text */
 const codeIn = (text) =>
-  visible(text)
+  unescaped(text)
     .toUpperCase()
     .replace(/[^\p{L}\p{N}]/gu, "")
     .slice(0, 64);
@@ -27,8 +27,8 @@ const codeIn = (text) =>
 /** The table that this page was opened at, and the secret of a seat link or a private link. */
 export function readAddress() {
   const [, code] = location.pathname.slice(prefix.length).match(/^\/t\/([^/]+)/i) ?? [];
-  const [, token] = visible(location.hash).match(/^#seat=(.*[\w~-])/) ?? [];
-  const [, key] = visible(location.hash).match(/^#key=(.*[\w~-])/) ?? [];
+  const [, token] = unescaped(location.hash).match(/^#seat=(.*[\w~-])/) ?? [];
+  const [, key] = unescaped(location.hash).match(/^#key=(.*[\w~-])/) ?? [];
   return { table: (code && codeIn(code)) || undefined, token, key };
 }
 
@@ -59,7 +59,7 @@ export function destinationOf(pasted) {
 export const inviteLink = ({ invite, table }) =>
   invite?.replace(/^ws/, "http") ?? location.origin + pathTo(table);
 
-/** A browser never sends the fragment, so no server logs it. @param {import("ladri").Joined} joined */
+/** The token is in the fragment, which a browser never sends. @param {import("ladri").Joined} joined */
 export const seatLink = (joined) =>
   `${inviteLink(joined)}#seat=${encodeURIComponent(joined.token ?? "")}`;
 

@@ -10,7 +10,7 @@ import { text } from "./words.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
-/** There once notifications are on. @type {ServiceWorkerRegistration | undefined} */
+/** Set once notifications are on. @type {ServiceWorkerRegistration | undefined} */
 let worker;
 
 export const canNotify = "Notification" in window && "serviceWorker" in navigator;
@@ -102,7 +102,7 @@ export async function subscribe(link) {
 async function pushSubscription(pushes, applicationServerKey) {
   const options = { userVisibleOnly: true, applicationServerKey };
   return pushes.subscribe(options).catch(async () => {
-    // A subscription made with another server's key stands in the way of a new one.
+    // An old subscription, made with another server's push key, blocks a new one, so we drop it.
     await (await pushes.getSubscription())?.unsubscribe();
     return pushes.subscribe(options);
   });

@@ -9,8 +9,8 @@ const MOST_LINES = 200;
 export class ChatLog {
   /** @type {ChatLine[]} */
   #lines = [];
-  /** The key of the last line seen, kept so that a reload brings no badge back. */
-  #read = load("sessionStorage", "chat");
+  /** The `key` of the last line read. It is stored, so that a reload marks nothing as unread. */
+  #lastRead = load("sessionStorage", "chat");
 
   /** Skips the lines that we have, since the server sends its history again at every resume. @param {ChatLine[]} lines */
   add(lines) {
@@ -25,21 +25,21 @@ export class ChatLog {
 
   /** @param {string} [reader] */
   unread(reader) {
-    const seen = this.#lines.findLastIndex((line) => line.key === this.#read);
+    const seen = this.#lines.findLastIndex((line) => line.key === this.#lastRead);
     return this.#lines.slice(seen + 1).filter((line) => line.name !== reader && !isMuted(line));
   }
 
   markRead() {
     const key = this.#lines.at(-1)?.key;
-    if (!key || key === this.#read) return;
-    this.#read = key;
+    if (!key || key === this.#lastRead) return;
+    this.#lastRead = key;
     save("sessionStorage", "chat", key);
   }
 }
 
 /** @typedef {{ name: string, player?: string | null }} Speaker */
 
-/** A mute follows the player. Someone who has no key has only a name. @param {Speaker} speaker */
+/** People are muted by their player id, or by name if they have none. @param {Speaker} speaker */
 export const isMuted = ({ name, player }) =>
   preferences.muted?.some((each) => each === player || each === name) ?? false;
 

@@ -11,7 +11,7 @@
 /**
  * @typedef {object} Question
  * @property {string} field
- * @property {string | undefined} label the server gives none to a field that means nothing
+ * @property {string | undefined} label the server gives none if the field means nothing to a player
  * @property {any[]} values
  * @property {string[]} labels one for each value
  * @property {any} value undefined until it is answered
@@ -31,32 +31,32 @@ export class Choice {
   #picks = new Map();
   /** @type {Move[]} */
   #moves;
-  #luck;
+  #dialStart;
 
   /**
    * @param {Offer[]} offers @param {number | null} seat @param {Record<string, Card>} cards
    * @param {Colour[]} [seen] the combination that a theft has just shown to everyone
-   * @param {number} luck from 0 to 1: where a dial starts, among the settings that make sense. If it
+   * @param {number} dialStart from 0 to 1: where a dial starts, among the sensible settings. If it
    *   always began at the same cubes, hasty players' safes would all be alike.
    */
-  constructor(offers, seat, cards, seen, luck = 0) {
+  constructor(offers, seat, cards, seen, dialStart = 0) {
     this.seen = seen;
-    this.#luck = luck;
+    this.#dialStart = dialStart;
     this.#moves = offers.flatMap((offer) =>
       actionsOf(offer).map((action) => {
-        const [from = null, to] = ends(action, seat, cards);
+        const [from = null, to] = endpoints(action, seat, cards);
         return { action, offer, from, to };
       }),
     );
   }
 
-  get #started() {
+  get #movesFromTouched() {
     return this.#moves.filter((move) => move.from === this.touched);
   }
 
   /** The things to point out: where the touched one can go, or else all that start an action. */
   get offered() {
-    const targets = this.#started.flatMap((move) => move.to ?? []);
+    const targets = this.#movesFromTouched.flatMap((move) => move.to ?? []);
     return new Set(targets.length ? targets : this.#moves.map((move) => move.from));
   }
 
@@ -67,7 +67,9 @@ export class Choice {
 
   /** @param {string} thing */
   touch(thing) {
-    const aimed = this.#started.filter((move) => move.to === thing).map((move) => move.action);
+    const aimed = this.#movesFromTouched
+      .filter((move) => move.to === thing)
+      .map((move) => move.action);
     if (aimed.length) {
       const { kind, seat, safe } = aimed[0];
       this.pick({ seat, safe, kind: aimed.every((each) => each.kind === kind) ? kind : null });
@@ -80,7 +82,7 @@ export class Choice {
     this.#picks.set(this.touched, { ...this.#picks.get(this.touched), ...answers });
   }
 
-  /** Puts down the touched thing. A decision that starts at nothing keeps its answers. */
+  /** Deselects the touched thing. A decision that starts at nothing keeps its answers. */
   cancel() {
     if (this.touched) this.#picks.delete(this.touched);
     this.touched = null;
@@ -88,7 +90,7 @@ export class Choice {
 
   /** Each field in turn, with the values that the earlier answers leave. */
   get questions() {
-    let moves = this.#started;
+    let moves = this.#movesFromTouched;
     /** @type {Question[]} */
     const questions = [];
     const ask = (/** @type {string} */ field) => {
@@ -117,7 +119,7 @@ export class Choice {
   /** The offered move that has been chosen, if one has. */
   get #chosen() {
     const { fields } = this;
-    return this.#started.find(({ action }) =>
+    return this.#movesFromTouched.find(({ action }) =>
       Object.keys(action).every((field) => same(action[field], fields[field])),
     );
   }
@@ -161,8 +163,8 @@ export class Choice {
     const first = moves[0].action[field];
     if (field === "cubes") {
       if (pick?.length === first.length) return pick; // A dial can show what is not on offer.
-      const sound = moves.filter((move) => chanceOf(move) !== 0 && !this.isSeen(move.action));
-      return sound[Math.floor(this.#luck * sound.length)]?.action.cubes ?? first;
+      const sensible = moves.filter((move) => chanceOf(move) !== 0 && !this.isSeen(move.action));
+      return sensible[Math.floor(this.#dialStart * sensible.length)]?.action.cubes ?? first;
     }
     if (moves.some(({ action }) => same(action[field], pick))) return pick;
     // The cheapest payment is listed first.
@@ -199,8 +201,8 @@ const labelOf = (move, field) =>
 const chanceOf = (move) =>
   wording(move.offer, "cubes")?.chances?.[optionOf(move, "safe")][optionOf(move, "cubes")];
 
-/** @param {Action} action @param {number | null} me @param {Record<string, Card>} cards */
-function ends(action, me, cards) {
+/** The thing that an action starts at, and any that it is aimed at. @param {Action} action @param {number | null} me @param {Record<string, Card>} cards */
+function endpoints(action, me, cards) {
   switch (action.kind) {
     case "take":
       return [`loot/${action.card}`];

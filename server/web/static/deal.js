@@ -12,14 +12,14 @@ export function randomHex() {
 }
 
 /**
- * The name of a phrase in the section `deal`.
+ * Gives the verdict, which is shown as the phrase `deal.VERDICT`.
  * @param {Deal} deal @param {Record<string, Card>} cards @param {HouseRules} rules
  * @param {Event[]} events @param {import("./storage.js").Evidence} evidence @param {number | null} seat
  */
 export async function checkDeal(deal, cards, rules, events, evidence, seat) {
   const { commitment, share, accepted, contributed, first } = evidence;
   if (!commitment) return "fixed";
-  if (!crypto.subtle) return "no_hash"; // Browsers keep it from pages on plain http.
+  if (!crypto.subtle) return "no_hash"; // Browsers have no hashing on unencrypted http.
   if (hex(await hash("ladri.v1.commit", deal.secret)) !== commitment) return "wrong_secret";
   // A share that was never acknowledged may have come after the start.
   const shared = seat !== null && share && (accepted || contributed?.[seat]);
@@ -36,7 +36,7 @@ export async function checkDeal(deal, cards, rules, events, evidence, seat) {
 
 /** @param {Deal} deal @param {Record<string, Card>} cards @param {number} extra @param {Event[]} events */
 async function cardsFit(deal, cards, extra, events) {
-  const below = await dice("ladri.v1.seed", deal);
+  const drawBelow = await dice("ladri.v1.seed", deal);
   const seats = deal.randomness.length;
   const deck = Object.keys(cards)
     .sort()
@@ -44,7 +44,7 @@ async function cardsFit(deal, cards, extra, events) {
   const coins = deck.findIndex((id) => cards[id].kind === "coin" && cards[id].value === 1);
   deck.splice(coins, 3 * seats);
   for (let i = deck.length - 1; i > 0; i--) {
-    const j = await below(i + 1);
+    const j = await drawBelow(i + 1);
     [deck[i], deck[j]] = [deck[j], deck[i]];
   }
   const hands = extra ? deal.randomness.map((_, seat) => [seat, deck.splice(0, extra)]) : [];
@@ -53,21 +53,21 @@ async function cardsFit(deal, cards, extra, events) {
   const turned = events.filter((event) => event.kind === "turned_up").slice(0, deck.length);
   return (
     events.find((event) => event.kind === "dealt")?.first ===
-      (deal.first ?? (await below(seats))) &&
+      (deal.first ?? (await drawBelow(seats))) &&
     same(dealt, hands) &&
     turned.every(({ card }, i) => card === deck[i])
   );
 }
 
 /**
- * Whether all that was told of each safe fits its starting combination, while it had that.
+ * Whether all that was told of each safe fits its starting combination, until that was changed.
  * @param {Deal} deal @param {number[]} levels @param {Event[]} events
  */
 async function cluesFit(deal, levels, events) {
-  const below = await dice("ladri.v1.safes", deal);
+  const drawBelow = await dice("ladri.v1.safes", deal);
   const locks = deal.randomness.map(() => levels.map((level) => Array(level)));
   for (const cubes of locks.flat()) {
-    for (const position of cubes.keys()) cubes[position] = COLOURS[await below(COLOURS.length)];
+    for (const position of cubes.keys()) cubes[position] = COLOURS[await drawBelow(COLOURS.length)];
   }
   for (const event of events) {
     if (event.kind === "theft_ended") locks[event.owner][event.safe] = [];
@@ -106,7 +106,7 @@ function clueFits(cubes, event) {
 
 /** A function that draws the deal's next number below a bound. @param {string} purpose @param {Deal} deal */
 async function dice(purpose, { secret, randomness }) {
-  const stream = words(hex(await hash(purpose, secret + randomness.join(""))));
+  const stream = randomNumbers(hex(await hash(purpose, secret + randomness.join(""))));
   return async (/** @type {number} */ bound) => {
     for (;;) {
       const { value } = await stream.next();
@@ -116,7 +116,7 @@ async function dice(purpose, { secret, randomness }) {
 }
 
 /** @param {string} seed @returns {AsyncGenerator<number, never>} */
-async function* words(seed) {
+async function* randomNumbers(seed) {
   for (let block = 0; ; block++) {
     const { buffer } = await hash("", seed + block.toString(16).padStart(8, "0"));
     for (let at = 0; at < 32; at += 4) yield new DataView(buffer).getUint32(at);

@@ -26,7 +26,7 @@ export class Directory {
   games;
   /** @type {wire.Rival[]} */
   rivals = [];
-  /** The tables of the loose seats; null if the server has none such. @type {Map<string, wire.TableInfo | null>} */
+  /** The table of each of `looseSeats`; null if the server has no such table. @type {Map<string, wire.TableInfo | null>} */
   #infos = new Map();
 
   link = new Link({
@@ -94,7 +94,7 @@ export class Directory {
     this.#infos.set(table, info);
     for (const seat of seatsAt(table)) {
       const seated = info?.players.some(({ name, left }) => name === seat.name && !left);
-      // Another server may be at this address for now, so a missing game is let go only if it is over.
+      // Another server may be at this address for now, so we forget a missing table's seat only if its game was over.
       if (info ? !seated : seat.over) forgetSeat(seat.token);
     }
   }

@@ -30,8 +30,8 @@ import { firstOf, text } from "./words.js";
 
 /**
  * @typedef {object} Observer
- * @property {(door: Door) => void} arrived it has its table's roster
- * @property {(door: Door) => void} stayedOut it has given up getting in
+ * @property {(door: Door) => void} arrived called once the door has its table's roster
+ * @property {(door: Door) => void} stayedOut called once the door has given up getting in
  * @property {(table: string | undefined, place: Place) => void} follow goes to another table, or makes one
  */
 
@@ -42,7 +42,7 @@ export class Door {
   state = "finding";
   /** The table as it looks from outside. @type {wire.TableInfo | undefined} */
   info;
-  /** There while we are inside or returning. @type {Session | undefined} */
+  /** Set while we are inside or returning. @type {Session | undefined} */
   session;
   /** Why we were put out or turned away. @type {{ message: string, reason?: string } | undefined} */
   parting;
@@ -66,7 +66,7 @@ export class Door {
     if (place && place.entry.type !== "peek") this.state = "entering";
     this.link = new Link({
       path: () => pathTo(this.table),
-      opened: () => this.#introduce(),
+      opened: () => this.#sendEntry(),
       received: (message) => this.#receive(message),
       dropped: () => {
         if (this.state === "inside") this.state = "returning";
@@ -91,7 +91,7 @@ export class Door {
     this.parting = undefined;
     this.askedAt = Date.now();
     this.#setPlace(place);
-    this.#introduce();
+    this.#sendEntry();
   }
 
   /** We make the token and save it first, so that a lost answer loses no seat. @param {string} name */
@@ -111,7 +111,7 @@ export class Door {
 
   /** Stops watching, or takes back an entry that has not been answered. */
   stepOut() {
-    // If the join did arrive, the key finds its seat.
+    // We can drop the token: if the join did arrive, our player key opens that seat.
     if (this.place?.entry.type === "join") this.#forgetSeat();
     this.#goOutside("finding");
     this.link.connect();
@@ -122,12 +122,12 @@ export class Door {
     this.link.close();
   }
 
-  #introduce() {
+  #sendEntry() {
     const { table, place } = this;
     const after = this.session?.game.state?.step;
     /** @type {Place["entry"] | undefined} */
     const entry = place?.entry ?? (table ? { type: "peek", table } : undefined);
-    this.link.cancel("introduce");
+    this.link.cancel("entry");
     if (!entry || this.state === "missing") return this.link.established();
     // The secrets are added only now, so that a tab stores no copy of them.
     const key = entry.type === "watch" ? undefined : playerKey();
@@ -178,7 +178,7 @@ export class Door {
     this.state = "outside";
     this.#setPlace(null);
     this.link.established();
-    this.link.later("introduce", REFRESH_MS, () => this.#introduce());
+    this.link.later("entry", REFRESH_MS, () => this.#sendEntry());
     if (place) this.#goIn(info, place);
     else if (firstLook) this.#goInUnasked(info);
   }
@@ -238,7 +238,7 @@ export class Door {
     this.#goOutside(reason === "expired" || reason === "closed" ? "missing" : "finding");
     if (reason === "left") return location.assign(pathTo());
     this.parting = { message: text(firstOf(`left.${reason}`, "left.freed")), reason };
-    this.#introduce();
+    this.#sendEntry();
   }
 
   /** @param {wire.Error} error @param {wire.ClientMessage} entry */
@@ -246,9 +246,9 @@ export class Door {
     const gone = error.code === "no_such_table";
     const shutOut = gone || isBarred(error) || error.code === "bad_token";
     if (!shutOut && (type === "resume" || type === "peek")) {
-      notifyRefusal(error, Infinity); // A table that is out of order may be mended.
+      notifyRefusal(error, Infinity); // We keep trying, since the fault may be temporary.
       const wait = error.retry_after_ms ?? 2 * REFRESH_MS;
-      return this.link.later("introduce", wait, () => this.#introduce());
+      return this.link.later("entry", wait, () => this.#sendEntry());
     }
     this.link.established();
     // Another server may be at this address for now, so a missing table's seat stays saved.
@@ -256,7 +256,7 @@ export class Door {
     if (shutOut) this.parting = error;
     else notifyRefusal(error);
     this.#goOutside(gone || type === "peek" ? "missing" : "finding");
-    this.#introduce();
+    this.#sendEntry();
   }
 }
 

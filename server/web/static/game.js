@@ -1,4 +1,4 @@
-// The game at a table: its latest state, the move in hand, its story, and its replay.
+// The game at a table: its latest state, our move, its story, and its replay.
 
 import { announce } from "./alerts.js";
 import { Choice, same } from "./choice.js";
@@ -74,7 +74,7 @@ export class Game {
     this.replay = undefined;
   }
 
-  /** The link is up again, and a request that was on its way may have been lost. */
+  /** The link is up again. We ask again for the replay's position, in case that request was lost. */
   resumed() {
     this.replay?.ask();
   }
@@ -122,7 +122,7 @@ export class Game {
     // Someone who is reading about a card out of turn is not interrupted by each rival's move.
     const reading = before?.offers.length || offers.length || result ? null : this.choice.touched;
     const seen = this.story.theft.find((event) => event.kind === "safe_opened")?.combination;
-    // The guided heist's deal is chosen so that the first sound guess is always the best lesson.
+    // In the guided heist the dial starts at the first sensible guess: its deal was chosen for that.
     this.choice = new Choice(offers, seat, cards, seen, tutorial ? 0 : Math.random());
     if (reading) this.choice.touch(reading);
   }

@@ -5,7 +5,7 @@
 /** @import { Card, Event, State } from "ladri" */
 
 /**
- * `key` names a phrase in the section `guide`. `point` has the things to touch, in order, and
+ * The advice is the phrase `guide.KEY`. `point` has the things to touch, in order, and
  * `kind` is the move that they are to make.
  * @param {State} state @param {Event[]} events @param {Record<string, Card>} cards
  * @returns {{ key: string, kind?: string, point: string[] }}
@@ -16,14 +16,14 @@ export function advice({ offers, view, deductions = [] }, events, cards) {
     events.some((event) => event.kind === kind && "seat" in event && event.seat === seat);
   const [mine, theirs] = view.players.map(({ safes }) => safes);
   const stolen = happened("stole", 0);
-  const prey = theirs.findIndex((safe) => safe.cards);
+  const target = theirs.findIndex((safe) => safe.cards);
 
   if (offered("rekey")) return { key: "rekey", point: [] };
   if (offered("draw")) return { key: "draw", point: [] };
-  if (!stolen && prey >= 0 && happened("you_stashed", 0)) {
-    const tried = theirs[prey].failed.length ? "narrow" : "guess";
-    const key = deductions[1][prey].left === 1 ? "certain" : tried;
-    return { key, kind: "rob", point: [`safe/1/${prey}`] };
+  if (!stolen && target >= 0 && happened("you_stashed", 0)) {
+    const tried = theirs[target].failed.length ? "narrow" : "guess";
+    const key = deductions[1][target].left === 1 ? "certain" : tried;
+    return { key, kind: "rob", point: [`safe/1/${target}`] };
   }
   const [best] = [...(view.you?.hand ?? [])].sort((a, b) => cards[b].value - cards[a].value);
   if (!offered("stash")) {

@@ -1,4 +1,4 @@
-// What holds for every control: a double tap is one tap, and the arrows visit what is on offer.
+// For every control: a double tap counts as one, and the arrow keys move among what is on offer.
 
 const DOUBLE_MS = 450;
 const DOUBLE_PIXELS = 32;
@@ -6,7 +6,7 @@ const DOUBLE_PIXELS = 32;
 export function listenForInput() {
   document.addEventListener("click", dropSecondTap, { capture: true });
   document.addEventListener("keydown", dropHeldKey, { capture: true });
-  document.addEventListener("keydown", hop);
+  document.addEventListener("keydown", moveFocusByArrow);
 }
 
 /** @type {{ at: number, x: number, y: number, control: Element } | undefined} */
@@ -36,7 +36,7 @@ function dropHeldKey(event) {
 }
 
 /** @param {KeyboardEvent} event */
-function hop(event) {
+function moveFocusByArrow(event) {
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const from = /** @type {HTMLElement} */ (event.target);
   if (!direction || event.altKey || from.closest("input, select, dialog")) return;

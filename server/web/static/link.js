@@ -42,7 +42,7 @@ export class Link {
   #socket = null;
   /** @type {Map<string, number>} */
   #timers = new Map();
-  /** Who hears of an error, by the id of the message. @type {Map<number, Refused>} */
+  /** The function to call if a message is refused, by the message's id. @type {Map<number, Refused>} */
   #refusals = new Map();
   /** What a person has asked and the server has yet to answer, the oldest first. @type {Set<Request>} */
   #requests = new Set();
@@ -65,8 +65,8 @@ export class Link {
   constructor(client) {
     this.#client = client;
     const { signal } = this.#closing;
-    document.addEventListener("visibilitychange", () => this.#wake(), { signal });
-    window.addEventListener("online", () => this.#wake(), { signal });
+    document.addEventListener("visibilitychange", () => this.#checkSocket(), { signal });
+    window.addEventListener("online", () => this.#checkSocket(), { signal });
     // Messages that queued up while a tab was frozen are stale, so it resumes on a new socket.
     document.addEventListener("resume", () => this.status === "replaced" || this.connect(), {
       signal,
@@ -104,7 +104,7 @@ export class Link {
   send(message, refused = notifyRefusal) {
     const timer = `repeat ${message.type}`;
     this.cancel(timer);
-    return this.#post(message, (error) => {
+    return this.#sendWithId(message, (error) => {
       const { code, retry_after_ms: wait = Infinity } = error;
       const busy = code === "unavailable" || code === "rate_limited";
       if (!busy || wait > LONGEST_WAIT_MS) return refused(error);
@@ -115,7 +115,7 @@ export class Link {
 
   /**
    * Sends what a person has asked for, and gives its answer; or tells them why not, and gives
-   * nothing. It is sent now or never, since later it would come as a surprise.
+   * nothing. It is never queued while the link is down, since sending it later would surprise them.
    * @param {wire.ClientMessage} message @param {Refused} [refused]
    * @returns {Promise<wire.ServerMessage | undefined>}
    */
@@ -127,7 +127,7 @@ export class Link {
         this.#settle(request);
         refused(error);
       };
-      if (this.status === "up" && this.#post(message, onError)) {
+      if (this.status === "up" && this.#sendWithId(message, onError)) {
         this.#requests.add(request);
       } else {
         notify(this.status === "replaced" ? "notice.play_here_first" : "link.unsent");
@@ -165,7 +165,7 @@ export class Link {
   }
 
   /** @param {wire.ClientMessage} message @param {Refused} refused */
-  #post(message, refused) {
+  #sendWithId(message, refused) {
     const id = ++this.#lastId;
     this.#refusals.set(id, refused).delete(id - MOST_UNANSWERED);
     return this.#write({ ...message, id, language });
@@ -212,7 +212,7 @@ export class Link {
     if (this.#requests.size) notify("link.unanswered");
     this.#hangUp();
     if (code === REPLACED) {
-      this.status = "replaced"; // To retry would be to fight the other tab for the seat.
+      this.status = "replaced"; // We do not retry: two tabs would keep taking the seat in turn.
     } else if (code === IDLE) {
       this.status = "opening";
       if (!document.hidden) this.later("dial", 1000, () => this.connect());
@@ -225,7 +225,7 @@ export class Link {
     redraw();
   }
 
-  #wake() {
+  #checkSocket() {
     if (document.hidden || this.status === "replaced") return;
     if (this.#socket) this.#write({ type: "ping" });
     else this.connect();

@@ -23,7 +23,7 @@ const PATIENCE_MS = 2000;
 let door;
 /** A table that we are making or joining. What is in view stays until it has let us in. @type {Door | undefined} */
 let next;
-/** There while the front page is in view. @type {Directory | undefined} */
+/** Set while the front page is in view. @type {Directory | undefined} */
 let directory;
 
 /** @type {import("./door.js").Observer} */
@@ -89,7 +89,7 @@ function lastPlace(table) {
 
 await loadPhrases();
 const { table, token, key } = readAddress();
-history.replaceState(null, "", pathTo(table)); // which also takes a secret out of sight
+history.replaceState(null, "", pathTo(table)); // This also removes any secret from the address bar.
 if (table) door = new Door(table, token ? placeOf({ table, token }) : lastPlace(table), observer);
 else directory = new Directory();
 

@@ -12,14 +12,14 @@ import { card, cardBack, coins, cubes } from "./views/pieces.js";
 
 const FLIGHT_MS = 520;
 const STAGGER_MS = 170;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {string} thing */
 const element = (thing) => find(`[data-thing="${CSS.escape(thing)}"]`);
 
 /** Call this before the new view is drawn, so that a card can start from its old place. @param {Scene} scene @param {Event[]} events */
 export function animate(scene, events) {
-  if (stillness.matches || document.hidden) return;
+  if (reducedMotion.matches || document.hidden) return;
   const all = events.flatMap((event) => flights(scene, event));
   const starts = all.map(([, from]) => element(from)?.getBoundingClientRect());
   redraw(() => {

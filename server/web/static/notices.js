@@ -10,7 +10,7 @@ let notice = null;
 
 /**
  * @param {(msLeft: number) => string} words
- * @param {number} [ms] if it tells how things stand, the longest that this can stay true
+ * @param {number} [ms] for a notice of a lasting state, such as a busy server: how long it may last
  */
 function post(words, ms) {
   notice = { words, until: Date.now() + (ms ?? READING_MS), lasting: ms !== undefined };
@@ -32,7 +32,7 @@ export function dismiss() {
   notice = null;
 }
 
-/** The table has moved on, so a notice of how things stood may be false. */
+/** Drops a notice of a lasting state, which may be false once the table has changed. */
 export function dismissLasting() {
   if (notice?.lasting) dismiss();
 }

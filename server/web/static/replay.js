@@ -17,7 +17,7 @@ export const replayWasOpen = (table) => load("sessionStorage", bookmark(table)) 
 export class ReplayViewer {
   /** The step that is wanted. */
   step = 0;
-  /** Whose eyes we see it with; undefined to see everything. @type {number | undefined} */
+  /** The seat whose view is wanted; undefined to see everything. @type {number | undefined} */
   seat;
   /** The latest to arrive, which may lag behind `step` and `seat`. @type {Position | undefined} */
   position;

@@ -33,7 +33,7 @@ export class Session {
     this.evidence = { commitment: joined.commitment, ...saved };
   }
 
-  /** Seats may move up at the start, so a state knows best. */
+  /** We prefer the state's seat, since seats may be renumbered when the game starts. */
   get seat() {
     return (this.game.state ?? this.joined).seat;
   }
@@ -62,14 +62,14 @@ export class Session {
     return this.link.ask(message);
   }
 
-  /** However slow the answer, a second tap changes nothing more. @param {wire.AddBot | wire.FreeSeat} message */
+  /** Ignores a second tap while the first is unanswered. @param {wire.AddBot | wire.FreeSeat} message */
   changeSeats(message) {
     if (!this.link.awaits(message.type)) this.request(message);
   }
 
-  /** @param {string} text @param {() => void} unsay puts the line back, if it does not arrive */
-  async say(text, unsay) {
-    if (!(await this.request({ type: "chat", text }))) unsay();
+  /** @param {string} text @param {() => void} restore puts the line back in the input, if it does not arrive */
+  async say(text, restore) {
+    if (!(await this.request({ type: "chat", text }))) restore();
   }
 
   async askRematch() {
@@ -83,7 +83,7 @@ export class Session {
     this.#door.follow(table, { entry: { type: "peek", table }, joinAs: this.name, lastToken });
   }
 
-  /** A spectator goes back to the door, to take a seat. */
+  /** A spectator goes back to the invitation, to take a seat. */
   stopWatching() {
     this.#door.stepOut();
   }
@@ -161,7 +161,7 @@ export class Session {
     }
   }
 
-  /** Seats may move up at the start, so only then can we note who shared and who is first. @param {wire.Roster} roster */
+  /** Notes who added to the shuffle and who is first. Seat numbers are final only at the start. @param {wire.Roster} roster */
   #noteStart({ players, first }) {
     this.evidence.contributed ??= players.map((player) => player.contributed);
     this.evidence.first ??= first;

@@ -1,4 +1,4 @@
-// What the browser remembers. The keys and shapes are version 1: add to them, and change nothing.
+// What the browser remembers. The stored names and shapes are version 1: add to them, and change nothing.
 
 import { pathTo, prefix } from "./address.js";
 import { randomHex } from "./deal.js";
@@ -47,7 +47,7 @@ import { randomHex } from "./deal.js";
  * @property {string[]} [muted]
  */
 
-// Seats that are over, or that the key finds again, are kept only for the check of their deal.
+// How many seats to keep that are over, or that our player key opens. Only `checkDeal` needs them.
 const SPARE_SEATS = 30;
 
 /** What a browser has refused to store. The page then plays on, but cannot survive a reload. */
@@ -109,7 +109,7 @@ export function forgetSeat(token) {
   save("localStorage", `${prefix}/seats`, kept);
 }
 
-/** The way back to a seat. With no token, the key alone opens it. @param {{ table: string, token?: string | null }} seat @returns {Place} */
+/** The way back to a seat. With no token, our player key opens it. @param {{ table: string, token?: string | null }} seat @returns {Place} */
 export const placeOf = ({ table, token }) => ({
   entry: { type: "resume", table, token: token ?? undefined },
 });
@@ -126,7 +126,7 @@ export function playerKey() {
   return load("localStorage", `${prefix}/key`);
 }
 
-/** Drops the key and its seats. An unfinished game that is not the key's stays saved. */
+/** Drops our player key and its seats. An unfinished game that only a token opens stays saved. */
 export function forgetPlayer() {
   const loose = savedSeats().filter((seat) => !seat.listed && !seat.over);
   save("localStorage", `${prefix}/seats`, loose);

@@ -12,7 +12,7 @@ const IN_THEFT = ["stole", "trap_sprung", "theft_ended"];
 const AFTER_GUESS = [...IN_THEFT, "rekeyed", "you_rekeyed"];
 /** These are nobody's turn, though they may come in the same step as one. */
 const ASIDES = ["turn_lost", "last_turns", "resigned"];
-/** These have no outcome that their maker needs to read. */
+/** Moves with no outcome that the player who made them needs to read. */
 const ROUTINE = ["took", "you_upgraded", "trained", "sold", "you_stashed", "passed"];
 
 /** @param {Event} event @returns {event is import("ladri").TimedOut | import("ladri").StoodIn} */
@@ -40,14 +40,14 @@ export class Story {
     }
   }
 
-  /** The latest theft: the guess or the Equipment that began it, up to its end but for the rekey. */
+  /** The latest theft's events, from the guess or Equipment that began it, without the rekey. */
   get theft() {
     const end = this.events.findLastIndex(({ kind }) => IN_THEFT.includes(kind)) + 1;
     const events = this.events.slice(0, end);
     return events.slice(events.findLastIndex((e) => e.kind === "safe_opened" || e.kind === "used"));
   }
 
-  /** Tells what the roster knows and the events do not. @param {Sitter[]} before @param {Sitter[]} now */
+  /** Adds a note when someone leaves, is stood in for or is back: no event tells of that. @param {Sitter[]} before @param {Sitter[]} now */
   noteChanges(before, now) {
     for (const { seat, name, left, stand_in, resigned } of now) {
       const was = before[seat];

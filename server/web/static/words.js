@@ -48,7 +48,7 @@ export const text = (key, values = {}) =>
 /** @param {string} key */
 export const lines = (key) => phrases[key].split("\n");
 
-/** Our word for something that a later server may add to. @param {string} section @param {string} name */
+/** The phrase SECTION.NAME, or NAME itself if a later server sends one that we do not know. @param {string} section @param {string} name */
 export const term = (section, name) => phrases[`${section}.${name}`] ?? name;
 
 /** @param {string} words */
@@ -58,7 +58,7 @@ export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1)
 export const joined = (items, between) =>
   items.flatMap((item, i) => (i ? [between, item] : [item]));
 
-/** a, b and c. @param {unknown[]} items */
+/** Joins items as "a, b and c". @param {unknown[]} items */
 export function series(items) {
   if (items.length < 2) return items;
   return [...joined(items.slice(0, -1), ", "), ` ${text("word.and")} `, items.at(-1)];

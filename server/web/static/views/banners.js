@@ -51,7 +51,7 @@ function trouble(link, session, cancel) {
   return banner(say("notice.still_down"), button("device.new_invite", askForNewInvite));
 }
 
-/** For a player who will close the page and be waited for. It is made until it is answered. @param {Session} session */
+/** Offers notifications until the player answers, at tables where waits are long. @param {Session} session */
 export function offerOfNotices({ link, seat }) {
   if (seat === null || !link.hello?.push_key || notifying() || preferences.offeredNotices) {
     return nothing;

@@ -45,9 +45,9 @@ function mat(scene, seat, place) {
   const { hand, gassed } = view.players[seat];
   const open = secrets(scene, seat);
   const goal = view.house_rules.cards_to_end;
-  const near = view.endings.full === null && cardsToEnd(view, seat) === 1;
+  const nearEnd = view.endings.full === null && cardsToEnd(view, seat) === 1;
   const marks = [
-    near ? tag(`${goal - 1}/${goal}`, true) : nothing,
+    nearEnd ? tag(`${goal - 1}/${goal}`, true) : nothing,
     gassed ? tag(say("tag.gassed"), true) : nothing,
   ];
   const count = html`<span class="held" role="img" data-thing="holding/${seat}"

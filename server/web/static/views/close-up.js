@@ -57,14 +57,14 @@ function describe(scene, touched, idle) {
       const { hand, gassed } = view.players[seat];
       const { stand_in, left } = players[seat];
       const name = person(players[seat].name);
-      const near = view.endings.full === null && !view.shown && cardsToEnd(view, seat) === 1;
+      const nearEnd = view.endings.full === null && !view.shown && cardsToEnd(view, seat) === 1;
       return {
         picture: face(players[seat]),
         title: name,
         about: html`${say("piece.held", { n: hand })}. ${tags(players[seat])} ${wins(players[seat])}
           ${stand_in || left ? say("board.stood_in", { name }) : nothing}
           ${gassed ? say("board.gassed", { name }) : nothing}
-          ${near ? say("warning.nearly", { name }) : nothing}
+          ${nearEnd ? say("warning.nearly", { name }) : nothing}
           <span class="clues">${say("board.abilities")}: ${abilities(scene, seat, false)}</span>`,
       };
     }

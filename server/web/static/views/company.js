@@ -45,7 +45,7 @@ export const company = (players) =>
   );
 
 /**
- * Who has asked for something that takes everyone's word, and whose is missing.
+ * Who has voted for something that all must agree to, and who has yet to.
  * @param {import("ladri").Roster} roster @param {number | null} me
  * @param {"start" | "stand_in" | "end"} kind @param {Sitter} [subject] whom it is about, who has no vote
  * @param {unknown} [otherwise] what happens if some never answer
@@ -57,7 +57,7 @@ export function vote(roster, me, kind, subject, otherwise) {
   if (subject?.seat === me) return html`<p class="warning">${say("vote.stand_in_yours")}</p>`;
   const others = players.filter(({ seat }) => asked.includes(seat) && seat !== me);
   const voters = players.filter((each) => !isBot(each) && !each.resigned && each !== subject);
-  // A game may go on without those who are away, but it cannot end without their word.
+  // A game may go on without those who are away, but it cannot be ended without their vote.
   const missing = voters.filter(
     ({ seat, connected }) => !asked.includes(seat) && (connected || kind === "end"),
   );

@@ -4,7 +4,7 @@ import { redraw } from "../screen.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { say, text } from "../words.js";
 
-const THANKS_MS = 2500;
+const SHOW_COPIED_MS = 2500;
 const QUIET_ZONE = 4; // The blank modules that a QR code needs on each side.
 
 let copied = { link: "", at: 0 };
@@ -17,11 +17,11 @@ export function linkToCopy(link, label) {
   const copy = (event) => {
     event.preventDefault();
     /** @type {HTMLFormElement} */ (event.target).querySelector("input")?.select();
-    // navigator.clipboard does not exist on plain http, which is how a home network serves us.
+    // We use execCommand since navigator.clipboard needs https, which a home network lacks.
     if (document.execCommand("copy")) copied = { link, at: Date.now() };
   };
   const share = () => navigator.share({ url: link }).catch(() => {}); // Dismissing it rejects.
-  const done = copied.link === link && Date.now() - copied.at < THANKS_MS;
+  const done = copied.link === link && Date.now() - copied.at < SHOW_COPIED_MS;
   const loopback = /^https?:\/\/(localhost|127\.|\[::1\])/.test(link);
   if (!codes.has(link)) drawCode(link);
   return html`<div class="passing"><form class="line" @submit=${copy}>

@@ -30,7 +30,7 @@ export function showPrivateLink(joined) {
 export function askToLink(to, linked) {
   if (to === playerKey()) return notify("device.same");
   askFirst("device.link", say("player.link_sure"), "device.link_yes", async (link) => {
-    // A key that the chat program cut short would be refused in words about a field.
+    // We word the refusal ourselves: for a link that was cut short, the server only names a field.
     const refused = () => notify("device.bad_link");
     if (!(await link.ask({ type: "link_keys", key: playerKey(), to }, refused))) return;
     notify("player.linked");

@@ -1,4 +1,4 @@
-// Beside the board during a game: the news, whose turn it is, and the choice in hand.
+// Beside the board during a game: the news, whose turn it is, and the move that is being chosen.
 
 import { toggleHints } from "../hints.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -54,10 +54,11 @@ function clock({ game: { deadline }, link }) {
 /** @param {Scene} scene @param {Game} game */
 function warnings({ view, players }, { mustDecide }) {
   const { full, quiet, dawn } = view.endings;
-  const stir = text(view.rules === 1 ? "word.stir_v1" : "word.stir");
+  const resetsQuiet = text(view.rules === 1 ? "word.stir_v1" : "word.stir");
   const found = [];
   if (full === null) {
-    if (quiet <= NEAR_ROUNDS * players.length) found.push(say("warning.quiet", { n: quiet, stir }));
+    if (quiet <= NEAR_ROUNDS * players.length)
+      found.push(say("warning.quiet", { n: quiet, stir: resetsQuiet }));
     if (dawn <= NEAR_ROUNDS) found.push(say("warning.dawn", { n: dawn }));
   } else if (!mustDecide || view.theft) found.push(say("warning.full", { n: full }));
   if (!found.length) return nothing;
@@ -71,8 +72,8 @@ function standIn(session, acting) {
   const { asked, clock_seconds } = roster;
   const waited = asked.length > 0 || Date.now() - game.since >= limits.stand_in_ms;
   const hasAsked = seat !== null && asked.includes(seat);
-  const dawdles = clock_seconds === null && waited && !hasAsked;
-  const holdsUp = !acting.bot && !acting.stand_in && (!acting.connected || dawdles);
+  const overdue = clock_seconds === null && waited && !hasAsked;
+  const mayBeReplaced = !acting.bot && !acting.stand_in && (!acting.connected || overdue);
   const key = acting.connected ? "turn.ask_bot" : "turn.stand_in";
   const button = html`<button type="button" class="button stand-in"
       @click=${() => session.request({ type: "stand_in", seat: acting.seat })}>
@@ -80,7 +81,7 @@ function standIn(session, acting) {
   const anyway = say("turn.anyway", { time: duration(limits.stand_in_ms / 1000) });
   return [
     vote(roster, seat, "stand_in", acting, anyway),
-    holdsUp && hasVote(session) && seat !== acting.seat ? button : nothing,
+    mayBeReplaced && hasVote(session) && seat !== acting.seat ? button : nothing,
   ];
 }
 

@@ -45,10 +45,10 @@ export function ending(scene, { roster, joined, game }, { scores, winners, reaso
 
 /** @param {string} found */
 function verdict(found) {
-  const sound = found.startsWith("fair");
+  const fair = found.startsWith("fair");
   const unchecked = ["fixed", "no_hash"].includes(found);
-  return html`<p class="verdict ${sound || unchecked ? "" : "warning"}">
-    ${unchecked ? nothing : icon(sound ? "check" : "warning")}<span>${say(`deal.${found}`)}</span></p>`;
+  return html`<p class="verdict ${fair || unchecked ? "" : "warning"}">
+    ${unchecked ? nothing : icon(fair ? "check" : "warning")}<span>${say(`deal.${found}`)}</span></p>`;
 }
 
 /** @param {Scene} scene @param {Session} session @param {Result} result */

@@ -145,7 +145,7 @@ function standing(row) {
   return [tag([icon("cup"), say(result.winners.length > 1 ? "games.shared" : "games.won")]), tally];
 }
 
-/** What else can be done about a game than to go to it. @param {Row} row @param {Directory} directory @param {Go} go */
+/** The buttons beside a game: accept, decline, leave, forget or play again. @param {Row} row @param {Directory} directory @param {Go} go */
 function action(row, directory, go) {
   const { table, token, names, seat } = row;
   const { link } = directory;

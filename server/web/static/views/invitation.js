@@ -39,7 +39,7 @@ export function invitation(door) {
     door.join(name);
   };
   const sit = html`${nameField()}<button class="button ${returns.length ? "" : "main"}">${say("door.sit")}</button>`;
-  // Held seats count as room: one that waits for a player with no key goes to whoever gives the name.
+  // Reserved seats count as room: one for a player with no key goes to whoever gives their name.
   const maySit = phase === "lobby" && players.length < info.seats && !isBarred(parting);
   const newest = html`<a class="button main" href=${pathTo(latest)}>${say("door.latest")}</a>`;
   return cover(html`<form class="sheet" @submit=${join}>

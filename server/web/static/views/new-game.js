@@ -19,7 +19,7 @@ const CLOCKS = [30, 60, 300];
 const PUBLIC_CLOCK = 60;
 // A server takes messages of 16 KiB, and a deck shares one with a name, a key and a password.
 const DECK_BYTES = 15_000;
-/** By the first byte of the mark with which Notepad begins a file that it saves as "Unicode". */
+/** By the first byte of a byte order mark, which Notepad writes when it saves as "Unicode". */
 const ENCODINGS = new Map([
   [0xff, "utf-16le"],
   [0xfe, "utf-16be"],
@@ -34,7 +34,7 @@ const form = {
   bots: 2,
   friends: 1,
   level: /** @type {BotLevel} */ ("normal"),
-  /** Days for each move; 0 at a live table. */
+  /** Days for each move; 0 for a game that is played in one sitting. */
   days: 0,
   seconds: 0,
   listed: false,
@@ -65,7 +65,7 @@ export function newGame({ link, games }, go) {
     /** @type {Create} */
     const entry = { type: "create", name, token: randomHex(), seats: 1 + form.bots, ...deck(own) };
     if (alone) go(undefined, { entry, bots: Array(form.bots).fill(form.level) });
-    else go(undefined, { entry: { ...entry, ...company() } });
+    else go(undefined, { entry: { ...entry, ...friendsSettings() } });
   };
   const bots = [
     pick("bots", [1, 2, 3], String),
@@ -86,9 +86,9 @@ function deck(own) {
   return form.deck === own ? {} : { deck: form.deck };
 }
 
-const liveClock = () => form.seconds || (form.listed ? PUBLIC_CLOCK : 0); // A public table has one.
+const liveClock = () => form.seconds || (form.listed ? PUBLIC_CLOCK : 0); // A public table needs a clock.
 
-const company = () => ({
+const friendsSettings = () => ({
   seats: 1 + form.friends,
   public: form.listed,
   stand_ins: form.standIns,

@@ -33,7 +33,7 @@ export function news(scene, { story }) {
 }
 
 /**
- * Said once, with the stash that brought it about. From then on a tag by the name keeps the count.
+ * The warning that a player is one card from ending the game, told only with their latest stash.
  * @param {Scene} scene @param {Paragraph} paragraph @param {Story} story
  */
 function nearTheEnd({ view, players }, { events }, story) {

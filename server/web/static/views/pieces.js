@@ -84,7 +84,7 @@ export function thing({ choice, offered, hint, target }, name, content) {
     choice.touch(name);
     if (hinted && hint?.kind && choice.touched === name) choice.pick({ kind: hint.kind });
     if (!tap.detail && choice.touched) focus(".prompt .next", ".prompt button:enabled");
-    // The prompt takes room from the board, which must not lose the thing that it is about.
+    // The prompt shrinks the board, so we scroll to keep the touched thing in view.
     redraw(() => find(".thing[aria-pressed=true]")?.scrollIntoView({ block: "nearest" }));
   };
   const classes = `thing ${offered.has(name) ? "offered" : ""} ${hinted ? "hinted" : ""}`;

@@ -15,7 +15,7 @@ import { cardsToEnd } from "./scene.js";
 /** @import { Choice, Fields, Question } from "../choice.js" */
 /** @import { Scene } from "./scene.js" */
 
-/** A field of these that has one value is not shown: the touched thing makes it plain. */
+/** These fields are not shown when they have one value, since the touched thing implies it. */
 const TOUCHED = ["card", "seat", "safe"];
 
 /** @param {Scene} scene @param {import("../game.js").Game} game */
@@ -58,8 +58,8 @@ function ask(scene, question, fields, next) {
   const { choice } = scene;
   const { field, values, value, label = field === "kind" ? "" : field } = question;
   const set = (/** @type {unknown} */ picked) => choice.pick({ [field]: picked });
-  const said = !question.label || TOUCHED.includes(field) || fields.kind === "train";
-  if (values.length === 1 && said && field !== "pay") return nothing;
+  const implied = !question.label || TOUCHED.includes(field) || fields.kind === "train";
+  if (values.length === 1 && implied && field !== "pay") return nothing;
   // All positions are shown, also those that cannot be chosen, so that each is where its cube is.
   const shown =
     field === "position" ? [...knownColours(scene, fields.seat, fields.safe).keys()] : values;
@@ -120,9 +120,9 @@ function odds(choice) {
     : chance === 0
       ? "prompt.wrong"
       : choice.isSeen(fields) && "prompt.unchanged";
-  const sound = html`${chance ? say("prompt.chance", { chance: html`<b>${chance}%</b>` }) : nothing}
+  const advice = html`${chance ? say("prompt.chance", { chance: html`<b>${chance}%</b>` }) : nothing}
     <small>${say("prompt.turn")}</small>`;
-  return html`<p class="odds ${fault ? "warning" : ""}" role="status">${fault ? say(fault) : sound}</p>`;
+  return html`<p class="odds ${fault ? "warning" : ""}" role="status">${fault ? say(fault) : advice}</p>`;
 }
 
 /** What a player should know before confirming. @param {Scene} scene @param {Fields} fields */

@@ -21,7 +21,7 @@ function exposed({ view, seat: viewer, deductions }, seat, index) {
   return deductions[seat][index].colours.map((colours) => own && colours.length === 1);
 }
 
-/** The others who have heard this combination. @param {Scene} scene @param {number} seat @param {number} index */
+/** Who, other than the viewer, has heard this combination with a Stethoscope. @param {Scene} scene @param {number} seat @param {number} index */
 function listeners({ view, seat: viewer, players }, seat, index) {
   const { heard_by } = view.players[seat].safes[index];
   return heard_by.filter((each) => each !== viewer).map((each) => players[each]);

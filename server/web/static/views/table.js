@@ -27,7 +27,7 @@ export function tablePage(session) {
       ? html` <span role="img" aria-label=${text("tag.watching")} title=${text("tag.watching")}>${icon("eye")}</span>`
       : nothing,
   ];
-  // Esc undoes one thing: it leaves the chat or the moves, or else puts down the touched thing.
+  // Esc undoes one thing: it leaves the chat or the moves, or else deselects the touched thing.
   const back = (/** @type {KeyboardEvent} */ event) =>
     event.key === "Escape" && !closePanel(event) && scene && cancel(scene.choice);
   return html`<div class="table" data-stage=${stage} data-panel=${openPanel(session) ?? nothing} @keydown=${back}>

@@ -107,7 +107,7 @@ function toNewest() {
 
 /** @param {Scene} scene @param {Session} session */
 function log(scene, { game: { story, replay } }) {
-  // On a wide screen the news stands just below, and carries on from here.
+  // On a wide screen we leave out the latest moves, since the news just below shows them.
   const news = wide.matches ? recent(scene, story).length : 0;
   const told = replay
     ? replay.story.paragraphs

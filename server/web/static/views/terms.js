@@ -21,7 +21,7 @@ export const rulebookLink = (which, label = say("menu.rulebook")) =>
   html`<a class="away" href="${pathTo()}rules?${new URLSearchParams({ language, ...which })}"
     target="_blank">${label}</a>`;
 
-/** What differs from the draft. @param {{ differences?: string[] }} table */
+/** The house rules that differ from the default ones. @param {{ differences?: string[] }} table */
 export function houseRules({ differences = [] }) {
   if (!differences.length) return nothing;
   return html`<div class="house"><p>${say("deck.house_rules")}</p>
