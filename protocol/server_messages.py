@@ -195,7 +195,7 @@ class TableInfo(Company):
     seat: NotRequired[Int]
     """With `key`: the seat that is yours, or is held for you."""
     latest: NotRequired[TableCode]
-    """The newest later game of this series that has begun, or whose lobby has a seat for `key`."""
+    """This series' newest later game with a seat for `key`; for an onlooker, that has begun."""
 
 
 class State(TypedDict):

@@ -58,7 +58,7 @@ def _in_lobby(stay: Stay) -> Prompt:
     if hint or me is None:
         return Prompt(title, hint=hint)
     if roster["declined"] and len(seated) + len(held) < roster["seats"]:
-        hint = words("wait.declined")
+        hint = words("wait.declined" if len(seated) > 1 else "wait.declined_alone")
     elif held:
         hint = words("wait.slow" if _has_slow_clock(stay) else "wait.held")
     elif roster["host"] == me:

@@ -89,9 +89,9 @@ class Store:
         found = await self.db.read("SELECT id FROM tables WHERE code = $1 AND head > 0", code)
         return found[0][0] if found else None
 
-    async def rematch_of(self, table: int) -> str | None:
+    async def made_by(self, creator: bytes) -> str | None:
         query = "SELECT code FROM tables WHERE creator = $1"
-        found = await self.db.read(query, b"rematch %d" % table)
+        found = await self.db.read(query, creator)
         return found[0][0] if found else None
 
     async def read(self, table: int, after: int) -> list[bytes] | None:

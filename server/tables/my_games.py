@@ -22,6 +22,8 @@ def my_games(node: Node, player: Player, stored: list[StoredGame], language: str
         if not mine or mine[0].details["standing"] == "declined":
             continue
         row = _row(node, game, seats, mine[0])
+        if row["standing"] == "invited" and row["bots"].count(None) == 1:
+            continue  # whoever asked for this rematch has turned it down since
         is_over = row["result"] or row["standing"] in ("resigned", "left")
         (finished if is_over else open_).append(row)
         for rival, won, lost in _outcomes(row, seats, mine[0]):
@@ -37,7 +39,10 @@ def my_games(node: Node, player: Player, stored: list[StoredGame], language: str
             record["games"] += 1
             record["won"] += won
             record["lost"] += lost
-    games = sorted(open_, key=_urgency) + finished[:_MOST_FINISHED]
+    games = (
+        sorted(open_, key=_urgency)
+        + sorted(finished, key=lambda row: row["age_seconds"])[:_MOST_FINISHED]
+    )
     for row in games:
         messages.explain(row, language)
     return {"type": "games", "games": games, "rivals": list(rivals.values())}
@@ -64,7 +69,7 @@ def _row(node: Node, game: StoredGame, seats: list[Seat], mine: Seat) -> MyGame:
         "to_act": game.to_act,
         "clock_seconds": about["clock_seconds"],
         "clock_ms": slow_clock.clock_ms(node, deadline) if deadline and not result else None,
-        "age_seconds": max(0, int(node.clock.wall()) - game.active_at),
+        "age_seconds": max(0, int(node.clock.wall() - (about.get("ended_at") or game.active_at))),
         "result": result,
         "replay": bool(result) and game.has_log,
     }

@@ -100,6 +100,7 @@ class Record:
         self.moves: list[Move] = []
         self.deadline: float | None = None  # at a slow table, for the decision now due
         self.warned = False
+        self.ended_at = 0.0  # meaningful once the game is over; 0 if the log does not say
         self.rematch: Rematch | None = None
         self._times_forgotten = 0
         self._offers: list[Offer] | None = None
@@ -237,6 +238,8 @@ class Record:
 
     def apply(self, entry: Entry) -> None:
         self.head += 1
+        if self.phase != "over":
+            self.ended_at = entry.get("at", 0)
         if entry["kind"] == "moved":
             self._move(entry)
             return

@@ -5,8 +5,6 @@ change to the rematch, even one made on another node, and can tell the old table
 writing to the old table's log.
 """
 
-import secrets
-from collections.abc import AsyncIterator
 from functools import partial
 
 from protocol.errors import Refused, refusal
@@ -24,6 +22,8 @@ from server.tables.summary import About, Seat
 from server.tables.table import Table
 
 _BEGUN = ("playing", "over")
+# The store lets a `creator` make only one table, which is how a game's rematch is found again.
+_REMATCH_OF, _IN_PLACE_OF = b"rematch %d", b"in place of %d"
 
 
 class Rematches:
@@ -49,32 +49,35 @@ class Rematches:
             client.send({"type": "rematch", "table": code, "seat": seat})
 
     async def ask_by_code(self, client: Client, code: str, proof: Proof) -> None:
-        """A rematch of any game in a player's list, even an early one or one whose log expired."""
-        series = [game async for game in self._series(code)]
-        own = [(game, seat) for game in series if (seat := _seat_of(proof, game)) is not None]
-        if not own:
+        """Play again with the people of any game in a player's list, even one whose log expired."""
+        game = await self._node.store.players.game(code)
+        if not game or not _has_seat(proof, game):
             raise refusal("bad_token", "give the `key` of a player of that game")
-        game, seat = own[-1]
+        game, creator = await self._newest_together(game, proof)
         about, seats = summary.read_about(game.about), summary.read_seats(game.seats)
-        if game is not series[-1] and series[series.index(game) + 1].phase in _BEGUN:
-            # The next game began without this player, so start a separate series from here.
-            code = await self._make(client, secrets.token_bytes(), None, about, seats, seat)
-        elif game is not series[0] and not about["result"]:
-            code = game.code  # they already have a seat in an unfinished rematch
-        elif game.has_log:
+        seat = next(seat.number for seat in seats if seat.player in proof.players)
+        if game.code != code and not about["result"]:
+            code = game.code  # it is still to be played
+        elif game.has_log and creator == _REMATCH_OF % game.id:
             code = await self._offer(client, self._registry.table(game.code), seat)
         else:
-            code = await self._find_or_make(client, game.id, about, seats, seat)
+            code = await self._make(client, creator, game.id, about, seats, seat)
         client.send({"type": "rematch", "table": code, "seat": seat})
 
     async def latest(self, code: str, proof: Proof) -> str | None:
-        """The series' newest game that has begun, or whose lobby has a seat for this player."""
-        open_to_them = [
-            game.code
-            async for game in self._series(code)
-            if game.code != code and (game.phase in _BEGUN or _seat_of(proof, game) is not None)
-        ]
-        return open_to_them[-1] if open_to_them else None
+        """The newest later game that has a seat for its player; for others, that has begun."""
+        if not (first := await self._node.store.players.game(code)):
+            return None
+        later, game = [], first
+        while following := await self._made_by(_REMATCH_OF % game.id):
+            later.append(game := following)
+        if not _has_seat(proof, first):
+            found = [game for game in later if game.phase in _BEGUN or _has_seat(proof, game)]
+        else:
+            together, _ = await self._newest_together(first, proof)
+            found = [game for game in (*later, together) if _has_seat(proof, game)]
+        newest = max(found, key=lambda game: game.id, default=first)
+        return None if newest is first else newest.code
 
     async def follow(self, old: Table) -> None:
         """Pin this table's rematch, if it has one, and tell this table's clients how it stands."""
@@ -89,11 +92,33 @@ class Rematches:
                 return
         self._tell(old)
 
-    async def _series(self, code: str | None) -> AsyncIterator[StoredGame]:
-        """This game, its rematch, that one's rematch, and so on."""
-        while code and (game := await self._node.store.players.game(code)):
-            yield game
-            code = await self._node.store.rematch_of(game.id)
+    async def _made_by(self, creator: bytes) -> StoredGame | None:
+        store = self._node.store
+        return await store.players.game(code) if (code := await store.made_by(creator)) else None
+
+    async def _newest_together(self, game: StoredGame, proof: Proof) -> tuple[StoredGame, bytes]:
+        """The series' newest game with all of this game's players, and the next one's `creator`.
+
+        A rematch that someone declined is passed over, and another takes its place. That one's
+        creator is fixed too, so that everyone who asks gets the same table.
+        """
+        seats = summary.read_seats(game.seats)
+        returning = [s for s in seats if s.details["returns"] or s.player in proof.players]
+        company = {seat.player for seat in returning if seat.player}
+        creator = _REMATCH_OF % game.id
+        while following := await self._made_by(creator):
+            coming = {
+                seat.player
+                for seat in summary.read_seats(following.seats)
+                if seat.details["standing"] not in ("declined", "left")
+                # Whoever asks now may have declined it before, and can still change their mind.
+                or (seat.player in proof.players and following.phase == "lobby")
+            }
+            if company <= coming:
+                game, creator = following, _REMATCH_OF % following.id
+            else:
+                creator = _IN_PLACE_OF % following.id
+        return game, creator
 
     async def _offer(self, client: Client, old: Table, seat: int) -> str:
         with old.pinned():
@@ -109,19 +134,19 @@ class Rematches:
         self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *present: int
     ) -> str:
         """All who ask for the rematch of a game get the same table."""
-        if code := await self._node.store.rematch_of(old):
+        if code := await self._node.store.made_by(_REMATCH_OF % old):
             new = await self._registry.look_up(code)
             record = new.record
             if record.game or asker in record.held or record.people:
                 return code
             await self._registry.delete(new.id)  # the asker declined it and it is empty: start anew
-        return await self._make(client, b"rematch %d" % old, old, about, seats, asker, *present)
+        return await self._make(client, _REMATCH_OF % old, old, about, seats, asker, *present)
 
     async def _make(
         self,
         client: Client,
         creator: bytes,
-        chat_from: int | None,
+        chat_from: int,
         about: About,
         seats: list[Seat],
         asker: int,
@@ -204,9 +229,9 @@ class Rematches:
                 client.send(shown)
 
 
-def _seat_of(proof: Proof, game: StoredGame) -> int | None:
-    own = [seat for seat in summary.read_seats(game.seats) if seat.player in proof.players]
-    return own[0].number if own and own[0].details["standing"] != "declined" else None
+def _has_seat(proof: Proof, game: StoredGame) -> bool:
+    seats = summary.read_seats(game.seats)
+    return any(s.player in proof.players and s.details["standing"] != "declined" for s in seats)
 
 
 def _status(old: Table, new: Table | None) -> RematchStatus:

@@ -29,6 +29,7 @@ class About(TypedDict):
     deadline: float | None
     result: Outcome | None
     cards: NotRequired[bytes]  # once it is over
+    ended_at: NotRequired[float]  # once it is over
     first: NotRequired[int]  # once it is over: the seat that moved first
 
 
@@ -87,6 +88,7 @@ def about(record: Record) -> About:
     }
     if result:
         facts["cards"] = MSGPACK.encode(record.deck.cards)
+        facts["ended_at"] = record.ended_at
         facts["first"] = next(record.positions()).turn
     return facts
 

@@ -46,13 +46,15 @@ class TableLog:
         """Save the entry, and then apply it. False if another node appended first."""
         record, now = self.record, self._node.clock.wall()
         number, phase = record.head + 1, record.phase
-        if entry["kind"] != "moved" or record.slow:
+        # The row describes the table after the entry, so the entry is applied to a copy first.
+        game = self._try_out(entry) if entry["kind"] == "moved" else None
+        # Most entries are moves that change nothing in the table's summary, and need no time.
+        is_routine = game and game.phase != "over" and not record.slow
+        if not is_routine:
             entry["at"] = now
         body = pack(entry, number)
         entry = unpack(body, number)  # apply what was saved, exactly as a later reload will
-        # The row describes the table after the entry, so apply the entry to a copy first.
-        game = self._try_out(entry) if entry["kind"] == "moved" else None
-        if game and game.phase != "over" and not record.slow:
+        if game and is_routine:
             row = Row(self.id, number, body, int(now), game.to_act, None, None)
         else:
             ahead = record.preview(entry)

@@ -120,7 +120,7 @@ async def test_no_call_goes_through_all_the_tables_or_all_the_players(db):
         assert len(await store.read(table, 0)) == 2
         assert await store.listings([table]) == [b"mine"]
         assert [game.code for game in await store.players.games(anna)] == ["A"]
-        assert (await store.due(50), await store.rematch_of(table)) == ([], None)
+        assert (await store.due(50), await store.made_by(b"nobody")) == ([], None)
         assert await store.spare("here", []) == await store.spare(None, []) == table
         assert await expire(store, lobby=50, playing=50, over=50, result=50) == [table]
         await store.players.forget(anna)

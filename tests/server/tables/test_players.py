@@ -186,6 +186,37 @@ async def test_anyone_can_change_their_mind_about_a_rematch(server, clients):
     assert (await back.expect("left"))["reason"] == "left"
 
 
+async def test_after_a_declined_rematch_play_again_invites_the_same_people_once(
+    server, clients, clock
+):
+    anna, bruno = await played(server, clients, ANNA, BRUNO)
+    declined = (await bruno.ask("rematch", "rematch"))["table"]
+    alone = await clients.enter(server, "join", table=declined, name="Bruno", key=BRUNO)
+    await anna.ask("decline", "done", table=declined, key=ANNA)
+    await alone.send("add_bot")
+    await alone.see(0, bot="normal")
+    clock.advance(0)
+    await alone.reach(0)
+    asker = await clients.connect(server)
+    assert "latest" not in await asker.ask("peek", "table_info", table=anna.table, key=ANNA)
+    again = [await asker.ask("rematch", "rematch", table=anna.table, key=k) for k in (BRUNO, ANNA)]
+    assert again[0]["table"] == again[1]["table"] != declined
+    info = await asker.ask("peek", "table_info", table=anna.table, key=ANNA)
+    assert info["latest"] == again[0]["table"]
+
+
+async def test_a_rivals_erasure_leaves_no_invitation_and_no_game_looks_newer(
+    server, clients, clock
+):
+    anna, bruno = await keyed_game(server, clients, ANNA, BRUNO)
+    await finish([anna, bruno])
+    clock.advance(60)
+    await anna.ask("rematch", "rematch")
+    await anna.ask("forget_me", "done", key=ANNA)
+    games = (await my_games(server, clients, BRUNO))["games"]
+    assert [(game["phase"], game["age_seconds"]) for game in games] == [("over", 60)]
+
+
 async def test_a_game_goes_once_all_its_people_are_forgotten(server, clients):
     anna, _ = await keyed_game(server, clients, ANNA, BRUNO)
     for key in (ANNA, BRUNO):
