@@ -1,4 +1,4 @@
-"""The rules that a deck may change (7). They are ours, and no part of the draft."""
+"""The rules that a deck may change (section 7 of docs/rules.md). The game's draft has none."""
 
 from typing_extensions import TypedDict
 

@@ -37,7 +37,7 @@ def _takes(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]
 
 def _upgrades(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     # Offers list the cheapest payment first.
-    for safe in _unlike(sight, options["safe"]):
+    for safe in _distinct_safes(sight, options["safe"]):
         colour = next_cube(sight.view, sight.seat, sight.you["safes"][safe]["combination"], rng)
         yield {"kind": "upgrade", "safe": safe, "colour": colour, "pay": options["pay"][0]}
 
@@ -60,14 +60,16 @@ def _stashes(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Actio
         by_kind[sight.cards[card]["kind"]].append(card)
     objects = by_kind["object"]
     cards = objects[:1] + objects[1:][-1:] + by_kind["coin"][:1] + by_kind["trap"]
-    for safe in _unlike(sight, options["safe"]):
+    for safe in _distinct_safes(sight, options["safe"]):
         for card in cards or by_kind["equipment"]:
             yield {"kind": "stash", "card": card, "safe": safe}
 
 
 def _uses(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for seat in options["seat"]:
-        for safe in _unlike(sight, options["safe"]) if seat == sight.seat else options["safe"]:
+        for safe in (
+            _distinct_safes(sight, options["safe"]) if seat == sight.seat else options["safe"]
+        ):
             use: Use = {"kind": "use", "card": options["card"][0], "seat": seat, "safe": safe}
             if "cubes" in options and seat == sight.seat:
                 use["cubes"] = _new_combination(sight, options, rng)
@@ -117,7 +119,7 @@ _SENSIBLE: dict[str, Callable[[Sight, OfferOptions, Random], Iterator[Action]]] 
 }
 
 
-def _unlike(sight: Sight, safes: list[int]) -> list[int]:
+def _distinct_safes(sight: Sight, safes: list[int]) -> list[int]:
     """Of our safes that have the same level, cards and risk, one will do."""
     own, view, seat = sight.you["safes"], sight.view, sight.seat
     kinds = {

@@ -18,7 +18,7 @@ FEW = 4
 
 
 class Approach(NamedTuple):
-    """How a player with certain cubes stands to a lock."""
+    """How hard a safe is to open for a player with certain cubes, and how best to try."""
 
     suspects: int  # how many combinations it could have
     within_reach: int  # how many of those their cubes can make
@@ -41,7 +41,7 @@ def chance(view: View, owner: int, index: int, guess: Sequence[Colour | None]) -
 
 
 def approach(view: View, thief: int, owner: int, index: int) -> Approach:
-    """As far as we know. The result is shared: do not edit it."""
+    """Judged by the clues in this view. The result is cached and shared: do not edit it."""
     players, hinted = view["players"], view["house_rules"]["guess_hint"]
     level = players[owner]["safes"][index]["level"]
     return _approach(level, fitting(view, owner, index), cubes_of(players[thief]), hinted)

@@ -1,4 +1,4 @@
 """The rules. A game is a deck, a deal and a list of actions: no I/O, clock or chance here.
 
-Comments cite the sections of the rulebook, docs/rules.md.
+Comments cite the rules and sections of the rulebook, docs/rules.md.
 """

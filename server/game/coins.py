@@ -1,4 +1,4 @@
-"""Which sets of Coins pay a cost, and which a sale may bring (2.4, and Paying).
+"""Which sets of Coins pay a cost, and which a sale may bring (rule 2.4, and Paying).
 
 The results are cached and shared: do not edit them. The caches' keys hold the Coins' values, not
 a deck, so that a stranger's deck is not kept in memory after its table has gone.

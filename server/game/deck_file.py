@@ -79,14 +79,15 @@ def built_in(name: str) -> Deck:
 def name_of(cards: Catalogue, house_rules: HouseRules = DRAFT) -> str:
     """For a deck that was stored without its name: the built-in deck that it is, or `custom`."""
 
-    def essence(cards: Catalogue) -> object:
+    def without_translations(cards: Catalogue) -> object:
         return {
             id_: (card["kind"], card["name"], card["value"], card["copies"], card["effect"])
             for id_, card in cards.items()
         }
 
     for deck in map(built_in, BUILT_IN):
-        if deck.house_rules == house_rules and essence(deck.cards) == essence(cards):
+        same_cards = without_translations(deck.cards) == without_translations(cards)
+        if deck.house_rules == house_rules and same_cards:
             return deck.name
     return CUSTOM
 

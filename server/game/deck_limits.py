@@ -166,7 +166,7 @@ def _ways(cards: Catalogue) -> tuple[list[int], list[int]]:
 
 
 def _check_sales(cards: Catalogue) -> None:
-    """A sale lists every set of Coins that makes its sum (2.4), and those multiply fast."""
+    """A sale lists every set of Coins that makes its sum (rule 2.4), and those multiply fast."""
     ways, _ = _ways(cards)
     sales = {
         id_: max(ways[: card["value"] + 1])

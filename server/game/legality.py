@@ -12,7 +12,7 @@ from protocol.replay import AgreedEnd, Resignation
 from server.game.offers import offers, offers_of_kind
 from server.game.state import Game
 
-Step = TypeVar("Step", Action, Action | Resignation | AgreedEnd)
+AnyAction = TypeVar("AnyAction", Action, Action | Resignation | AgreedEnd)
 
 _NEEDS = {
     "take": "a card in the Loot",
@@ -30,7 +30,7 @@ _NEEDS = {
 }
 
 
-def canonical(action: Step) -> Step:
+def canonical(action: AnyAction) -> AnyAction:
     """The action as offers spell it: sets of Coins are sorted."""
     if action["kind"] == "sell":
         return {**action, "coins": sorted(action["coins"])}

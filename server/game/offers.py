@@ -1,4 +1,4 @@
-"""Every legal action (2). An action is legal if, and only if, it is offered here.
+"""Every legal action (section 2 of the rules). An action is legal only if it is offered here.
 
 Offers are cached and shared: do not edit them.
 """
@@ -14,10 +14,10 @@ from server.game.effects import EQUIPMENT
 from server.game.state import MAX_LEVEL, Game, Player
 from server.game.targets import (
     above_zero,
-    alike,
     combinations,
     cubes_held,
     guesses,
+    indices_by_value,
     levels,
     levels_to_rob,
     rivals,
@@ -62,7 +62,7 @@ def _upgrade(game: Game, player: Player) -> list[Offer]:
 def _upgrades(values: CoinValues, purse: tuple[str, ...], built: tuple[int, ...]) -> list[Offer]:
     return [
         {"kind": "upgrade", "options": {"safe": safes, "colour": _ANY_COLOUR, "pay": pay}}
-        for level, safes in alike(*built)
+        for level, safes in indices_by_value(*built)
         if level < MAX_LEVEL and (pay := payments(values, purse, level + 1))
     ]
 
@@ -76,7 +76,7 @@ def _train(game: Game, player: Player) -> list[Offer]:
 def _trainings(values: CoinValues, purse: tuple[str, ...], cubes: tuple[int, ...]) -> list[Offer]:
     return [
         {"kind": "train", "options": {"colour": [COLOURS[each] for each in abilities], "pay": pay}}
-        for level, abilities in alike(*cubes)
+        for level, abilities in indices_by_value(*cubes)
         if level < MAX_LEVEL and (pay := payments(values, purse, level + 1))
     ]
 
@@ -124,7 +124,7 @@ def _examines(
             "kind": "examine",
             "options": {"seat": [seat], "safe": safes, "position": [*places], "colour": colours},
         }
-        for places, safes in alike(*hidden)
+        for places, safes in indices_by_value(*hidden)
         if places
     ]
 
@@ -141,7 +141,7 @@ def _rob(game: Game, player: Player) -> list[Offer]:
 def _robberies(seat: int, cubes: tuple[int, int, int], *locks: int) -> list[Offer]:
     return [
         {"kind": "rob", "options": {"seat": [seat], "safe": safes, "cubes": tries}}
-        for level, safes in alike(*locks)
+        for level, safes in indices_by_value(*locks)
         if level and (tries := guesses(level, *cubes))
     ]
 

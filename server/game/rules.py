@@ -1,4 +1,4 @@
-"""What each action does (2). Whether it may be done is for `offers` alone to say."""
+"""What each action does (section 2 of the rules). Only `offers` says whether it is legal."""
 
 from bisect import insort
 from collections.abc import Callable

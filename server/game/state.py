@@ -10,7 +10,7 @@ from protocol.events import Event
 from protocol.views import Abilities, Heard
 from server.game.deck import Deck
 
-# For new games. In rules 1, a take does not break the quiet (4.4). Rules 3 add house rules (7).
+# For new games. In version 1 a take does not break the quiet (rule 4.4). Version 3 has house rules.
 RULES_VERSION = 3
 SAFES = 3
 MAX_LEVEL = 3
@@ -75,7 +75,7 @@ class Player:
         return [card for safe in self.safes for card in safe.cards]
 
     def score(self, deck: Deck) -> int:
-        """4.2. Equipment and Traps have the value 0."""
+        """Rule 4.2. Equipment and Traps have the value 0."""
         return deck.worth(self.stashed())
 
     def forget(self, owner: int, safe: int) -> None:
@@ -166,5 +166,5 @@ class Game:
             player.forget(owner, safe)
 
     def break_quiet(self) -> None:
-        """4.4: this turn was not a quiet one."""
+        """Rule 4.4: this turn was not a quiet one."""
         self.quiet_since = self.turns_played + 1

@@ -20,7 +20,7 @@ def rivals(seat: int, seats: int) -> list[int]:
 
 @cache
 def guesses(level: int, red: int, green: int, yellow: int) -> list[list[Colour]]:
-    """The combinations of this length that these cubes can make (2.8)."""
+    """The combinations of this length that these cubes can make (rule 2.8)."""
     return [
         list(cubes)
         for cubes in product(COLOURS, repeat=level)
@@ -44,16 +44,16 @@ def levels(player: Player) -> tuple[int, ...]:
 
 
 def levels_to_rob(player: Player) -> list[int]:
-    """The safes' levels, with 0 for an empty safe, which cannot be robbed (2.8)."""
+    """The safes' levels, with 0 for an empty safe, which cannot be robbed (rule 2.8)."""
     return [len(safe.combination) if safe.cards else 0 for safe in player.safes]
 
 
 @cache
-def alike(*traits: Any) -> list[tuple[Any, list[int]]]:
-    """Group the indices by trait, in rising order: safes or abilities alike share an offer."""
+def indices_by_value(*values: Any) -> list[tuple[Any, list[int]]]:
+    """Each distinct value, the least first, with its indices. Equal safes can share one offer."""
     return [
-        (trait, [index for index, other in enumerate(traits) if other == trait])
-        for trait in sorted(set(traits))
+        (value, [index for index, other in enumerate(values) if other == value])
+        for value in sorted(set(values))
     ]
 
 

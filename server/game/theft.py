@@ -1,4 +1,4 @@
-"""A theft, from the guess (2.8) to the rekey (3)."""
+"""A theft, from the guess (rule 2.8) to the rekey (section 3)."""
 
 from bisect import insort
 from operator import eq
@@ -19,7 +19,7 @@ from server.game.turns import end_turn
 
 
 def begin(game: Game, theft: TheftState) -> None:
-    """2.8. None in a guess matches any colour."""
+    """Rule 2.8. None in a guess matches any colour."""
     if theft.guess is None:
         draw(game, theft)
         return
@@ -56,7 +56,7 @@ def begin(game: Game, theft: TheftState) -> None:
 
 
 def draw(game: Game, theft: TheftState) -> None:
-    """3.1 and 3.2: reveal the top card of an open safe."""
+    """Rules 3.1 and 3.2: reveal the top card of an open safe."""
     step, seat, owner, index = game.step, game.turn, theft.owner, theft.safe
     safe = game.players[owner].safes[index]
     game.phase, game.theft = "theft", theft
@@ -79,7 +79,7 @@ def draw(game: Game, theft: TheftState) -> None:
 
 
 def stop(game: Game, theft: TheftState) -> None:
-    """3.3 and 3.6: the safe loses levels, and all that was learned of it is wiped."""
+    """Rules 3.3 and 3.6: the safe loses levels, and all that was learned of it is wiped."""
     safe = game.players[theft.owner].safes[theft.safe]
     game.relock(theft.owner, theft.safe, safe.combination[: safe.level - len(theft.taken)])
     _spend_equipment(game, theft)
@@ -101,7 +101,7 @@ def stop(game: Game, theft: TheftState) -> None:
 
 
 def rekey(game: Game, theft: TheftState, cubes: list[Colour]) -> None:
-    """3.4 and 3.5: the owner decides, and then the thief's turn ends."""
+    """Rules 3.4 and 3.5: the owner decides, and then the thief's turn ends."""
     step, seat, safe = game.step, theft.owner, theft.safe
     game.players[seat].safes[safe].lock(cubes)
     game.news.append(
@@ -115,7 +115,7 @@ def rekey(game: Game, theft: TheftState, cubes: list[Colour]) -> None:
 
 
 def _spend_equipment(game: Game, theft: TheftState) -> None:
-    """6: Equipment goes under the deck last, after its theft."""
+    """Section 6: Equipment goes under the deck last, after its theft."""
     if theft.equipment:
         game.pile.append(theft.equipment)
         theft.equipment = None

@@ -1,4 +1,4 @@
-"""The set-up (1), the passing of turns, and the endings (4)."""
+"""The set-up (section 1), the passing of turns, and the endings (section 4)."""
 
 from bisect import insort
 from collections import deque
@@ -73,7 +73,7 @@ def outcome(game: Game) -> Outcome | None:
 
 
 def _refill(game: Game) -> None:
-    """1.2 and 1.3: one card more than there are players, and Coins go to the Fence."""
+    """Rules 1.2 and 1.3: one card more than there are players, and Coins go to the Fence."""
     while game.pile and len(game.loot) <= len(game.players):
         card = game.pile.popleft()
         if card in game.deck.coins:
@@ -85,7 +85,7 @@ def _refill(game: Game) -> None:
 
 
 def _ending(game: Game) -> Reason | None:
-    """4.4: full first, and once its last turns have begun no other; then quiet; then dawn."""
+    """Rule 4.4: full first, and once its last turns have begun no other; then quiet; then dawn."""
     seats = len(game.players)
     if game.last_turns is not None:
         game.last_turns -= 1

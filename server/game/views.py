@@ -1,4 +1,4 @@
-"""Who sees what (5). Each view is built up from what its recipient may know."""
+"""Who sees what (section 5 of the rules). A view is built up from what its reader may know."""
 
 from protocol.events import Event
 from protocol.views import OpenPlayer, PublicPlayer, Shown, Theft, View, You

@@ -1,4 +1,4 @@
-"""The card effects (6). Each file here is one, and is found by its name: there is no list."""
+"""The card effects (section 6 of the rules). Each file here is one, and is found by its name."""
 
 from importlib import import_module
 from pkgutil import iter_modules

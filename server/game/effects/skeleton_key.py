@@ -7,13 +7,20 @@ from protocol.actions import Use
 from protocol.cards import Colour
 from server.game.effect import Equipment
 from server.game.state import Game, TheftState
-from server.game.targets import OfferOptions, alike, cubes_held, guesses, levels_to_rob, rivals
+from server.game.targets import (
+    OfferOptions,
+    cubes_held,
+    guesses,
+    indices_by_value,
+    levels_to_rob,
+    rivals,
+)
 
 
 def offers(game: Game) -> Iterator[OfferOptions]:
     cubes = cubes_held(game.players[game.turn])
     for seat in rivals(game.turn, len(game.players)):
-        for level, safes in alike(*levels_to_rob(game.players[seat])):
+        for level, safes in indices_by_value(*levels_to_rob(game.players[seat])):
             if keys := _key_guesses(level, *cubes):
                 yield {"seat": [seat], "safe": safes, "cubes": keys}
 
