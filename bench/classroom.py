@@ -4,6 +4,7 @@ python -m bench.classroom
 """
 
 import asyncio
+import math
 import random
 import re
 import time
@@ -30,8 +31,9 @@ Work = Callable[[str, str], Awaitable[object]]  # given the server's URL and a p
 
 @click.command()
 @click.option("--seconds", default=10.0, help="For each scene in which people play.")
+@click.option("--bystanders", is_flag=True, help="Keep a table at play from another address.")
 @subjects.release_option
-def main(seconds: float, release: Path | None) -> None:
+def main(seconds: float, bystanders: bool, release: Path | None) -> None:
     """Each scene is played from one address, and then from sixty."""
 
     async def measure() -> None:
@@ -39,6 +41,8 @@ def main(seconds: float, release: Path | None) -> None:
             over = await Table.open([max(scripts("normal"), key=len)], ladri.url)
             await play_to([over], 999)
             await _load_page(ladri.url, "192.0.2.1")
+            tables = [await Table.open(scripts("normal"), ladri.url)] if bystanders else []
+            playing = asyncio.create_task(paced(tables, _SECONDS_A_MOVE, math.inf))
             replay = partial(_step_through, over.seats[0]["table"], over.step)
             scenes = {
                 "a cold load of the page": _cold_loads,
@@ -49,11 +53,15 @@ def main(seconds: float, release: Path | None) -> None:
             for number, (name, scene) in enumerate(scenes.items()):
                 one = [f"203.0.113.{number}"] * PUPILS
                 sixty = [f"10.0.{number}.{pupil}" for pupil in range(PUPILS)]
-                waits = [await scene(ladri.url, addresses) for addresses in (one, sixty)]
+                waits = []
+                for addresses in (one, sixty):
+                    await asyncio.sleep(2)  # The last scene's addresses stop counting as players.
+                    waits.append(await scene(ladri.url, addresses))
                 for percent in (50, 95):
                     shared, apart = (percentile(each, percent) for each in waits)
                     figures = f"{shared:.1f} ms from one address, {apart:.1f} from sixty"
                     print(f"{name}, p{percent}: {figures}: {shared / apart:.2f} times", flush=True)
+            playing.cancel()
 
     run(measure())
 

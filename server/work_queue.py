@@ -1,19 +1,22 @@
 """Fair shares of the event loop, so that no address can slow the others' games.
 
 Work waits here for its turn. One piece begins in each pass of the event loop, from each address in
-rotation, so whatever has arrived on the sockets meanwhile is seen in between. The time that a
-piece takes is measured, and charged to its address. An address that has used up its budget must
-wait to earn more, but only while others need the time: while a move is under way, or the server is
-busy. Nothing is ever refused.
+rotation, so whatever has arrived on the sockets meanwhile is seen in between. The time that a piece
+takes is measured, and charged to its address. An address that has used up its budget waits to earn
+more, unless there is spare time, which is free. Nothing is ever refused.
+
+While no other address is playing, nearly all time is spare, so a class behind one address has the
+whole server. While another is, only a part is, and it is given out one piece at a time.
 
 The address None stands for one that is exempt. It has no budget, but takes turns like any other.
 """
 
 import asyncio
 import types
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Coroutine, Generator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, closing, nullcontext
 from functools import partial
 from time import perf_counter
 from typing import Any, TypeVar
@@ -31,37 +34,33 @@ COST_OF_TLS_HANDSHAKE = 2.0
 
 _BURST_SECONDS = 0.1  # An address can save up this many seconds of its budget.
 _LOAD_SECONDS = 0.05  # The load is an average over about this long.
-_LOOK_AGAIN = 0.003  # An address that is held back checks this often for spare time.
+_PLAYING_SECONDS = 2.0  # An address counts as playing for this long after each of its moves.
+_LOOK_AGAIN = 0.003  # An address that is held back checks this often whether it may go on.
 _FREE = nullcontext()
 
 
-class WorkQueue:
-    """For everything but people's moves: requests, pages, handshakes, and bots."""
-
-    _BUSY = 0.75  # The share of a core from which budgets apply.
-    # A piece that waits for the store does most of its work when the answer comes. Without this
-    # limit an address could begin hundreds, which would then all hold up one pass of the loop.
-    _AT_ONCE = 4
+class Queue(ABC):
+    # A piece that waits for the store does most of its work when the answer comes. Without a limit
+    # on those under way, an address could begin hundreds, which would all hold up one pass.
+    _AT_ONCE: int
 
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
-        self.moves_under_way = 0  # While there are any, this queue has no spare time.
+        self.under_way = 0  # pieces that have begun, and not yet ended
         self._clock = clock
         self._budgets = BucketsByAddress(ms_per_second, 1 + ms_per_second * _BURST_SECONDS, clock)
-        self._running = WeakValueDictionary[str, asyncio.Semaphore]()
+        self._places = WeakValueDictionary[str, asyncio.Semaphore]()
         self._waiting: dict[str | None, deque[asyncio.Future[None]]] = {}
         self._ready: deque[str | None] = deque()  # the waiting addresses that may go on
         self._giving: asyncio.Task[None] | None = None
         self._load, self._load_read_at = 0.0, (clock.now(), clock.cpu())
+        self._charged = 0.0  # seconds, since the load was last read
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
         """Wait for a turn, do the work, and charge the address. The work must not call `run`."""
         with closing(work):  # This discards the work if we are cancelled before it has begun.
-            if address is None:
-                await self.turn(None)
-                return await work
-            async with self._running.setdefault(address, asyncio.Semaphore(self._AT_ONCE)):
+            async with self._place_for(address):
                 await self.turn(address)
-                return await self._measured(address, work)
+                return await self._do(address, work)
 
     def turn(self, address: str | None) -> asyncio.Future[None]:
         """A future that resolves when the address may do a piece of work."""
@@ -78,9 +77,25 @@ class WorkQueue:
 
     def charge(self, address: str | None, milliseconds: float) -> None:
         self._budgets.spend(address, milliseconds)
+        self._charged += milliseconds / 1000
 
     def is_over_budget(self, address: str | None) -> bool:
         return self._budgets.wait(address) > 0
+
+    @abstractmethod
+    def _has_spare_time(self, address: str | None) -> bool: ...
+
+    def _place_for(self, address: str | None) -> AbstractAsyncContextManager[None]:
+        if address is None:
+            return _FREE
+        return self._places.setdefault(address, asyncio.Semaphore(self._AT_ONCE))
+
+    async def _do(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
+        self.under_way += 1
+        try:
+            return await (self._measured(address, work) if address else work)
+        finally:
+            self.under_way -= 1
 
     @types.coroutine
     def _measured(self, address: str, work: Coroutine[Any, Any, T]) -> Generator[Any, None, T]:
@@ -100,21 +115,14 @@ class WorkQueue:
                 advance = partial(work.throw, thrown)
 
     def _line_up(self, address: str | None) -> None:
-        wait = self._budgets.wait(address)
-        if wait and (self.moves_under_way or self._is_busy()):
-            self._clock.call_later(min(wait, _LOOK_AGAIN), partial(self._line_up, address))
-            return
-        if wait:
-            self._budgets.forgive(address)  # Spare time is free, so its debt is written off.
+        if self.is_over_budget(address):
+            if not self._has_spare_time(address):
+                self._clock.call_later(_LOOK_AGAIN, partial(self._line_up, address))
+                return
+            self._budgets.forgive(address)
         self._ready.append(address)
         if not self._giving or self._giving.done():
             self._giving = asyncio.create_task(self._give_turns())
-
-    def _is_busy(self) -> bool:
-        then, cpu_then = self._load_read_at
-        now, cpu = self._load_read_at = self._clock.now(), self._clock.cpu()
-        self._load = (self._load * _LOAD_SECONDS + cpu - cpu_then) / (_LOAD_SECONDS + now - then)
-        return self._load > self._BUSY
 
     async def _give_turns(self) -> None:
         while self._ready:
@@ -129,37 +137,66 @@ class WorkQueue:
             else:
                 del self._waiting[address]
 
+    def _read_load(self) -> float:
+        """The share of the time for which the event loop has lately been at work."""
+        then, cpu_then = self._load_read_at
+        now, cpu = self._load_read_at = self._clock.now(), self._clock.cpu()
+        # On a core that other programs share, work takes longer than its CPU time shows.
+        used, self._charged = max(cpu - cpu_then, self._charged), 0.0
+        self._load = (self._load * _LOAD_SECONDS + used) / (_LOAD_SECONDS + now - then)
+        return self._load
 
-class MoveQueue(WorkQueue):
-    """For people's moves. An address has a second budget here, and waits only when it is spent.
+
+class MoveQueue(Queue):
+    """For people's moves, which wait only once their address has spent its budget for moves.
 
     So a move never waits behind the pages and replays that its neighbours have asked for.
     """
 
-    _BUSY = 0.85  # This is above WorkQueue's, so that moves get the spare time first.
     _AT_ONCE = 16
+    _BUSY = 0.6  # This is above WorkQueue's, so that moves get the spare time first.
 
-    def __init__(self, ms_per_second: float, clock: Clock, ahead_of: WorkQueue) -> None:
+    def __init__(self, ms_per_second: float, clock: Clock) -> None:
         super().__init__(ms_per_second, clock)
-        self._others = ahead_of
+        self._moved_at: dict[str | None, float] = {}  # the last two addresses to have moved
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
-        within_budget = not self.is_over_budget(address)
-        self._others.moves_under_way += 1
-        self.moves_under_way += within_budget
-        try:
-            if not within_budget:
-                return await super().run(address, work)
-            return await (self._measured(address, work) if address else work)
-        finally:
-            self._others.moves_under_way -= 1
-            self.moves_under_way -= within_budget
+        self._moved_at.pop(address, None)
+        self._moved_at[address] = self._clock.now()
+        if len(self._moved_at) > 2:
+            del self._moved_at[next(iter(self._moved_at))]
+        return await (super().run if self.is_over_budget(address) else self._do)(address, work)
+
+    def others_are_playing(self, address: str | None) -> bool:
+        since = self._clock.now() - _PLAYING_SECONDS
+        return any(at > since for mover, at in self._moved_at.items() if mover != address)
+
+    def _has_spare_time(self, address: str | None) -> bool:
+        if self.others_are_playing(address):
+            return self._read_load() < self._BUSY and not self.under_way
+        return True
+
+
+class WorkQueue(Queue):
+    """For everything but people's moves: requests, pages, handshakes, and bots."""
+
+    _AT_ONCE = 4
+    _BUSY = 0.4  # While others play, no time is spare above this load.
+
+    def __init__(self, ms_per_second: float, clock: Clock) -> None:
+        super().__init__(ms_per_second, clock)
+        self.moves = MoveQueue(ms_per_second, clock)
+
+    def _has_spare_time(self, address: str | None) -> bool:
+        if self.moves.others_are_playing(address):
+            return self._read_load() < self._BUSY and not self.under_way + self.moves.under_way
+        return not self.moves.under_way
 
 
 class _Stopwatch:
     """Times a block by the wall clock, since reading the CPU clock is a slow system call."""
 
-    def __init__(self, queue: WorkQueue, address: str) -> None:
+    def __init__(self, queue: Queue, address: str) -> None:
         self._queue, self._address = queue, address
 
     def __enter__(self) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from typing import cast
 
-from server.work_queue import WorkQueue
+from server.work_queue import Queue
 
 _BYTES_AT_ONCE = 512  # Even this many can hold 85 WebSocket frames.
 
@@ -11,7 +11,7 @@ _BYTES_AT_ONCE = 512  # Even this many can hold 85 WebSocket frames.
 class Connection(asyncio.Protocol):
     transport: asyncio.Transport
 
-    def __init__(self, address: str | None, queue: WorkQueue, max_outbox: int) -> None:
+    def __init__(self, address: str | None, queue: Queue, max_outbox: int) -> None:
         self.address = address
         self.queue = (
             queue  # Reads take turns in this queue, and reads and writes are charged there.

@@ -30,7 +30,7 @@ from server.store.base import CannotOpen, InUse, StoreError
 from server.store.factory import open_store
 from server.tables.handlers import Handlers
 from server.tables.node import Node
-from server.work_queue import COST_OF_TLS_HANDSHAKE, MoveQueue
+from server.work_queue import COST_OF_TLS_HANDSHAKE
 
 __all__ = ["CannotStart", "Server", "running"]
 
@@ -82,7 +82,6 @@ class Server:
         self._connections = SocketCount(settings.max_connections_per_address)
         self._addresses, self._outbox, self._tls = AddressReader(settings), Outbox(), tls
         self._guesses = Guesses(settings.guesses_per_minute, node.clock)
-        self._moves = MoveQueue(settings.work_per_address, node.clock, ahead_of=node.work)
         self._routes = Routes(self.handlers, self._addresses, self._guesses)
         self._hello = {codec: codec.encode(greeting) for codec in CODECS.values()}
         self._max_sockets = room_for_sockets(2 * settings.max_connections + _SOCKETS_FOR_HTTP)
@@ -204,7 +203,7 @@ class Server:
         self.websockets.add(websocket)
         try:
             websocket.write(self._hello[websocket.codec])
-            await Session(websocket, self.handlers, self.settings, self._guesses, self._moves).run()
+            await Session(websocket, self.handlers, self.settings, self._guesses).run()
         finally:
             websocket.stop_timer()
             self.websockets.remove(websocket)

@@ -18,7 +18,6 @@ from server.tables.client import Client
 from server.tables.handlers import Handlers
 from server.tables.node import Interrupted
 from server.words import translate
-from server.work_queue import MoveQueue
 
 _CHATS_PER_SECOND, _CHAT_BURST = 1, 10
 # From a seated client, these use the queue for moves. Messages are handled in order, so a ping or
@@ -29,16 +28,10 @@ _NEED_PROOF = ("resume", "rematch", "decline")  # These succeed only with a toke
 
 class Session:
     def __init__(
-        self,
-        socket: WebSocket,
-        handlers: Handlers,
-        settings: Settings,
-        guesses: Guesses,
-        moves: MoveQueue,
+        self, socket: WebSocket, handlers: Handlers, settings: Settings, guesses: Guesses
     ) -> None:
         self._socket, self._handlers, self._settings = socket, handlers, settings
-        self._guesses, self._moves = guesses, moves
-        self._node = handlers.registry.node
+        self._guesses, self._node = guesses, handlers.registry.node
         self._clock = self._node.clock
         self._client = Client(socket, self._clock.now())
         self._chats = TokenBucket(_CHATS_PER_SECOND, _CHAT_BURST)
@@ -60,7 +53,7 @@ class Session:
                 if not await queue.run(socket.address, self._answer(message)):
                     # A refused client waits a turn, so that illegal moves cannot jump the queue.
                     await requests.turn(socket.address)
-                connection.queue = requests if self._client.seat is None else self._moves
+                connection.queue = requests if self._client.seat is None else requests.moves
         finally:
             self._idle_timer.cancel()
             self._handlers.disconnect(self._client)

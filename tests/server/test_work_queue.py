@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from server.work_queue import MoveQueue, WorkQueue
+from server.work_queue import WorkQueue
 from tests.clock import FakeClock
 
 
@@ -94,35 +94,56 @@ async def test_a_failure_or_a_cancellation_reaches_the_work(machine):
     assert seen == [type(result) for result in results] == [OSError, asyncio.CancelledError]
 
 
-async def test_an_address_is_held_back_only_while_the_server_is_busy(machine):
-    queue, done = WorkQueue(100, machine), []
-    await queue.run("class", machine.work(500))
-    held = asyncio.create_task(queue.run("class", machine.work(1, done, "class")))
-    for _ in range(20):
-        await queue.run(None, machine.work(9))
-        machine.advance(0.001)
-    await queue.run("other", machine.work(1, done, "other"))
-    assert done == ["other"]
-    machine.advance(0.1)  # Its debt would take four more seconds to pay.
-    await asyncio.wait_for(held, 10)
+async def flood_share(machine, queue, between_pieces):
+    """How much of one second an address gets, if it always has more work."""
+
+    async def flood():
+        while True:
+            await queue.run("flood", machine.work(5, done))
+
+    done, task = [], asyncio.create_task(flood())
+    while machine.time < 1:
+        await between_pieces()
+        before = len(done)
+        for _ in range(5):
+            await asyncio.sleep(0)
+        if len(done) == before:
+            machine.advance(0.001)
+    task.cancel()
+    return len(done) * 0.005 / machine.time
 
 
-async def test_on_a_quiet_server_work_beyond_a_budget_still_waits_for_a_move(machine):
+@pytest.mark.parametrize(
+    ("mover", "move_ms", "least", "most"),
+    [("flood", 0, 0.9, 1), ("other", 0, 0.3, 0.5), (None, 0, 0.3, 0.5), ("other", 2, 0.05, 0.15)],
+    ids=["alone", "beside a player", "beside loopback", "on a busy server"],
+)
+async def test_an_address_is_held_back_only_while_others_need_the_time(
+    machine, mover, move_ms, least, most
+):
+    queue = WorkQueue(100, machine)
+
+    async def others():
+        await queue.moves.run(mover, machine.work(0))
+        await machine.work(move_ms)
+
+    assert least <= await flood_share(machine, queue, others) <= most
+
+
+@pytest.mark.parametrize("mover", ["class", "other"])
+async def test_work_beyond_a_budget_waits_for_a_move_that_is_under_way(machine, mover):
     queue, saved, done = WorkQueue(100, machine), asyncio.Event(), []
-    moves = MoveQueue(100, machine, ahead_of=queue)
-    move = asyncio.create_task(moves.run("player", saved.wait()))
-    for each in (queue, moves):
-        each.charge("pest", 10**6)
-    held = asyncio.gather(*(each.run("pest", machine.work(0, done)) for each in (queue, moves)))
+    move = asyncio.create_task(queue.moves.run(mover, saved.wait()))
+    queue.charge("class", 50)
+    held = asyncio.create_task(queue.run("class", machine.work(0, done)))
+    await settle()
+    machine.advance(0.2)
     await settle()
     assert not done
     saved.set()
     await move
-    while len(done) < 2:
-        machine.advance(0.01)
-        await settle()
-    await held
-    assert machine.time < 0.1
+    machine.advance(0.01)
+    await asyncio.wait_for(held, 10)
 
 
 async def test_an_address_has_only_a_few_pieces_waiting_for_the_store(machine):
@@ -139,13 +160,14 @@ async def test_an_address_has_only_a_few_pieces_waiting_for_the_store(machine):
     await everything
 
 
-async def test_a_move_waits_only_once_its_address_has_flooded_a_busy_server(machine):
-    moves, done = MoveQueue(100, machine, WorkQueue(100, machine)), []
+async def test_a_move_waits_only_once_its_address_has_spent_its_budget(machine):
+    moves, done = WorkQueue(100, machine).moves, []
     await moves.run("pest", machine.work(500))
+    await moves.run("other", machine.work(1))
     held = asyncio.create_task(moves.run("pest", machine.work(1, done, "pest")))
     await settle()
     with pytest.raises(StopIteration):  # It ran to its end without even one pass of the loop.
         moves.run("other", machine.work(1, done, "other")).send(None)
     assert done == ["other"]
-    machine.advance(0.1)
+    machine.advance(0.5)
     await asyncio.wait_for(held, 10)

@@ -168,9 +168,10 @@ async def test_only_a_table_that_is_made_counts_against_the_rate(start_server, c
 
 
 def overdraw(server, clock, address):
-    """Use up an address's budget. The server stays busy until the clock moves."""
-    clock.cpu = lambda: 10**6
-    server.node.work.charge(address, 10**6)
+    """Use up an address's budget. No time is spare until the clock moves."""
+    server.node.work.charge(address, 10**9)
+    server.node.work.moves.under_way += 1
+    clock.call_later(1, lambda: setattr(server.node.work.moves, "under_way", 0))
 
 
 async def test_an_address_over_its_budget_waits_and_nobody_else_does(start_timed, clients, clock):
@@ -199,7 +200,6 @@ async def test_a_move_does_not_wait_behind_a_neighbours_requests(start_timed, cl
     await bruno.ask("join", "state", table=anna.table, name="Bruno")
     await anna.reach(0)
     overdraw(server, clock, "203.0.113.1")
-    server.node.work.charge("203.0.113.1", 10**9)
     await pest.send("peek", table=anna.table)
     answer = asyncio.create_task(pest.expect("table_info"))
     await anna.ask("chat", "chat", text="my move")
