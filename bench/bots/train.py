@@ -25,7 +25,7 @@ LAST_SHARE = 0.5
 
 @click.command()
 @click.argument("game", type=click.Choice(list(DECKS)))
-@click.option("--games", default=100_000, show_default=True)
+@click.option("--games", default=72_000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--out", type=Path, default="server/bots/hard/weights", show_default=True)
 def train(game: str, games: int, seed: int, out: Path) -> None:

@@ -67,9 +67,8 @@ def _stashes(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Actio
 
 def _uses(sight: Sight, options: OfferOptions, rng: Random) -> Iterator[Action]:
     for seat in options["seat"]:
-        for safe in (
-            _distinct_safes(sight, options["safe"]) if seat == sight.seat else options["safe"]
-        ):
+        safes = options["safe"]
+        for safe in _distinct_safes(sight, safes) if seat == sight.seat else safes:
             use: Use = {"kind": "use", "card": options["card"][0], "seat": seat, "safe": safe}
             if "cubes" in options and seat == sight.seat:
                 use["cubes"] = _new_combination(sight, options, rng)
