@@ -1,6 +1,7 @@
 """Record what this release stores, for later ones to open: python -m tests.releases.make
 
 Run it once for each release that changes a stored format. Never rewrite an earlier folder.
+Add `browser.json` by hand: see tests/web/test_stored.py.
 """
 
 import asyncio
@@ -132,7 +133,8 @@ def write(path, seats):
 
 def main():
     folder = Path(__file__).parent / version("ladri")
-    folder.mkdir()
+    assert not (folder / "server.sqlite").exists(), "this release has its fixtures already"
+    folder.mkdir(exist_ok=True)
     (folder / "deck.toml").write_bytes(built_in_file("quick"))
     for name, saved in saved_files().items():
         (folder / name).write_bytes(saved)
