@@ -46,7 +46,7 @@ class Table:
         self._lock = asyncio.Lock()
         self._pins = 0
         self._announced_step = -1
-        self._votes_shown = False
+        self._votes_shown = self._is_deleted = False
 
     async def submit(
         self,
@@ -67,7 +67,7 @@ class Table:
         try:
             async with self._lock:
                 if self.stage == "unloaded":
-                    raise Interrupted
+                    raise no_such_table() if self._is_deleted else Interrupted
                 try:
                     if self.stage == "new":
                         await self._load()
@@ -275,6 +275,7 @@ class Table:
 
     def _send_away(self, reason: str) -> None:
         if self.stage == "loaded":
+            self._is_deleted = True
             for client in self._unload():
                 client.send({"type": "left", "reason": reason})
 

@@ -65,6 +65,7 @@ def test_the_python_client_says_why_it_has_no_seat(invite):
     assert (ran.returncode, ran.stderr) == (1, "Someone at that table has that name.\n")
 
 
+@pytest.mark.slow
 def test_the_html_client_plays_a_game_to_its_end(invite):
     rng = Random(1)
     with chromium() as browser:

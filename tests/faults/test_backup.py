@@ -29,6 +29,7 @@ async def weigh_down(db, megabytes):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the recipe for a restore is for Linux")
+@pytest.mark.slow
 async def test_a_copy_made_while_games_are_played_is_private_and_they_go_on_from_it(
     tmp_path, clients
 ):

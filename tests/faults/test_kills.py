@@ -28,6 +28,7 @@ async def strike(storm, server, relay, kills):
 
 
 @pytest.mark.timeout(0)  # it has its own, which goes by --kills
+@pytest.mark.slow
 async def test_kills_cuts_freezes_and_repeats_cost_no_move(tmp_path, request):
     kills, runs = request.config.getoption("kills"), []
     shares = 5 if kills >= 20 else 1  # a server mostly waits for its clients, so several share them

@@ -50,6 +50,7 @@ async def test_the_page_is_served_and_the_metrics_are_not(start_server, tmp_path
             assert await asyncio.to_thread(fetch, path, **{"X-Forwarded-For": "127.0.0.1"}) == 403
 
 
+@pytest.mark.slow
 async def test_a_game_with_tls_a_prefix_a_short_idle_timeout_and_a_restart(tmp_path, clients):
     authority, trusting, port = trustme.CA(), ssl.create_default_context(), free_port()
     certificate = authority.issue_cert("127.0.0.1")

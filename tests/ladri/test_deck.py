@@ -84,6 +84,7 @@ def test_a_kit_that_cannot_be_written_is_named(tmp_path):
     assert f"cannot write {tmp_path / 'missing' / 'kit.html'}" in result.stderr
 
 
+@pytest.mark.slow
 def test_each_sheet_of_the_wordiest_kit_prints_as_one_page_of_a4_or_letter(tmp_path):
     kit = tmp_path / "kit.html"
     ladri("deck", "quick", "--print", kit, "--lang", "it")

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.web.script import CODE, HELLO, PATH, TOKEN, Script, game_where, offering, roster
 from tests.web.served import ask, first_move, host_table, socket_to
 
+pytestmark = pytest.mark.slow
+
 ENDPOINT = "https://push.invalid/1"
 # A real subscription would have the browser register with its maker's service.
 FAKE_SERVICE = f"""{{
@@ -57,7 +59,6 @@ def wait_for(script, find):
     raise AssertionError("it never came")
 
 
-@pytest.mark.slow
 def test_notices_are_offered_once_at_a_slow_table_and_follow_the_language(phone, site):
     live = Script(phone, site, f"{PATH}#seat={TOKEN}")
     sit(live, 60)
@@ -79,7 +80,6 @@ def test_notices_are_offered_once_at_a_slow_table_and_follow_the_language(phone,
     assert script.hear().items() >= {"type": "unsubscribe", "endpoint": ENDPOINT}.items()
 
 
-@pytest.mark.slow
 def test_a_pushed_notice_is_shown_with_the_page_closed_and_a_tap_opens_its_game(phone, site):
     script, _ = accept(phone, site)
     script.page.goto(f"{site}/games/ladri/rules")
@@ -107,7 +107,6 @@ def test_a_pushed_notice_is_shown_with_the_page_closed_and_a_tap_opens_its_game(
     assert phone.service_workers[0].evaluate(tap) == site + PATH
 
 
-@pytest.mark.slow
 def test_chromium_finds_the_page_fit_for_a_home_screen(phone, site):
     script = Script(phone, site)
     manifest = phone.new_cdp_session(script.page).send("Page.getAppManifest")
@@ -117,7 +116,6 @@ def test_chromium_finds_the_page_fit_for_a_home_screen(phone, site):
     assert [icon.headers["content-type"] for icon in icons] == ["image/png"] * 2
 
 
-@pytest.mark.slow
 def test_where_the_server_will_not_push_a_hidden_tab_still_notifies(phone, site):
     ada, invite = host_table(phone, site)
     ada.from_menu("A notification")

@@ -8,6 +8,8 @@ from tests.web.browser import LAPTOP, PHONE, SIDEWAYS
 from tests.web.screens import add_axe, faults
 from tests.web.script import CODE, HELLO, PATH, TOKEN, Script, game_where, offering, roster
 
+pytestmark = pytest.mark.slow
+
 LONG = "Massimiliano Buonarroti"
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 
@@ -101,7 +103,6 @@ def test_they_fit_the_smallest_phone_in_italian(device, site, monkeypatch):
     check_every_screen(device(**SMALL_PHONE, locale="it-IT"), site, monkeypatch)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("screen", "locale", "scheme"),
     [(SIDEWAYS, "it-IT", "light"), (LAPTOP, "en-GB", "dark")],

@@ -5,6 +5,8 @@ import pytest
 from protocol.shuffle import commit, fixed_secret
 from tests.web.script import bot_game, serve_source
 
+pytestmark = pytest.mark.slow
+
 CHECK = "async (facts) => (await import('/source/deal.js')).checkDeal(...facts)"
 
 

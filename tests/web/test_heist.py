@@ -16,6 +16,8 @@ from tests.web.screens import faults
 from tests.web.script import NAMES, serve_source
 from tests.web.served import visit
 
+pytestmark = pytest.mark.slow
+
 ADVICE = """async (positions) => {
   const { advice } = await import("/source/guide.js");
   return positions.map((facts) => advice(...facts));
@@ -78,7 +80,6 @@ def test_a_newcomer_who_only_stashes_is_still_robbed_and_rekeys():
     assert "you_rekeyed" in [event["kind"] for event in last["events"]]
 
 
-@pytest.mark.slow
 def test_however_a_newcomer_strays_the_game_ends_and_the_advice_can_be_followed(device, site):
     page = device().new_page()
     page.goto(site)

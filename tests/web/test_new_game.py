@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.processes import ServerProcess
 from tests.web.served import visit
 
+pytestmark = pytest.mark.slow
+
 DECK = "[rules]\r\nabilities = 3\r\n"
 
 
@@ -38,7 +40,6 @@ def test_a_tables_game_rules_and_pace_show_in_the_list_the_invitation_and_the_lo
     expect(rulebook.value.locator("body")).to_contain_text(differences[0])
 
 
-@pytest.mark.slow
 def test_a_deck_file_is_played_or_refused_with_its_fault(device, site):
     ada = visit(device(), f"{site}/")
     open_deck(ada, f"# Niccolò\n{DECK}".encode("cp1252"))
@@ -55,7 +56,6 @@ def test_a_deck_file_is_played_or_refused_with_its_fault(device, site):
     assert ada.heard.last["joined"]["house_rules"]["abilities"] == 3
 
 
-@pytest.mark.slow
 def test_the_password_is_asked_once_an_invite_needs_none_and_the_servers_deck_leads(
     device, tmp_path
 ):
@@ -74,7 +74,6 @@ def test_the_password_is_asked_once_an_invite_needs_none_and_the_servers_deck_le
         expect(bea("[data-stage=game]")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_the_first_heist_begins_at_one_touch_and_the_language_changes_in_mid_game(device, site):
     ada = visit(device(), f"{site}/")
     ada.press("Your first heist")

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.processes import LADRI, ServerProcess
 from tests.web.served import host_table, resign, seat_friends, visit
 
+pytestmark = pytest.mark.slow
+
 JSQR = Path(__file__).parents[2] / "node_modules/jsqr/dist/jsQR.js"
 SCAN = """async (bytes) => {
   const picture = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
@@ -61,7 +63,6 @@ def test_a_private_link_asks_first_and_then_both_devices_have_the_games_of_both(
     phone.sees(".status", "Your turn")
 
 
-@pytest.mark.slow
 def test_the_qr_codes_of_an_invite_and_of_a_device_can_be_scanned(device, site):
     if not JSQR.exists():
         pytest.skip("run `npm install` first")
@@ -78,7 +79,6 @@ def test_the_qr_codes_of_an_invite_and_of_a_device_can_be_scanned(device, site):
     assert scan("dialog .qr") == host("dialog .link").input_value() != invite
 
 
-@pytest.mark.slow
 def test_many_games_are_told_apart_and_leave_new_game_on_the_screen(device, site):
     ada = visit(device(), f"{site}/")
     play_bots(ada, site, bots=1, level="random")
@@ -119,7 +119,6 @@ def test_play_again_invites_the_rival_and_the_old_invite_leads_to_the_new_game(d
     assert bea.page.url == stranger.page.url == newest != invite
 
 
-@pytest.mark.slow
 def test_a_declined_rematch_is_told_and_goes_on_with_a_bot(device, site):
     _, ada, bea = finish(device, site)
     ada.press("Play again")
@@ -132,7 +131,6 @@ def test_a_declined_rematch_is_told_and_goes_on_with_a_bot(device, site):
     expect(ada("[data-stage=game]")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_rematch_works_at_the_first_press_after_its_seat_was_freed(device, site):
     _, (ada, bea, ciro) = seat_friends(device, site, "Ada", "Bea", "Ciro")
     resign(bea)
@@ -148,7 +146,6 @@ def test_rematch_works_at_the_first_press_after_its_seat_was_freed(device, site)
     expect(bea(".notice")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_game_goes_on_when_the_last_holdout_of_a_vote_closes_the_page(device, tmp_path):
     with ServerProcess(tmp_path / "db", "--stand-in-after", "4") as process:
         site = f"http://127.0.0.1:{process.port}"
@@ -160,7 +157,6 @@ def test_a_game_goes_on_when_the_last_holdout_of_a_vote_closes_the_page(device, 
         asker.sees(".news", "bot")
 
 
-@pytest.mark.slow
 def test_a_game_ends_early_once_all_agree_and_an_agreement_can_be_taken_back(device, site):
     _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
 
@@ -178,7 +174,6 @@ def test_a_game_ends_early_once_all_agree_and_an_agreement_can_be_taken_back(dev
     assert bea.heard.last["state"]["result"]["reason"] == "agreed"
 
 
-@pytest.mark.slow
 def test_a_running_game_is_left_from_the_list_by_name_and_the_friend_is_told(device, site):
     _, (ada, bea) = seat_friends(device, site, "Ada", "Bea")
     bea.page.goto(f"{site}/")
@@ -189,7 +184,6 @@ def test_a_running_game_is_left_from_the_list_by_name_and_the_friend_is_told(dev
     expect(ada.page.get_by_text("Bea has left for good").first).to_be_attached()
 
 
-@pytest.mark.slow
 def test_a_removed_pest_is_told_why_and_is_not_invited_back(device, site):
     host = visit(device(), f"{site}/")
     host.press(host(".new [value=friends]"))
@@ -210,7 +204,6 @@ def test_a_removed_pest_is_told_why_and_is_not_invited_back(device, site):
     expect(pest(".saved li")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_forget_me_says_what_stays_and_leaves_nothing_here(device, site):
     _, ada, bea = finish(device, site)
     key = ada.page.evaluate("localStorage['ladri.v1:/key']")
@@ -226,7 +219,6 @@ def test_forget_me_says_what_stays_and_leaves_nothing_here(device, site):
     bea.sees(".saved li", "Against ?")
 
 
-@pytest.mark.slow
 def test_a_seat_goes_to_a_hosts_new_address_after_a_question_and_the_key_does_not(device, tmp_path):
     with ServerProcess(tmp_path / "db") as old:
         invite, (_, bea) = seat_friends(device, f"http://127.0.0.1:{old.port}", "Ada", "Bea")
@@ -246,7 +238,6 @@ def test_a_seat_goes_to_a_hosts_new_address_after_a_question_and_the_key_does_no
         assert not any(key in each for each in sent)
 
 
-@pytest.mark.slow
 def test_a_new_seat_link_is_told_to_all_and_the_old_device_hears_why(device, tmp_path):
     with ServerProcess(tmp_path / "db") as process:
         invite, (ada, bea) = seat_friends(device, f"http://127.0.0.1:{process.port}", "Ada", "Bea")
@@ -258,7 +249,6 @@ def test_a_new_seat_link_is_told_to_all_and_the_old_device_hears_why(device, tmp
         expect(found(".hand")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_what_one_tab_prefers_is_not_undone_by_another(device, site):
     phone = device()
     one, other = visit(phone, f"{site}/"), visit(phone, f"{site}/")

@@ -5,6 +5,8 @@ import pytest
 from tests.web.browser import LAPTOP, PHONE, SIDEWAYS
 from tests.web.screens import add_axe, faults, positions, tour
 
+pytestmark = pytest.mark.slow
+
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 WHOLE_TABLE = ".mat, .loot .cards, .fence, .status, .clock"
 
@@ -31,7 +33,6 @@ def test_four_seats_fit_the_smallest_phone_with_text_and_targets_of_a_fair_size(
     check_every_screen(device(**SMALL_PHONE, locale="it-IT"), site, games)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("screen", "locale", "scheme"),
     [(PHONE, "en-GB", "light"), (SIDEWAYS, "it-IT", "dark"), (LAPTOP, "it-IT", "dark")],

@@ -9,6 +9,8 @@ from protocol.actions import all_actions
 from tests.web.browser import LAPTOP
 from tests.web.script import bot_game, game_where, offering, roster
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def opening():
@@ -58,7 +60,6 @@ def test_the_news_is_in_order_with_what_concerns_you_marked_and_the_newest_in_vi
     expect(lines.last).to_be_in_viewport(ratio=0.95)
 
 
-@pytest.mark.slow
 def test_a_theft_from_you_stays_in_view_through_your_rekey_and_two_more_moves(seated):
     def robbed_by_the_next_player(game):
         view = game.state(0)["view"]
@@ -161,7 +162,6 @@ def test_a_theft_that_ends_the_game_plays_out_and_then_the_safes_are_counted(sea
     script.sees(".status", "win")
 
 
-@pytest.mark.slow
 def test_a_resigned_player_is_ranked_below_the_winner_whatever_the_scores(seated):
     over = game_where(lambda game: game.result and game.scores[0] > game.scores[1], deck="quick")
     result = {**over.state(0)["result"], "winners": [1], "reason": "resigned"}
@@ -170,7 +170,6 @@ def test_a_resigned_player_is_ranked_below_the_winner_whatever_the_scores(seated
     script.sees(".status", "Bea wins")
 
 
-@pytest.mark.slow
 def test_a_replay_tells_what_the_chosen_seat_saw_and_keeps_its_place(seated):
     steps = [game.copy() for game in bot_game(2, deck="quick")]
     over = steps[-1]
@@ -212,7 +211,6 @@ def test_a_replay_tells_what_the_chosen_seat_saw_and_keeps_its_place(seated):
     script.sees(".step", place)
 
 
-@pytest.mark.slow
 def test_a_log_that_is_scrolled_back_shows_that_there_is_more(seated):
     script = seated(game_where(lambda game: game.step == 60), LAPTOP)
     expect(script(".log p").last).to_be_in_viewport()

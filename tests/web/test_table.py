@@ -10,6 +10,8 @@ from tests.web.browser import LAPTOP
 from tests.web.people import things
 from tests.web.script import NAMES, bot_game, game_where, offering, roster, serve_source
 
+pytestmark = pytest.mark.slow
+
 
 def chat(text, key, seat=1, name="Bea"):
     speaker = {"seat": seat, "name": name, "player": f"player-{seat}"}
@@ -69,7 +71,6 @@ def test_chat_gets_a_badge_is_shown_once_and_can_be_muted(seated, opening):
     expect(script(".badge")).to_have_text("1")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("screen", [{}, LAPTOP], ids=["phone", "laptop"])
 def test_a_half_typed_line_survives_the_deal_and_your_turn(seated, opening, screen):
     script = seated(opening, screen, company=roster(4, "lobby"))
@@ -83,7 +84,6 @@ def test_a_half_typed_line_survives_the_deal_and_your_turn(seated, opening, scre
     assert script.hear()["text"] == "good luck"
 
 
-@pytest.mark.slow
 def test_a_slow_player_can_be_voted_on_unless_the_table_forbids_it(seated, opening):
     script = seated(opening, seat=1)
     for _ in range(6):
@@ -105,7 +105,6 @@ def test_a_slow_player_can_be_voted_on_unless_the_table_forbids_it(seated, openi
     script.sees(".news", "Ciro has left for good")
 
 
-@pytest.mark.slow
 def test_an_offer_to_end_the_game_can_be_taken_and_taken_back(seated, opening):
     script = seated(opening)
     script.send(roster(4, changes={2: {"connected": False}, 3: {"resigned": True}}, ending=[1]))
@@ -277,7 +276,6 @@ def test_a_touch_on_the_scene_of_a_theft_sends_it_away_and_chooses_nothing(seate
     expect(script(".prompt")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_a_first_game_has_hints_that_give_way_and_any_card_explains_itself(seated, opening):
     script = seated(opening)
     script.sees(".hint", "Touch a card in the Loot")
@@ -297,7 +295,6 @@ def test_a_first_game_has_hints_that_give_way_and_any_card_explains_itself(seate
     expect(script(".hint")).to_have_count(0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
 def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, motion, moves):
     game = game_where(offering("draw"))
@@ -315,7 +312,6 @@ def test_cards_fly_and_a_theft_is_a_scene_unless_motion_is_unwelcome(seated, mot
     assert script.page.evaluate("[!!window.moved, !!window.still]") == [moves, not moves]
 
 
-@pytest.mark.slow
 def test_your_turn_is_in_the_title_and_is_heard_only_if_you_ask(seated, opening):
     script = seated(opening)
     script.page.evaluate(
@@ -336,7 +332,6 @@ def test_your_turn_is_in_the_title_and_is_heard_only_if_you_ask(seated, opening)
     assert rings_at(51)
 
 
-@pytest.mark.slow
 def test_touches_and_answers_lead_to_every_offered_action_and_no_other(seated, opening):
     """Through the module that the prompt draws: a browser's taps are too slow for thousands."""
     script = seated(opening)

@@ -73,6 +73,7 @@ async def test_a_file_gives_its_space_back(tmp_path, old):
     await store.close()
 
 
+@pytest.mark.slow
 async def test_what_expires_or_is_forgotten_is_in_none_of_the_files_of_a_running_store(tmp_path):
     store, rng = await open_store(tmp_path / "db"), Random(0)
     await pragma(store, "synchronous = OFF")

@@ -9,6 +9,7 @@ from zlib import crc32
 
 import pytest
 
+from protocol.errors import Refused
 from server.game import rules
 from server.store.base import Uncertain
 from server.tables import entries
@@ -185,3 +186,12 @@ async def test_chat_goes_on_while_the_store_fails(server, clients):
     await pragma(server.store, "query_only = ON")
     await anna.send("chat", text="is it stuck?")
     assert (await bruno.expect("chat"))["text"] == "is it stuck?"
+
+
+async def test_a_request_that_waited_at_a_table_being_deleted_is_refused(server, clients):
+    anna = await clients.create(server)
+    table = server.handlers.registry.by_code[anna.table]
+    await server.handlers.close_table(anna.table)
+    assert (await anna.expect("left"))["reason"] == "closed"
+    with pytest.raises(Refused, match="no table"):
+        await table.submit()
