@@ -1,8 +1,8 @@
 """A position, and each candidate in it, as numbers for the network.
 
 They speak of kinds, values and effects, so any deck has them, and most lie between 0 and 1.
-The weights are fitted to exactly these: after a change, train again (docs/bots.md). A network
-ignores features that were added at the end of a list after it was trained.
+The weights are fitted to exactly these: after a change, train both networks again (docs/bots.md).
+The draft's network is older than the last features of several lists, and has no weights for them.
 """
 
 from math import log2, tanh

@@ -73,6 +73,6 @@ def scores(
 
 
 def _through(layer: Layer, inputs: list[float]) -> list[float]:
-    """Inputs beyond the last weight are ignored, so a network may be older than some features."""
+    """Inputs beyond the last weight are ignored, as the draft's network lacks some."""
     inputs = [1.0, *map(float, inputs)]
     return [sum(map(mul, unit, inputs)) for unit in layer]

@@ -65,6 +65,12 @@ def test_the_shipped_weights_fit_the_features():
     assert {len(position.features()) for position, _ in some_choices()} == {POSITION_FEATURES}
 
 
+def test_the_drafts_network_has_no_untrained_weights_for_the_features_added_since():
+    inputs = trained_weights("draft")["inputs"]
+    widths = {"take object": 5, "use locksmith": 11, "rob": 14, "draw": 10}
+    assert {group: len(inputs[group][0]) - 1 for group in widths} == widths
+
+
 def test_the_network_that_plays_is_the_network_that_was_trained():
     policy = Policy(np.random.default_rng(0))
     policy.outputs *= 10
