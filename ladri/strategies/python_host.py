@@ -17,6 +17,7 @@ import random
 import signal
 import socket
 import sys
+import threading
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from traceback import TracebackException
@@ -98,6 +99,7 @@ def main() -> None:
     faulthandler.enable()
     # Make SIGTERM a normal exit, so that the strategy closes its files and runs exit handlers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.unraisablehook = _report_unraisable
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     host = _Host(source, name, asyncio.Runner())
@@ -111,6 +113,13 @@ def main() -> None:
         # Ignore SIGTERM during the strategy's exit handlers, which may be saving a model. The
         # handler that is registered last runs first.
         atexit.register(signal.signal, signal.SIGTERM, signal.SIG_IGN)
+
+
+def _report_unraisable(problem: "sys.UnraisableHookArgs") -> None:
+    # A process pool whose workers are ended just as Python exits may write to a pipe that it has
+    # closed. That is no fault of the strategy's, so its author is not shown a traceback for it.
+    if not (problem.object is threading and isinstance(problem.exc_value, OSError)):
+        sys.__unraisablehook__(problem)
 
 
 def _answer(host: _Host, request: str, *arguments: object) -> tuple[str | None, object]:

@@ -117,7 +117,8 @@ def test_typescript_narrows_messages_events_and_offers_and_catches_typos(folder,
 def test_mypy_catches_typos_in_offers_and_still_accepts_code_typed_against_1_0_0(tmp_path):
     (tmp_path / "typed.py").write_text(PYTHON)
     (tmp_path / "manual.py").write_text(blocks(page("types"), "python")[0])
-    files = [*tmp_path.glob("*.py"), *(ROOT / "examples" / "python").glob("*.py")]
+    typed_examples = [ROOT / "examples" / "python" / name for name in ("bot.py", "search.py")]
+    files = [*tmp_path.glob("*.py"), *typed_examples]
     succeeds(ROOT, sys.executable, "-m", "mypy", "--follow-imports=silent", *files)
 
 

@@ -93,8 +93,14 @@ def test_a_pushed_notice_is_shown_with_the_page_closed_and_a_tap_opens_its_game(
 
     notice = {"title": "Your turn", "body": "Against <b>Bea</b>", "table": CODE}
     push = {"origin": site, "registrationId": registration["registrationId"]}
-    devtools.send("ServiceWorker.deliverPushMessage", {**push, "data": json.dumps(notice)})
-    assert wait_for(script, lambda: script.page.evaluate(SHOWN)) == [notice]
+
+    def deliver():
+        """Chromium drops a push to a worker that is still starting, so this may take a few."""
+        devtools.send("ServiceWorker.deliverPushMessage", {**push, "data": json.dumps(notice)})
+        script.page.wait_for_timeout(500)
+        return script.page.evaluate(SHOWN)
+
+    assert wait_for(script, deliver) == [notice]
 
     # Only a real tap lets a worker open a window, so the test sees which it would open.
     tap = """async () => {
