@@ -95,7 +95,7 @@ def test_a_pushed_notice_is_shown_with_the_page_closed_and_a_tap_opens_its_game(
     push = {"origin": site, "registrationId": registration["registrationId"]}
 
     def deliver():
-        """Chromium drops a push to a worker that is still starting, so this may take a few."""
+        """On a loaded machine a delivery can be lost. A repeat replaces the notice before it."""
         devtools.send("ServiceWorker.deliverPushMessage", {**push, "data": json.dumps(notice)})
         script.page.wait_for_timeout(500)
         return script.page.evaluate(SHOWN)
