@@ -11,9 +11,9 @@ from server.gateway.server import running
 from server.gateway.settings import Settings
 from server.monitoring import log, type_and_place
 
-# With Python's own thresholds, the cycle collector stops a server of 10,000 players for 0.1 s every
-# few seconds. These make it run only when a good deal of garbage has built up.
-_GC_THRESHOLDS = 50_000, 2, 2
+# Even a young collection stops a server of 10,000 players for a tenth of a second or more. So the
+# collector's threshold grows with the connections, to stay above the objects that they need.
+_LEAST_GC_THRESHOLD, _GC_THRESHOLD_PER_CONNECTION = 50_000, 200
 
 
 def run(settings: Settings, on_ready: Callable[[str], None]) -> None:
@@ -32,9 +32,12 @@ async def _serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with running(settings) as server:
         gc.freeze()  # No collection need look at the modules again.
-        gc.set_threshold(*_GC_THRESHOLDS)
         on_ready(server.url)
-        await stop.wait()
+        while not stop.is_set():
+            threshold = max(_LEAST_GC_THRESHOLD, _GC_THRESHOLD_PER_CONNECTION * server.connections)
+            gc.set_threshold(threshold, 2, 2)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), 1)
         log.info("stopping: clients are told to resume")
 
 

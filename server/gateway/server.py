@@ -205,7 +205,7 @@ class Server:
             websocket.write(self._hello[websocket.codec])
             await Session(websocket, self.handlers, self.settings, self._guesses).run()
         finally:
-            websocket.stop_timer()
+            websocket.finish()
             self.websockets.remove(websocket)
         async with asyncio.timeout(CLOSE_TIMEOUT):
             await websocket.connection.drain()

@@ -153,8 +153,12 @@ class WebSocket:
             self.close(CloseCode.FLOODING, "too many messages")
         return self.rate.wait(now) if wait else 0  # The wait has grown, since this one counted too.
 
-    def stop_timer(self) -> None:
+    def finish(self) -> None:
+        """Call this once nothing more will be received."""
         self._timer.cancel()
+        # The library's parser refers back to its owner. Closing it frees both at once, so clients
+        # that come and go leave no garbage, whose collection would pause a crowded server.
+        self._protocol.parser.close()
 
     def _parse(self, chunk: bytearray) -> None:
         self._unanswered_pings = 0
