@@ -2,8 +2,9 @@
 
 import json
 import math
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS = 460, 40
 
@@ -43,8 +44,12 @@ class Person:
     def press(self, target):
         """One deliberate tap: never so soon after another in that place as to be its double."""
         target = self.button(target) if isinstance(target, str) else target.first
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
+        box = None
+        while not box:  # the page may draw the element anew, which Playwright does not retry here
+            target.wait_for()
+            with suppress(Error):
+                target.scroll_into_view_if_needed()
+                box = target.bounding_box()
         # The top left is what shows of a fanned card, and on a safe it is not a cube.
         spot = {"x": min(box["width"] / 2, 8), "y": min(box["height"] / 2, 14)}
         place = box["x"] + spot["x"], box["y"] + spot["y"]
