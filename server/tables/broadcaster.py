@@ -30,7 +30,8 @@ def send_roster(record: Record, presence: Presence) -> None:
 
 
 def send_state(record: Record, clients: list[Client], clock_ms: int | None) -> None:
-    if (game := record.game) is None:
+    game = record.game
+    if game is None or all(client.told.step == game.step for client in clients):
         return
     public = state(game, None, [], record.deal, record.code)
     if clock_ms is not None:
