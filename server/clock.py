@@ -37,10 +37,6 @@ class Clock:
         """Seconds since the epoch."""
         return time.time()
 
-    def cpu(self) -> float:
-        """Seconds of CPU that this thread has used."""
-        return time.thread_time()
-
     def call_later(self, seconds: float, callback: Callable[[], None]) -> Timer:
         return asyncio.get_running_loop().call_later(seconds, callback)
 

@@ -5,8 +5,8 @@ rotation, so whatever has arrived on the sockets meanwhile is seen in between. T
 takes is measured, and charged to its address. An address that has used up its budget waits to earn
 more, unless there is spare time, which is free. Nothing is ever refused.
 
-While no other address is playing, nearly all time is spare, so a class behind one address has the
-whole server. While another is, only a part is, and it is given out one piece at a time.
+On a quiet server, all the time between moves is spare, so a class behind one address can use it. On
+a busy one none is: whatever filled the gaps would delay the next move.
 
 The address None stands for one that is exempt. It has no budget, but takes turns like any other.
 """
@@ -18,6 +18,7 @@ from collections import deque
 from collections.abc import Coroutine, Generator
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, closing, nullcontext
 from functools import partial
+from math import inf
 from time import perf_counter
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -27,23 +28,22 @@ from server.rate_limit import BucketsByAddress
 
 T = TypeVar("T")
 
-# These are the only two estimates, in milliseconds. They stand for work that we cannot time: in the
-# event loop itself, in the store's thread, and in asyncio's TLS.
-_COST_OF_A_TURN = 0.1
+# Estimates, in milliseconds, for the work that we cannot time.
+_COST_OF_A_TURN = 0.1  # in the event loop itself
+_COST_OF_A_WAIT = 0.4  # in the store, which is what work waits for
+COST_OF_A_SOCKET = 0.9  # to accept it, and to close it
 COST_OF_TLS_HANDSHAKE = 2.0
 
 _BURST_SECONDS = 0.1  # An address can save up this many seconds of its budget.
-_LOAD_SECONDS = 0.05  # The load is an average over about this long.
-_PLAYING_SECONDS = 2.0  # An address counts as playing for this long after each of its moves.
+_BUSY_MOVES, _BUSY_SECONDS = 50, 0.5  # A server is busy with this many moves in this time.
 _LOOK_AGAIN = 0.003  # An address that is held back checks this often whether it may go on.
+# A piece that waits for the store does most of its work when the answer comes. Without a limit on
+# those under way, an address could begin hundreds, which would all hold up one pass.
+_AT_ONCE = 4
 _FREE = nullcontext()
 
 
 class Queue(ABC):
-    # A piece that waits for the store does most of its work when the answer comes. Without a limit
-    # on those under way, an address could begin hundreds, which would all hold up one pass.
-    _AT_ONCE: int
-
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
         self.under_way = 0  # pieces that have begun, and not yet ended
         self._clock = clock
@@ -52,8 +52,6 @@ class Queue(ABC):
         self._waiting: dict[str | None, deque[asyncio.Future[None]]] = {}
         self._ready: deque[str | None] = deque()  # the waiting addresses that may go on
         self._giving: asyncio.Task[None] | None = None
-        self._load, self._load_read_at = 0.0, (clock.now(), clock.cpu())
-        self._charged = 0.0  # seconds, since the load was last read
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
         """Wait for a turn, do the work, and charge the address. The work must not call `run`."""
@@ -77,18 +75,17 @@ class Queue(ABC):
 
     def charge(self, address: str | None, milliseconds: float) -> None:
         self._budgets.spend(address, milliseconds)
-        self._charged += milliseconds / 1000
 
     def is_over_budget(self, address: str | None) -> bool:
         return self._budgets.wait(address) > 0
 
     @abstractmethod
-    def _has_spare_time(self, address: str | None) -> bool: ...
+    def has_spare_time(self) -> bool: ...
 
     def _place_for(self, address: str | None) -> AbstractAsyncContextManager[None]:
         if address is None:
             return _FREE
-        return self._places.setdefault(address, asyncio.Semaphore(self._AT_ONCE))
+        return self._places.setdefault(address, asyncio.Semaphore(_AT_ONCE))
 
     async def _do(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
         self.under_way += 1
@@ -108,6 +105,7 @@ class Queue(ABC):
             except StopIteration as finished:
                 result: T = finished.value
                 return result
+            self.charge(address, _COST_OF_A_WAIT)
             try:
                 yield awaited
                 advance = partial(work.send, None)
@@ -116,7 +114,7 @@ class Queue(ABC):
 
     def _line_up(self, address: str | None) -> None:
         if self.is_over_budget(address):
-            if not self._has_spare_time(address):
+            if not self.has_spare_time():
                 self._clock.call_later(_LOOK_AGAIN, partial(self._line_up, address))
                 return
             self._budgets.forgive(address)
@@ -137,15 +135,6 @@ class Queue(ABC):
             else:
                 del self._waiting[address]
 
-    def _read_load(self) -> float:
-        """The share of the time for which the event loop has lately been at work."""
-        then, cpu_then = self._load_read_at
-        now, cpu = self._load_read_at = self._clock.now(), self._clock.cpu()
-        # On a core that other programs share, work takes longer than its CPU time shows.
-        used, self._charged = max(cpu - cpu_then, self._charged), 0.0
-        self._load = (self._load * _LOAD_SECONDS + used) / (_LOAD_SECONDS + now - then)
-        return self._load
-
 
 class MoveQueue(Queue):
     """For people's moves, which wait only once their address has spent its budget for moves.
@@ -153,44 +142,29 @@ class MoveQueue(Queue):
     So a move never waits behind the pages and replays that its neighbours have asked for.
     """
 
-    _AT_ONCE = 16
-    _BUSY = 0.6  # This is above WorkQueue's, so that moves get the spare time first.
-
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
         super().__init__(ms_per_second, clock)
-        self._moved_at: dict[str | None, float] = {}  # the last two addresses to have moved
+        self._latest = deque([-inf], maxlen=_BUSY_MOVES)  # the times of moves within a budget
 
     async def run(self, address: str | None, work: Coroutine[Any, Any, T]) -> T:
-        self._moved_at.pop(address, None)
-        self._moved_at[address] = self._clock.now()
-        if len(self._moved_at) > 2:
-            del self._moved_at[next(iter(self._moved_at))]
-        return await (super().run if self.is_over_budget(address) else self._do)(address, work)
+        if self.is_over_budget(address):
+            return await super().run(address, work)
+        self._latest.append(self._clock.now())
+        return await self._do(address, work)
 
-    def others_are_playing(self, address: str | None) -> bool:
-        since = self._clock.now() - _PLAYING_SECONDS
-        return any(at > since for mover, at in self._moved_at.items() if mover != address)
-
-    def _has_spare_time(self, address: str | None) -> bool:
-        if self.others_are_playing(address):
-            return self._read_load() < self._BUSY and not self.under_way
-        return True
+    def has_spare_time(self) -> bool:
+        return self._clock.now() - self._latest[0] > _BUSY_SECONDS
 
 
 class WorkQueue(Queue):
     """For everything but people's moves: requests, pages, handshakes, and bots."""
 
-    _AT_ONCE = 4
-    _BUSY = 0.4  # While others play, no time is spare above this load.
-
     def __init__(self, ms_per_second: float, clock: Clock) -> None:
-        super().__init__(ms_per_second, clock)
-        self.moves = MoveQueue(ms_per_second, clock)
+        super().__init__(ms_per_second / 2, clock)
+        self.moves = MoveQueue(ms_per_second / 2, clock)
 
-    def _has_spare_time(self, address: str | None) -> bool:
-        if self.moves.others_are_playing(address):
-            return self._read_load() < self._BUSY and not self.under_way + self.moves.under_way
-        return not self.moves.under_way
+    def has_spare_time(self) -> bool:
+        return self.moves.has_spare_time() and not self.moves.under_way
 
 
 class _Stopwatch:

@@ -13,9 +13,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, address: str | None, queue: Queue, max_outbox: int) -> None:
         self.address = address
-        self.queue = (
-            queue  # Reads take turns in this queue, and reads and writes are charged there.
-        )
+        self.queue = queue  # where its reads take turns, and its reads and writes are charged
         self.unread = bytearray()
         self.is_open = False
         self.is_backed_up = False  # The client has left over `max_outbox` bytes unread.

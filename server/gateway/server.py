@@ -30,7 +30,7 @@ from server.store.base import CannotOpen, InUse, StoreError
 from server.store.factory import open_store
 from server.tables.handlers import Handlers
 from server.tables.node import Node
-from server.work_queue import COST_OF_TLS_HANDSHAKE
+from server.work_queue import COST_OF_A_SOCKET, COST_OF_TLS_HANDSHAKE
 
 __all__ = ["CannotStart", "Server", "running"]
 
@@ -159,6 +159,8 @@ class Server:
                         await self._run_session(websocket)
         finally:
             connection.abort()
+            # This comes last because, behind a proxy, the address is not known at first.
+            self.node.work.charge(connection.address, COST_OF_A_SOCKET)
 
     async def _connect(self, accepted: socket.socket, connection: Connection) -> None:
         try:

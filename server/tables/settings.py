@@ -38,6 +38,6 @@ class TableSettings:
     max_tables_per_address: int = flag(1000, "Unfinished tables made from one address.")
     tables_per_hour: int = flag(600, "New tables from one address.")
     work_per_address: int = flag(
-        100, "Milliseconds of CPU a second for an address, on a busy server."
+        150, "Milliseconds of CPU a second for an address, on a busy server."
     )
     max_spectators: int = flag(256, "Spectators at one table.", least=0)

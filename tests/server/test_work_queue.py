@@ -8,15 +8,7 @@ from tests.clock import FakeClock
 
 
 class Machine(FakeClock):
-    """Its CPU is used only when a test says so."""
-
-    used = 0.0
-
-    def cpu(self):
-        return self.used
-
     async def work(self, milliseconds, done=None, name=None):
-        self.used += milliseconds / 1000
         self.time += milliseconds / 1000
         if done is not None:
             done.append(name)
@@ -25,7 +17,7 @@ class Machine(FakeClock):
 @pytest.fixture
 def machine(monkeypatch):
     machine = Machine()
-    monkeypatch.setattr("server.work_queue.perf_counter", machine.cpu)
+    monkeypatch.setattr("server.work_queue.perf_counter", machine.now)
     return machine
 
 
@@ -75,6 +67,17 @@ async def test_work_is_charged_for_its_own_time_on_both_sides_of_a_wait(machine)
     assert (queue.is_over_budget("light"), queue.is_over_budget("heavy")) == (False, True)
 
 
+async def test_work_is_charged_for_each_time_that_it_waits_for_the_store(machine):
+    queue = WorkQueue(100, machine)
+
+    async def request(calls):
+        for _ in range(calls):
+            await asyncio.sleep(0)
+
+    await asyncio.gather(queue.run("light", request(2)), queue.run("heavy", request(20)))
+    assert (queue.is_over_budget("light"), queue.is_over_budget("heavy")) == (False, True)
+
+
 async def test_a_failure_or_a_cancellation_reaches_the_work(machine):
     queue, seen = WorkQueue(100, machine), []
 
@@ -94,40 +97,34 @@ async def test_a_failure_or_a_cancellation_reaches_the_work(machine):
     assert seen == [type(result) for result in results] == [OSError, asyncio.CancelledError]
 
 
-async def flood_share(machine, queue, between_pieces):
-    """How much of one second an address gets, if it always has more work."""
+@pytest.mark.parametrize("of_moves", [False, True])
+@pytest.mark.parametrize(
+    ("moves_a_second", "least", "most"),
+    [(0, 0.9, 1.1), (50, 0.9, 1.1), (200, 0.04, 0.06)],
+    ids=["alone", "beside a few tables", "on a busy server"],
+)
+async def test_an_address_is_held_back_only_while_others_need_the_time(
+    machine, of_moves, moves_a_second, least, most
+):
+    queue, done, moves = WorkQueue(100, machine), [], 0
 
     async def flood():
+        await machine.sleep(1)  # The others have been playing for a while.
         while True:
-            await queue.run("flood", machine.work(5, done))
+            await (queue.moves if of_moves else queue).run("flood", machine.work(5, done))
+            await asyncio.sleep(0)
 
-    done, task = [], asyncio.create_task(flood())
-    while machine.time < 1:
-        await between_pieces()
+    task = asyncio.create_task(flood())
+    while machine.time < 3:
+        while moves < machine.time * moves_a_second:
+            await queue.moves.run(f"player {(moves := moves + 1)}", machine.work(0))
         before = len(done)
-        for _ in range(5):
+        for _ in range(8):
             await asyncio.sleep(0)
         if len(done) == before:
             machine.advance(0.001)
     task.cancel()
-    return len(done) * 0.005 / machine.time
-
-
-@pytest.mark.parametrize(
-    ("mover", "move_ms", "least", "most"),
-    [("flood", 0, 0.9, 1), ("other", 0, 0.3, 0.5), (None, 0, 0.3, 0.5), ("other", 2, 0.05, 0.15)],
-    ids=["alone", "beside a player", "beside loopback", "on a busy server"],
-)
-async def test_an_address_is_held_back_only_while_others_need_the_time(
-    machine, mover, move_ms, least, most
-):
-    queue = WorkQueue(100, machine)
-
-    async def others():
-        await queue.moves.run(mover, machine.work(0))
-        await machine.work(move_ms)
-
-    assert least <= await flood_share(machine, queue, others) <= most
+    assert least <= len(done) * 0.005 / 2 <= most
 
 
 @pytest.mark.parametrize("mover", ["class", "other"])
@@ -163,11 +160,12 @@ async def test_an_address_has_only_a_few_pieces_waiting_for_the_store(machine):
 async def test_a_move_waits_only_once_its_address_has_spent_its_budget(machine):
     moves, done = WorkQueue(100, machine).moves, []
     await moves.run("pest", machine.work(500))
-    await moves.run("other", machine.work(1))
+    for _ in range(50):  # The server is busy.
+        await moves.run("other", machine.work(0))
     held = asyncio.create_task(moves.run("pest", machine.work(1, done, "pest")))
     await settle()
     with pytest.raises(StopIteration):  # It ran to its end without even one pass of the loop.
         moves.run("other", machine.work(1, done, "other")).send(None)
     assert done == ["other"]
-    machine.advance(0.5)
+    machine.advance(0.6)
     await asyncio.wait_for(held, 10)
