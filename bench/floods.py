@@ -34,7 +34,7 @@ Message = dict[str, Any]
 @dataclass
 class Target:
     url: str
-    address: str | None  # None floods from loopback, which has no budget
+    address: str
     games: list[Script]
     finished: Message  # the `joined` of a seat in a long game that is over
 
