@@ -51,7 +51,7 @@ class Operator:
         sitter, token = await self._sitter(code, seat), secrets.token_urlsafe(32)
         if sitter.gone or not sitter.token:
             raise AdminError(f"{sitter.name} {'has left' if sitter.gone else 'is a bot'}")
-        answer = await orders.give(self._db, code, sitter.seat, hash_secret(token))
+        answer = await orders.give(self._db, code, sitter.id, hash_secret(token))
         return sitter.name, token, answer.public_url
 
     async def ban(self, code: str, seat: str, by_address: bool) -> str:

@@ -1,6 +1,7 @@
 """Orders and bans: rows that the operator writes, and that a running server looks for.
 
 An order's `answer` is NULL until a node takes it, then empty, and at last an Answer as JSON.
+Its `seat` holds a sitter's id, since a lobby's seats may change hands while the order waits.
 """
 
 import asyncio
@@ -9,11 +10,13 @@ import secrets
 from contextlib import suppress
 from typing import NamedTuple
 
-from protocol.errors import Refused
+from protocol.errors import Refused, refusal
 from server.store.base import Database, StoreError
 from server.tables import decisions
+from server.tables.entries import Entry
 from server.tables.handlers import Handlers
 from server.tables.node import Interrupted
+from server.tables.record import Record
 
 _BETWEEN_LOOKS = 1.0
 _TAKE_TIMEOUT, _ANSWER_TIMEOUT = 5.0, 30.0  # for a server to take an order, and to answer it
@@ -30,11 +33,12 @@ class Answer(NamedTuple):
 
 
 async def give(
-    db: Database, code: str, seat: int | None = None, token_hash: bytes | None = None
+    db: Database, code: str, sitter: int | None = None, token_hash: bytes | None = None
 ) -> Answer:
-    """Have a server give a seat a new token or, with no seat, close the table."""
+    """Have a server give a sitter a new token or, with no sitter, close the table."""
     id_, loop = secrets.token_hex(8), asyncio.get_running_loop()
-    await db.change("INSERT INTO orders VALUES ($1, $2, $3, $4, NULL)", id_, code, seat, token_hash)
+    order = id_, code, sitter, token_hash
+    await db.change("INSERT INTO orders VALUES ($1, $2, $3, $4, NULL)", *order)
     try:
         began, withdraw = loop.time(), "DELETE FROM orders WHERE id = $1 AND answer IS NULL"
         while (waited := loop.time() - began) < _ANSWER_TIMEOUT:
@@ -70,13 +74,19 @@ async def obey(handlers: Handlers) -> None:
         await asyncio.sleep(_BETWEEN_LOOKS)
 
 
-async def _carry_out(handlers: Handlers, code: str, seat: int | None, token_hash: bytes) -> Answer:
+async def _carry_out(handlers: Handlers, code: str, id_: int | None, token_hash: bytes) -> Answer:
+    def relink(record: Record) -> Entry:
+        for sitter in record.sitters:
+            if sitter.id == id_:
+                return decisions.relink(record, sitter.seat, token_hash)
+        raise refusal("not_allowed", "they have just left that table")
+
     try:
-        if seat is None:
+        if id_ is None:
             await handlers.close_table(code)
         else:
             table = handlers.registry.table(code)
-            await table.submit(lambda: decisions.relink(table.record, seat, token_hash))
+            await table.submit(lambda: relink(table.record))
     except Refused as refused:
         return Answer(refused.error["message"], None)
     except (Interrupted, StoreError):

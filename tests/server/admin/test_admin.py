@@ -142,6 +142,24 @@ async def test_a_pest_who_has_no_key_and_has_left_is_banned_by_address_on_every_
         await client.ask("watch", "error" if verb == "ban" else "joined", table=anna.table)
 
 
+async def test_a_new_link_is_not_for_whoever_has_taken_the_seat_meanwhile(
+    server, clients, admin, monkeypatch
+):
+    anna = await clients.create(server, 3)
+    bruno, loop, give = await clients.join(server, anna), asyncio.get_running_loop(), orders.give
+
+    async def swap():
+        await bruno.ask("leave", "left")
+        await clients.join(server, anna, "Carla")
+
+    async def give_late(*order):
+        asyncio.run_coroutine_threadsafe(swap(), loop).result()
+        return await give(*order)
+
+    monkeypatch.setattr(orders, "give", give_late)
+    assert "just left" in await admin("link", anna.table, "Bruno", status=1)
+
+
 async def test_a_mistake_is_named(server, clients, admin):
     code = (await lobby_with_a_bot(server, clients)).table
     await pest(server, clients, code)
