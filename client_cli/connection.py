@@ -32,7 +32,8 @@ from protocol.errors import Refused
 from protocol.server_messages import Error, Hello, Joined, Roster, ServerMessage, State, TableInfo
 from protocol.text import name_key
 
-_TRIES_TO_SIT = 8
+_MOST_TRIES = 8  # to sit down, or to get an answer
+_LONGEST_WAIT_MS = 5000  # A refusal that asks for a longer wait goes to the caller.
 _CONTRIBUTION_WAIT = 3.0
 # The messages that we may resend have negative ids, to tell their errors from the caller's.
 _CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
@@ -180,7 +181,11 @@ class Connection:
     async def ask(server: str | Invite, request: ClientMessage, **options: Unpack[Options]) -> Any:
         """The answer to a request that needs no table, such as `list_games`. Raises Refused."""
         async with await Link.open(Invite.parse(server), LinkOptions(**options)) as link:
-            return await link.ask(request)
+            tries = count(1)
+            return await persist(
+                partial(link.ask, request),
+                lambda problem: next(tries) < _MOST_TRIES and _is_brief(problem),
+            )
 
     @property
     def hello(self) -> Hello:
@@ -230,11 +235,11 @@ class Connection:
         tries = count(1)
 
         def should_retry(problem: Problem) -> bool:
-            attempt = next(tries)
+            if (attempt := next(tries)) >= _MOST_TRIES:
+                return False
             if isinstance(problem, Refused):
-                return attempt < _TRIES_TO_SIT and problem.code == "unavailable"
-            reached = attempt > 1 or problem.reason == "lost"
-            return attempt < _TRIES_TO_SIT and reached and will_pass(problem)
+                return _is_brief(problem)
+            return (attempt > 1 or problem.reason == "lost") and will_pass(problem)
 
         await persist(partial(self._enter, request), should_retry)
         self._inbox.put_nowait(self.joined)
@@ -355,6 +360,12 @@ class Connection:
         await asyncio.sleep(after_ms / 1000)
         if message in (self._unanswered, self._contribution):
             await self.send(message)
+
+
+def _is_brief(problem: Problem) -> bool:
+    """Whether it is worth waiting out: a store's hiccup, or a classmate's wrong guesses."""
+    wait = problem.error.get("retry_after_ms") if isinstance(problem, Refused) else None
+    return wait is not None and wait <= _LONGEST_WAIT_MS
 
 
 def _without_none(**fields: object) -> Any:

@@ -27,8 +27,7 @@ def explain(words: Words, problem: Exception) -> Text:
         case Unreadable():
             return words(f"file.{problem.cause}", **problem.values)
         case ConnectionFailed():
-            reason = "older" if problem.reason == "old_server" else problem.reason
-            return words(f"link.{reason}", where=problem.host, detail=problem)
+            return words(f"link.{problem.reason}", where=problem.host, detail=problem)
         case Refused():
             return explain_refusal(words, problem.error)
         case OSError():

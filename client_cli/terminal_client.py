@@ -81,7 +81,8 @@ class TerminalClient:
             return answer
 
     async def watch(self, invite: Invite) -> None:
-        table: Invite | None = (invite := await self.meet(invite))
+        invite = await self.meet(invite)
+        table: Invite | None = invite
         if latest := (await self._peek(invite)).get("latest"):
             command = command_with_invite("watch", invite.at(latest), self.setup.ca)
             self.terminal.say(self.words("start.played_on", command=command))
@@ -126,6 +127,8 @@ class TerminalClient:
     async def take_over(self, invite: Invite, token: str) -> None:
         """Go to the seat of a seat link."""
         known = [seat for seat in saved_seats()[0] if seat.token == token]
+        if known and known[0].own_server:  # only `ladri resume` starts its server
+            raise UserError(self.words("resume.link_own"))
         seat = known[0] if known else SavedSeat(str(invite), "", token, ca=self.setup.ca)
         await self.play(seat, invite, returning=True)
 

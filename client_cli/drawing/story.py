@@ -39,7 +39,7 @@ def tell_ending(naming: Naming, shown: Shown | None, result: Outcome, width: int
     lines = [words.first(f"ending.{result['reason']}", "ending.other")]
     ranking = sorted(range(len(scores)), key=lambda seat: -scores[seat])
     rows = []
-    for seat in ranking if shown else ():
+    for seat in ranking:
         for number, safe in enumerate(shown["players"][seat]["safes"] if shown else (), 1):
             cubes = naming.cubes(safe["combination"])
             cubes.pad_right(0 if words.plain else 5 - cubes.cell_len)

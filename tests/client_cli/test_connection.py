@@ -356,6 +356,26 @@ async def test_a_server_that_talks_nonsense_is_given_up():
     assert failure.value.reason == "garbled"
 
 
+@pytest.mark.parametrize(("wait", "tries"), [(1, 3), (60_000, 1)])
+@pytest.mark.parametrize("sitting", [False, True])
+async def test_only_a_brief_refusal_is_waited_out(wait, tries, sitting):
+    busy = {"type": "error", "code": "rate_limited", "message": "", "retry_after_ms": wait}
+    answers = [busy, busy, {"type": "error", "code": "no_such_table", "message": ""}]
+
+    async def crowded(socket):
+        await socket.send(json.dumps(HELLO))
+        async for _ in socket:
+            await socket.send(json.dumps(answers.pop(0)))
+
+    async with impostor(crowded) as url:
+        with pytest.raises(Refused):
+            if sitting:
+                await Connection.join(f"{url}/t/ABCD2345", "Anna", codec=JSON)
+            else:
+                await Connection.ask(url, {"type": "peek", "table": "ABCD2345"}, codec=JSON)
+    assert len(answers) == 3 - tries
+
+
 async def test_an_older_server_is_named_as_such_and_sent_nothing():
     heard = []
 

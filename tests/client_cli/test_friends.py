@@ -12,7 +12,7 @@ from client_cli import Connection, Invite
 from client_cli.failures import UserError
 from client_cli.invite import secret_in
 from client_cli.players import player_at
-from client_cli.seats import saved_seats
+from client_cli.seats import OwnServer, SavedSeat, saved_seats
 from protocol import Refused
 from tests.client_cli.people import RINGS, Person, move, next_of, own_home, seed_where_first_is  # noqa: F401
 from tests.client_cli.tables import device, duel, hosting, impostor, joining, short_games  # noqa: F401
@@ -232,6 +232,14 @@ async def test_a_seat_link_moves_the_seat_to_another_device(duel, device):
         await phone.type("take ring", "You take a Ring")
     assert [seat.name for seat in saved_seats()[0]] == ["Anna"]
     assert (await anna.failure()).reason == "replaced"
+
+
+async def test_the_link_of_a_seat_in_ones_own_game_does_not_lose_that_game(server):
+    invite = Invite.parse(f"{server.url}/t/ABCD2345")  # Another game has the port now.
+    (seat := SavedSeat(str(invite), "Anna", "t" * 32, own_server=OwnServer(True))).save()
+    with pytest.raises(UserError, match="ladri resume"):
+        await Person().client.take_over(invite, seat.token)
+    assert saved_seats()[0] == [seat]
 
 
 async def test_the_qr_code_is_the_browsers_link(duel):

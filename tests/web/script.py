@@ -103,6 +103,10 @@ class Script(Person):
             self._settle()
         raise AssertionError("the page sent nothing")
 
+    def hear_all(self):
+        heard, self._heard[:] = self._heard.copy(), []
+        return heard
+
     def drop(self, code=1012):
         self.sockets[-1].close(code=code)
         self._settle()

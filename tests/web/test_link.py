@@ -3,7 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.script import COMMITMENT, HELLO, PATH, TOKEN, Script, game_where, offering, roster
+from tests.web.script import (
+    CODE,
+    COMMITMENT,
+    HELLO,
+    PATH,
+    TOKEN,
+    Script,
+    game_where,
+    offering,
+    roster,
+)
+from tests.web.served import stored
 
 BUSY = {"type": "error", "code": "unavailable", "message": "", "retry_after_ms": 3000}
 
@@ -169,3 +180,32 @@ def test_a_new_game_that_is_refused_says_why_in_the_servers_words(device, site):
     refusal = {"type": "error", "code": "not_allowed", "reason": "banned", "message": "Banned."}
     script.send({**refusal, "id": hear_create(script)["id"]})
     script.sees(".notice", "Banned.")
+
+
+@pytest.mark.slow
+def test_each_bot_of_a_new_game_is_asked_for_again_after_an_outage(device, site, game):
+    script = Script(device(), site, "/")
+    script.create("Ada", bots=3)
+    hear_create(script)
+    script.admit(game, company=roster(1, "lobby") | {"seats": 4})
+    asked = [script.hear() for _ in range(3)]
+    script.send(*({**BUSY, "id": each["id"]} for each in asked))
+    script.hesitate(3000)
+    assert [script.hear()["type"] for _ in asked] == ["add_bot"] * 3
+
+
+@pytest.mark.slow
+def test_a_saved_seat_whose_table_is_gone_costs_only_one_guess(device, site):
+    seats = {"/seats": [{"table": CODE, "token": TOKEN, "name": "Ada"}]}
+    script = Script(device(**stored(site, **seats)), site, "/")
+
+    def load():
+        script.page.reload()
+        script.sees("main", "New game")
+        script.send({"type": "games", "games": [], "rivals": []})
+        return [message for message in script.hear_all() if message["type"] == "peek"]
+
+    (peek,) = load()
+    script.send({"type": "error", "code": "no_such_table", "message": "", "id": peek["id"]})
+    assert load() == []
+    expect(script(".games li")).to_have_count(1)

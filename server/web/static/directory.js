@@ -16,7 +16,8 @@ import {
 /** @import * as wire from "ladri" */
 
 const REFRESH_MS = 5000;
-// A peek at a table that is gone counts as a wrong guess, and an address is allowed only a few.
+// A peek at a table that is gone counts as a wrong guess, and a whole class may share only a few.
+// So we peek at few seats, and remember which tables are gone.
 const MOST_PEEKS = 20;
 
 export class Directory {
@@ -26,7 +27,7 @@ export class Directory {
   games;
   /** @type {wire.Rival[]} */
   rivals = [];
-  /** The table of each of `looseSeats`; null if the server has no such table. @type {Map<string, wire.TableInfo | null>} */
+  /** The table of each of `looseSeats`. @type {Map<string, wire.TableInfo>} */
   #infos = new Map();
 
   link = new Link({
@@ -42,11 +43,13 @@ export class Directory {
 
   /**
    * Saved seats that the server does not list under our key: those of release 1.1.0, of a second
-   * player in another tab, and of a seat link.
+   * player in another tab, and of a seat link. Each has its table's `info`: null if it is gone.
    */
   get looseSeats() {
     const loose = this.games ? savedSeats().filter((seat) => !seat.listed) : [];
-    return loose.slice(0, MOST_PEEKS).map((seat) => ({ seat, info: this.#infos.get(seat.table) }));
+    return loose
+      .slice(0, MOST_PEEKS)
+      .map((seat) => ({ seat, info: seat.missing ? null : this.#infos.get(seat.table) }));
   }
 
   refresh() {
@@ -69,7 +72,7 @@ export class Directory {
   #receive(message) {
     if (message.type === "tables") this.tables = message.tables;
     else if (message.type === "games") this.#onGames(message);
-    else if (message.type === "table_info") this.#onInfo(message.table, message);
+    else if (message.type === "table_info") this.#onInfo(message);
   }
 
   /** @param {wire.Games} answer */
@@ -84,18 +87,26 @@ export class Directory {
     for (const { seat, info } of this.looseSeats) {
       if (info === null || info?.phase === "over") continue;
       this.link.send({ type: "peek", table: seat.table }, ({ code }) => {
-        if (code === "no_such_table") this.#onInfo(seat.table, null);
+        if (code === "no_such_table") this.#onMissing(seat);
       });
     }
   }
 
-  /** @param {string} table @param {wire.TableInfo | null} info */
-  #onInfo(table, info) {
-    this.#infos.set(table, info);
-    for (const seat of seatsAt(table)) {
-      const seated = info?.players.some(({ name, left }) => name === seat.name && !left);
-      // Another server may be at this address for now, so we forget a missing table's seat only if its game was over.
-      if (info ? !seated : seat.over) forgetSeat(seat.token);
+  /** @param {wire.TableInfo} info */
+  #onInfo(info) {
+    this.#infos.set(info.table, info);
+    for (const seat of seatsAt(info.table)) {
+      const seated = info.players.some(({ name, left }) => name === seat.name && !left);
+      if (!seated) forgetSeat(seat.token);
     }
+  }
+
+  /**
+   * Another server may be at this address for now, so we forget the seat only if its game was over.
+   * @param {import("./storage.js").SavedSeat} seat
+   */
+  #onMissing(seat) {
+    if (seat.over) forgetSeat(seat.token);
+    else saveSeat({ ...seat, missing: true });
   }
 }

@@ -118,7 +118,7 @@ export class Door {
   }
 
   close() {
-    this.session?.game.close();
+    this.session?.game.closeReplay();
     this.link.close();
   }
 
@@ -147,7 +147,7 @@ export class Door {
     this.state = state;
     this.#firstLook = false;
     this.#setPlace(null);
-    this.session?.game.close();
+    this.session?.game.closeReplay();
     this.session = undefined;
     this.#observer.stayedOut(this);
   }
@@ -227,7 +227,8 @@ export class Door {
   #onArrival() {
     const { place, session } = this;
     const bots = session?.roster?.phase === "lobby" ? (place?.bots ?? []) : [];
-    for (const level of bots) this.link.send({ type: "add_bot", level });
+    for (const [number, level] of bots.entries())
+      this.link.send({ type: "add_bot", level }, notifyRefusal, `bot ${number}`);
     if (place) this.#setPlace({ entry: place.entry });
     this.#observer.arrived(this);
   }

@@ -80,9 +80,6 @@ export class Game {
   }
 
   /** The page has left this table. */
-  close() {
-    this.closeReplay();
-  }
 
   /** @param {wire.Roster} roster @param {wire.Roster | undefined} before */
   onRoster(roster, before) {

@@ -100,15 +100,16 @@ export class Link {
    * Sends a message, and again if the server asks for a short wait. False if there is no socket.
    * @param {wire.ClientMessage} message
    * @param {Refused} [refused] hears of any other error
+   * @param {string} [purpose] it replaces a message with the same purpose that waits to be repeated
    */
-  send(message, refused = notifyRefusal) {
-    const timer = `repeat ${message.type}`;
+  send(message, refused = notifyRefusal, purpose = message.type) {
+    const timer = `repeat ${purpose}`;
     this.cancel(timer);
     return this.#sendWithId(message, (error) => {
       const { code, retry_after_ms: wait = Infinity } = error;
       const busy = code === "unavailable" || code === "rate_limited";
       if (!busy || wait > LONGEST_WAIT_MS) return refused(error);
-      this.later(timer, wait, () => this.send(message, refused));
+      this.later(timer, wait, () => this.send(message, refused, purpose));
       if (wait > 500) notify("notice.busy", wait);
     });
   }
@@ -184,7 +185,7 @@ export class Link {
     if (message.type === "hello") {
       this.hello = message;
       if (message.features.includes("list_games")) this.#client.opened();
-      else notify("link.older", Infinity);
+      else notify("link.old_server", Infinity);
     } else if (message.type === "error") {
       this.#refusals.get(message.id ?? 0)?.(message);
     } else {

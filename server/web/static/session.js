@@ -170,8 +170,8 @@ export class Session {
   #saveSeat() {
     const { table, token } = this.joined;
     const over = Boolean(this.game.state?.result);
-    if (token)
-      saveSeat({ ...this.evidence, table, token, name: this.name, over, relinks: this.#relinks });
+    const facts = { name: this.name, over, missing: undefined, relinks: this.#relinks };
+    if (token) saveSeat({ ...this.evidence, table, token, ...facts });
   }
 }
 

@@ -31,6 +31,7 @@ import { randomHex } from "./deal.js";
  * @property {string} token
  * @property {string} [name]
  * @property {boolean} [over]
+ * @property {boolean} [missing] whether the server has said that it has no such table
  * @property {boolean} [listed] whether the server has listed it under our key
  * @property {Record<string, number>} [relinks] by name, the new seat links that we were told of
  * @typedef {Seat & Evidence} SavedSeat

@@ -2,7 +2,7 @@
 
 import { destinationOf, privateLink, seatLink } from "../address.js";
 import { turnNotificationsOff } from "../alerts.js";
-import { notify } from "../notices.js";
+import { notify, notifyRefusal } from "../notices.js";
 import { submitted } from "../screen.js";
 import { forgetPlayer, playerKey, tokenAt } from "../storage.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -30,8 +30,10 @@ export function showPrivateLink(joined) {
 export function askToLink(to, linked) {
   if (to === playerKey()) return notify("device.same");
   askFirst("device.link", say("player.link_sure"), "device.link_yes", async (link) => {
-    // We word the refusal ourselves: for a link that was cut short, the server only names a field.
-    const refused = () => notify("device.bad_link");
+    // For a link that was cut short, the server only names a field.
+    /** @type {import("../link.js").Refused} */
+    const refused = (error) =>
+      error.code === "bad_message" ? notify("device.bad_link") : notifyRefusal(error);
     if (!(await link.ask({ type: "link_keys", key: playerKey(), to }, refused))) return;
     notify("player.linked");
     linked();
