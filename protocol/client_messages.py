@@ -50,8 +50,9 @@ Password = Annotated[
     str,
     Field(max_length=256, description="The server's password, if `hello` says that it has one."),
 ]
+Ascii = Annotated[str, Field(pattern=r"^[!-~]*$")]  # PostgreSQL cannot store a NUL
 Endpoint = Annotated[
-    str, Field(max_length=2048, description="The `endpoint` of a browser's push subscription.")
+    Ascii, Field(max_length=2048, description="The `endpoint` of a browser's push subscription.")
 ]
 Program = Annotated[
     bool, Field(description="True if you are a bot, so that rosters and listings say so.")
@@ -293,9 +294,9 @@ class Subscribe(Request):
     type: Literal["subscribe"]
     key: Key
     endpoint: Endpoint
-    p256dh: Annotated[str, Field(max_length=128)]
+    p256dh: Annotated[Ascii, Field(max_length=128)]
     """The subscription's public key, in base64url."""
-    auth: Annotated[str, Field(max_length=64)]
+    auth: Annotated[Ascii, Field(max_length=64)]
     """The subscription's authentication secret, in base64url."""
 
 

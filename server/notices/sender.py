@@ -32,13 +32,7 @@ class Notices:
         return (await self._web_push()).public_key
 
     async def subscribe(
-        self,
-        player: Player,
-        endpoint: str,
-        p256dh: str,
-        auth: str,
-        language: str,
-        site: str = "localhost",
+        self, player: Player, endpoint: str, p256dh: str, auth: str, language: str, site: str
     ) -> None:
         """`site` is the host name by which the browser knows this server. Raises Refused."""
         check(subscription := Subscription(endpoint, p256dh, auth, language, site))

@@ -122,7 +122,6 @@ class StoredGame(NamedTuple):
     code: str
     phase: Phase
     to_act: int | None
-    due_at: int | None
     active_at: int
     about: bytes  # empty, like `seats`, until a table of schema 2 gets its next summary
     seats: list[SeatRow]  # each `player` is the id that stands for their group

@@ -15,7 +15,7 @@ from server.store.queues import Batcher
 MAX_GAMES = 500  # in a player's list
 MAX_KEYS = 100  # of one player
 
-_GAMES = "SELECT id, code, phase, to_act, due_at, active_at, about FROM tables"
+_GAMES = "SELECT id, code, phase, to_act, active_at, about FROM tables"
 
 _DELETE_OWN_RESULTS = """
 DELETE FROM tables WHERE id = ANY($1) AND head = 0 AND NOT EXISTS (
@@ -108,12 +108,10 @@ class Players:
 
     async def _games(self, query: str, value: object) -> list[StoredGame]:
         games = {}
-        for id_, code, phase, to_act, due_at, active_at, about in await self._db.read(query, value):
+        for id_, code, phase, to_act, active_at, about in await self._db.read(query, value):
             if not (has_log := phase != "result"):
                 phase = "over"
-            games[id_] = StoredGame(
-                id_, code, phase, to_act, due_at, active_at, about or b"", [], has_log
-            )
+            games[id_] = StoredGame(id_, code, phase, to_act, active_at, about or b"", [], has_log)
         for table, *seat in await self._db.read(
             """SELECT table_id, seat, name, (SELECT owner FROM keys WHERE id = player), details
             FROM seats WHERE table_id = ANY($1) ORDER BY table_id, seat""",

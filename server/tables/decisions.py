@@ -42,9 +42,11 @@ class Proof(NamedTuple):
         return self.player.ids if self.player else ()
 
     def sitter(self, record: Record) -> Sitter | None:
-        return (self.token and record.sitter_with_token(self.token)) or record.sitter_of(
-            self.players
-        )
+        if self.token and (sitter := record.sitter_with_token(self.token)):
+            return sitter
+        # Two people may share a machine's key. One who lost their seat must not get the other's.
+        has_lost_seat = any(lost.token == self.token for lost in record.former)
+        return None if has_lost_seat else record.sitter_of(self.players)
 
 
 def check_move(
@@ -216,7 +218,6 @@ def relink(record: Record, seat: int, token: bytes) -> Entry:
 def rematch(record: Record, seat: int, code: str) -> Entry | None:
     if record.rematch and record.rematch["table"] == code:
         return None
-    check_change_limit(record)
     return {"kind": "rematched", "seat": seat, "table": code}
 
 
@@ -237,6 +238,11 @@ def check_playing(record: Record) -> None:
 def check_over(record: Record) -> None:
     if record.phase != "over":
         raise refusal("not_finished", "the game is not over")
+
+
+def check_rematch(record: Record) -> None:
+    check_over(record)
+    check_change_limit(record)
 
 
 def check_position(record: Record, request: GetPosition) -> None:

@@ -1,7 +1,6 @@
 """The requests that are about a player, whatever table they are at, or none."""
 
 from collections.abc import Collection
-from functools import partial
 
 from protocol import client_messages as requests
 from protocol.errors import Refused, refusal
@@ -106,8 +105,7 @@ class PlayerHandlers:
                 raise Interrupted from None
 
     async def _erase_from_log(self, table: int, record: Record, players: Collection[str]) -> None:
-        everyone: list[Sitter | Invitation] = [*record.sitters, *record.former]
-        everyone += record.invitations.values()
+        everyone: list[Sitter | Invitation] = [*record.sitters, *record.former, *record.invited]
         names = {name_key(each.name) for each in everyone if each.player in players}
         names |= {
             name_key(name)
@@ -116,21 +114,22 @@ class PlayerHandlers:
         }
         others = [sitter for sitter in record.sitters if sitter.player not in players]
         names -= {name_key(sitter.name) for sitter in others}
-        erase = partial(_erase, names, record.forgotten_name)
-        bodies = enumerate(await self._store.read(table, 0) or [], 1)
-        entries = {number: unpack(body, number) for number, body in bodies}
-        changed = {number: pack(entry, number) for number, entry in entries.items() if erase(entry)}
+        changed = {}
+        for number, body in enumerate(await self._store.read(table, 0) or [], 1):
+            _erase(names, record.forgotten_name, entry := unpack(body, number))
+            if entry != unpack(body, number):
+                changed[number] = pack(entry, number)
         await self._store.rewrite(table, changed)
 
 
-def _erase(names: set[str], instead: str, entry: Entry) -> bool:
-    """Replace these names in an entry, and drop their addresses. True if it may have changed."""
+def _erase(names: set[str], instead: str, entry: Entry) -> None:
+    """Replace these names in an entry, and drop their addresses."""
 
     def renamed(name: str) -> str:
         return instead if name_key(name) in names else name
 
     if entry["kind"] != "made" and entry["kind"] != "joined":
-        return False
+        return
     for sitter in [entry] if entry["kind"] == "joined" else [each for _, each in entry["members"]]:
         if name_key(sitter["name"]) in names:
             sitter["name"], sitter["address"] = instead, None
@@ -138,7 +137,6 @@ def _erase(names: set[str], instead: str, entry: Entry) -> bool:
         series["held"] = [(seat, renamed(name)) for seat, name in series["held"]]
         series["host"] = renamed(series["host"])
         series["wins"] = {renamed(name): wins for name, wins in series["wins"].items()}
-    return True
 
 
 def _done(client: Client, request: requests.ClientMessage) -> None:

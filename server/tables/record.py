@@ -76,7 +76,6 @@ class Record:
         self.code = code
         self.head = 1  # the number of the latest entry
         self.changes = 1  # how many entries count towards `decisions.MAX_CHANGES`
-        self.made_at = made.get("at", 0)
         self.rules = made["rules"]
         house_rules = MSGPACK.encode(made.get("house_rules", DRAFT))
         self.deck = _deck(made["cards"], house_rules, made.get("deck"))
@@ -93,6 +92,7 @@ class Record:
         self.former: tuple[Sitter, ...] = ()  # who left or lost a seat, each with their old token
         self.barred: tuple[Sitter, ...] = ()
         self.invitations = _invitations(made)
+        self.invited = tuple(self.invitations.values())  # all at first, since the log names them
         # The ids of those who have voted to start or, in a game, to let a bot make the move due.
         self.asked: tuple[int, ...] = ()
         self.ending: tuple[int, ...] = ()  # the ids of those who have voted to end the game
@@ -107,7 +107,7 @@ class Record:
         self._secret = made["secret"]
         self._next_sitter_id = 0
         for seat, fields in made["members"]:
-            self._seat(seat, fields, self.made_at, returning=bool(self.series))
+            self._seat(seat, fields, made.get("at", 0), returning=bool(self.series))
 
     @property
     def phase(self) -> Literal["lobby", "playing", "over"]:
@@ -337,6 +337,7 @@ class Record:
         self.former = tuple(
             replace(each, player=None) if each.player in players else each for each in self.former
         )
+        self.invited = tuple(each for each in self.invited if each.player not in players)
         for seat, invitation in self.invitations.items():
             if invitation.player in players:
                 self.invitations[seat] = Invitation(name, None, None, 0, declined=True)
@@ -365,9 +366,8 @@ class Record:
 
     def _start(self, at: float) -> None:
         if self.first is not None:  # renumber it as below; if it is empty, the next seat is first
-            self.first = sum(sitter.seat < self.first for sitter in self.sitters) % len(
-                self.sitters
-            )
+            before = sum(sitter.seat < self.first for sitter in self.sitters)
+            self.first = before % len(self.sitters)
         self.seats, self.asked, self.invitations = len(self.sitters), (), {}
         for seat, sitter in enumerate(self.sitters):
             sitter.seat = seat

@@ -10,7 +10,7 @@ from functools import partial
 from protocol.errors import Refused, refusal
 from protocol.house_rules import DRAFT
 from protocol.server_messages import Rematch, RematchStatus
-from protocol.text import name_key
+from protocol.text import is_code, name_key
 from server.store.base import StoredGame
 from server.tables import decisions, summary
 from server.tables.client import Client
@@ -50,13 +50,15 @@ class Rematches:
 
     async def ask_by_code(self, client: Client, code: str, proof: Proof) -> None:
         """Play again with the people of any game in a player's list, even one whose log expired."""
-        game = await self._node.store.players.game(code)
+        game = await self._node.store.players.game(code) if is_code(code) else None
         if not game or not _has_seat(proof, game):
             raise refusal("bad_token", "give the `key` of a player of that game")
+        if not summary.read_about(game.about)["result"]:
+            raise refusal("not_finished", "the game is not over")
         game, creator = await self._newest_together(game, proof)
         about, seats = summary.read_about(game.about), summary.read_seats(game.seats)
         seat = next(seat.number for seat in seats if seat.player in proof.players)
-        if game.code != code and not about["result"]:
+        if not about["result"]:
             code = game.code  # it is still to be played
         elif game.has_log and creator == _REMATCH_OF % game.id:
             code = await self._offer(client, self._registry.table(game.code), seat)
@@ -122,7 +124,7 @@ class Rematches:
 
     async def _offer(self, client: Client, old: Table, seat: int) -> str:
         with old.pinned():
-            await old.submit(lambda: decisions.check_over(old.record))
+            await old.submit(lambda: decisions.check_rematch(old.record))
             record = old.record
             present = [sitter.seat for sitter in old.presence.connected]
             about, seats = summary.about(record), summary.seats(record)
@@ -131,7 +133,7 @@ class Rematches:
         return code
 
     async def _find_or_make(
-        self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *present: int
+        self, client: Client, old: int, about: About, seats: list[Seat], asker: int, *told: int
     ) -> str:
         """All who ask for the rematch of a game get the same table."""
         if code := await self._node.store.made_by(_REMATCH_OF % old):
@@ -139,8 +141,10 @@ class Rematches:
             record = new.record
             if record.game or asker in record.held or record.people:
                 return code
-            await self._registry.delete(new.id)  # the asker declined it and it is empty: start anew
-        return await self._make(client, _REMATCH_OF % old, old, about, seats, asker, *present)
+            # The asker declined it and it is empty, so start anew. The others had their notice.
+            await self._registry.delete(new.id)
+            told = tuple(seat.number for seat in seats)
+        return await self._make(client, _REMATCH_OF % old, old, about, seats, asker, *told)
 
     async def _make(
         self,
@@ -150,13 +154,13 @@ class Rematches:
         about: About,
         seats: list[Seat],
         asker: int,
-        *present: int,
+        *told: int,
     ) -> str:
-        """Make the table, and send a notice to each player who is not `present` at the old one."""
+        """Make the table, and send a notice to each player who is not `told` in another way."""
         made = self._first_entry(about, seats, asker)
         code = await self._registry.make(made, creator, client.channel.address, chat_from)
         for seat in seats:
-            if seat.player and seat.details["returns"] and seat.number not in (asker, *present):
+            if seat.player and seat.details["returns"] and seat.number not in (asker, *told):
                 self._node.notices.send(seat.player, "invitation", code, [seats[asker].name])
         return code
 
@@ -180,7 +184,11 @@ class Rematches:
             "wins": {name_key(s.name): s.details["wins"] for s in seats if s.name in names},
             "players": [seat.player if seat in people else None for seat in seats],
             "tokens": [seat.details["token"] for seat in seats],
-            "chat_since": [seat.details["chat_since"] for seat in seats],
+            # Someone who left in mid-game is not shown what the others said afterwards.
+            "chat_since": [
+                seat.details["chat_since"] if seat.details["returns"] else made["at"]
+                for seat in seats
+            ],
         }
         if about["house_rules"] != DRAFT:  # the draft's game always draws lots (rule 1.5)
             series["first"] = (about["first"] + 1) % about["seats"]

@@ -56,9 +56,10 @@ def summary(record: Record) -> Summary:
         phase = "over" if record.game else "deserted"
     listing = messages.listing(record)
     rows = [SeatRow(*seat[:3], MSGPACK.encode(seat.details)) for seat in seats(record)]
-    # Someone who left the lobby has no seat, but their name is in the log. A row with a negative
-    # seat lets `forget_me` find this table.
+    # Someone who left the lobby, or never came to a rematch, has no seat, but their name is in the
+    # log. A row with a negative seat lets `forget_me` find this table.
     gone = {sitter.player for sitter in record.former if sitter.gone != "relinked"}
+    gone |= {invitation.player for invitation in record.invited}
     gone -= {row.player for row in rows} | {None}
     rows += [SeatRow(-number, "", player, b"") for number, player in enumerate(gone, 1)]
     people = len(record.contenders) + len(record.held)

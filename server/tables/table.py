@@ -14,6 +14,7 @@ from typing import Literal, NoReturn
 
 from protocol.errors import CloseCode, Refused, refusal
 from server.monitoring import log, type_and_place
+from server.notices.sender import Kind
 from server.store.base import Damaged, Unavailable, Uncertain
 from server.store.peers import Status
 from server.tables import messages, slow_clock
@@ -206,7 +207,7 @@ class Table:
     def _send_notices(self, entry: Entry, mover_before: Sitter | None) -> None:
         """Only the node that saved an entry sends its notices, so each is sent once."""
         record, mover = self.record, self.record.mover
-        kind: Literal["invitation", "turn", "clock", "over"]
+        kind: Kind
         if record.series and record.phase == "lobby":  # when full, it waits for all to connect
             is_full = entry["kind"] == "joined" and len(record.sitters) == record.seats
             kind, readers = "invitation", record.people if is_full else []

@@ -17,9 +17,14 @@ from server.game.replay import play_back
 from tests.releases.test_databases import holds
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("*/replay.json")), ids=lambda path: path.parent.name
-)
+def stored_by_each_release(*names):
+    paths = sorted(path for name in names for path in Path(__file__).parent.glob(f"*/{name}"))
+    return pytest.mark.parametrize(
+        "path", paths, ids=lambda path: f"{path.parent.name}-{path.stem}"
+    )
+
+
+@stored_by_each_release("replay.json")
 def test_the_replay_plays_to_its_result_with_the_cards_of_the_deck_file(path):
     replay = read_replay(path)
     *_, game = play_back(replay)
@@ -28,25 +33,12 @@ def test_the_replay_plays_to_its_result_with_the_cards_of_the_deck_file(path):
     assert (deck.cards, deck.house_rules) == (replay["cards"], replay.get("house_rules", DRAFT))
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("*/seat.json")), ids=lambda path: path.parent.name
-)
-def test_the_saved_seat_opens_with_all_that_it_held(path, tmp_path, monkeypatch):
+@stored_by_each_release("seat.json", "player.json")
+def test_a_saved_seat_or_player_opens_with_all_that_it_held(path, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    shutil.copy(path, state_folder("seats"))
-    (seat,), problems = saved_seats()
+    shutil.copy(path, state_folder(f"{path.stem}s"))
+    (opened,), problems = {"seat": saved_seats, "player": saved_players}[path.stem]()
     stored = json.loads(path.read_bytes())
     assert not problems
-    assert holds({"format": "ladri-seat", "version": stored["version"], **asdict(seat)}, stored)
-
-
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("*/player.json")), ids=lambda path: path.parent.name
-)
-def test_the_saved_player_opens_with_all_that_it_held(path, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    shutil.copy(path, state_folder("players"))
-    (player,), problems = saved_players()
-    stored = json.loads(path.read_bytes())
-    assert not problems
-    assert holds({"format": "ladri-player", "version": stored["version"], **asdict(player)}, stored)
+    header = {"format": f"ladri-{path.stem}", "version": stored["version"]}
+    assert holds(header | asdict(opened), stored)

@@ -57,7 +57,8 @@ async def test_a_games_row_follows_its_entries_and_ignores_one_that_lost(store):
     assert await store.append(Row(table, 3, b"b", 300, 1, 950))
     assert not await store.append(Row(table, 3, b"c", 400, summary=summary(players=[bruno.id])))
     seats = [SeatRow(0, "Name 0", anna.id, b"details")]
-    expected = (table, "A", "playing", 1, 950, 300, b"about playing", seats, True)
+    expected = (table, "A", "playing", 1, 300, b"about playing", seats, True)
+    assert [await store.due(time) for time in (949, 950)] == [[], ["A"]]
     assert await store.players.games(anna) == [expected] == [await store.players.game("A")]
     assert (await codes(store, bruno), await store.players.game("B")) == ([], None)
 

@@ -5,6 +5,7 @@ from ipaddress import ip_network
 
 import pytest
 
+from tests.push_service import Browser
 from tests.wire import advance, finish, in_turn, keyed_game, my_games, story, until
 
 ANNA, BRUNO, CARLA, PHONE = (letter * 32 for letter in "abcp")
@@ -55,6 +56,15 @@ async def test_joining_again_gives_the_same_seat_unless_it_is_another_person(ser
     assert (again.joined["seat"], again.token) == (0, None)
     brother = await clients.join(server, anna, "Aldo", key=ANNA, token="u" * 32)
     assert [bool(each["player"]) for each in brother.roster["players"]] == [True, False]
+
+
+async def test_a_second_person_who_lost_their_seat_does_not_get_the_keys_own(server, clients):
+    anna = await clients.create(server, 3, key=ANNA)
+    brother = await clients.join(server, anna, "Aldo", key=ANNA, token="u" * 32)
+    await brother.ask("leave", "left")
+    again = {"table": anna.table, "token": brother.token, "key": ANNA}
+    assert (await brother.ask("resume", "error", **again))["reason"] == "seat_left"
+    assert (await brother.ask("join", "error", name="Anna", **again))["reason"] == "seat_left"
 
 
 async def test_my_turn_comes_first_and_finished_games_last(server, clients, clock):
@@ -157,6 +167,33 @@ async def test_play_again_days_later_is_an_invitation(server, clients, clock, da
     assert (await anna.reach(0))["events"][0]["first"] == anna.roster["first"] == 1 - first
     assert anna.joined["deck"] == "quick"
     assert await anna.refused("rematch", table=old, key=CARLA) == "bad_token"
+
+
+async def test_a_game_that_has_no_result_has_no_rematch(server, clients, clock):
+    anna, _ = await played(server, clients, ANNA, BRUNO)
+    lobby = (await anna.ask("rematch", "rematch"))["table"]
+    assert await anna.refused("rematch", table=lobby, key=ANNA) == "not_finished"
+    alone = await clients.create(server, key=CARLA)
+    await alone.ask("add_bot", "state")
+    await alone.ask("leave", "left")
+    await until(lambda: alone.table not in server.handlers.registry.by_code)
+    clock.advance(100 * DAY)
+    while await server.store.find(alone.table):
+        pass
+    assert await anna.refused("rematch", table=alone.table, key=CARLA) == "not_finished"
+
+
+async def test_a_rematch_shows_no_chat_from_after_its_asker_had_left(server, clients, clock):
+    anna, bruno = await keyed_game(server, clients, ANNA, BRUNO)
+    await bruno.ask("leave", "left")
+    await anna.ask("chat", "chat", text="good riddance")
+    await anna.ask("resign", "state")
+    clock.advance(1)
+    code = (await bruno.ask("rematch", "rematch", table=anna.table, key=BRUNO))["table"]
+    for key, lines in ((BRUNO, 0), (ANNA, 1)):
+        back = await clients.enter(server, "join", table=code, name=key[0], key=key)
+        await back.drain()
+        assert repr(back.heard).count("good riddance") == lines
 
 
 async def test_the_asker_hears_of_a_decline_and_goes_on_with_a_bot(server, clients, clock):
@@ -306,6 +343,38 @@ async def test_being_forgotten_leaves_only_what_the_others_games_need(server, cl
         assert secret not in stored
         assert secret.encode().hex() not in stored
     assert b"Anna".hex() in stored
+
+
+async def test_being_forgotten_reaches_a_rematch_that_went_on_without_them(
+    server, clients, clock, tmp_path
+):
+    anna = await clients.create(server, key=ANNA)
+    other = await clients.join(server, anna, "Zenobia", key=CARLA)
+    await other.send("resign")
+    await anna.reach(1)
+    code = (await anna.ask("rematch", "rematch"))["table"]
+    alone = await clients.enter(server, "join", table=code, name="Anna", key=ANNA)
+    await other.ask("decline", "done", table=code, key=CARLA)
+    await alone.send("add_bot")
+    await alone.see(1, bot="normal")
+    clock.advance(0)
+    await alone.reach(0)
+    await (await clients.connect(server)).ask("forget_me", "done", key=CARLA)
+    with sqlite3.connect(tmp_path / "ladri.sqlite") as db:
+        assert b"enobia".hex() not in "".join(db.iterdump()).lower()
+        assert db.execute("SELECT count(DISTINCT player) FROM seats").fetchone() == (1,)
+
+
+async def test_text_that_postgresql_cannot_store_is_no_outage(postgres, start_server, clients):
+    server = await start_server(db=postgres.new_database())
+    anna = await clients.create(server, key=ANNA)
+    browser = Browser("https://fcm.googleapis.com/a").subscription
+    for type_, fields in [
+        *((type_, {"table": "\0"}) for type_ in ("rematch", "decline", "peek")),
+        *(("subscribe", browser | {field: browser[field] + "\0"}) for field in browser),
+        ("unsubscribe", {"endpoint": "\0"}),
+    ]:
+        assert await anna.refused(type_, key=ANNA, **fields) != "unavailable"
 
 
 async def test_someone_banned_is_sent_away_and_kept_out(server, clients):

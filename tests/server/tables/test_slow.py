@@ -131,6 +131,17 @@ async def test_a_notice_comes_once_and_only_to_someone_away(server, clients, clo
     assert notices == [(away, kind) for kind in ("turn", "clock", "over", "invitation")]
 
 
+async def test_asking_and_declining_over_and_over_sends_one_notice(server, clients, notices):
+    anna, bruno = await keyed_game(server, clients, *KEYS)
+    await anna.ask("resign", "state")
+    await bruno.close()
+    await anna.see(1, connected=False)
+    for _ in range(3):
+        code = (await anna.ask("rematch", "rematch"))["table"]
+        await anna.ask("decline", "done", table=code, key=ANNA)
+    assert [kind for _, kind in notices] == ["invitation"]
+
+
 async def test_whoever_asked_for_a_live_rematch_is_called_back_when_it_fills(
     server, clients, notices
 ):
