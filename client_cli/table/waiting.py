@@ -23,7 +23,8 @@ def waiting_prompt(stay: Stay) -> Prompt:
     hint = tell_vote(words, roster, stay.naming.me, sitter["seat"])
     patience = stay.connection.hello["limits"]["stand_in_ms"] / 1000
     overdue = not roster["clock_seconds"] and time.monotonic() - stay.moved_at > patience
-    if stay.seat and not (hint or by_bot):
+    has_vote = stay.naming.me is not None and not roster["players"][stay.naming.me]["resigned"]
+    if has_vote and not (hint or by_bot):
         if _has_slow_clock(stay):
             hint = words("wait.slow")
         elif roster["stand_ins"] and not sitter["connected"]:

@@ -153,7 +153,8 @@ class Merits:
         """Whether ending the game with this card should win, if each rival stashes once more."""
         odds = self._stashed_odds()
         each = sum(self._worth(id_) * share for id_, share in odds.items())
-        rivals = self.race[: self.seat] + self.race[self.seat + 1 :]
+        playing = [seat for seat, each in enumerate(self.view["players"]) if not each["resigned"]]
+        rivals = [self.race[seat] for seat in playing if seat != self.seat]
         to_beat = each * max(min(rival.stashed + 1, rival.levels) for rival in rivals)
         return self.you["score"] / self.unit + self._worth(card) + self.impatience >= to_beat
 

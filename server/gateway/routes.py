@@ -18,6 +18,7 @@ from server.game.deck_file import BUILT_IN, built_in
 from server.gateway.addresses import AddressReader, Guesses
 from server.gateway.http import header, plain, response
 from server.tables.handlers import Handlers
+from server.tables.node import Interrupted
 from server.web import assets
 from server.words import choose_language, rulebook, translate
 
@@ -78,6 +79,8 @@ class Routes:
         except Refused as refused:
             status = _STATUS_FOR.get(refused.code, HTTPStatus.SERVICE_UNAVAILABLE)
             return plain(status, translate(refused.error, language)["message"])
+        except Interrupted:
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "That table cannot be read just now.")
         headers = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         return response("text/html; charset=utf-8", rulebook(language, deck).encode(), headers)
 

@@ -57,6 +57,8 @@ def add_bot(table: Table, sitter: Sitter | None, level: BotLevel) -> Entry:
 def stand_in(table: Table, asker: Sitter, seat: int) -> Entry | None:
     record, patience = table.record, table.node.settings.stand_in_after
     decisions.check_playing(record)
+    if record.has_resigned(asker):
+        raise refusal("not_seated", "you have resigned: only a player can do that")
     if not record.stand_ins:
         raise refusal("not_allowed", "this table has no stand-ins", reason="no_stand_ins")
     sitter = decisions.in_seat(record, seat)

@@ -84,10 +84,8 @@ def _policy(host: str) -> str:
 @cache
 def _page(root: str) -> bytes:
     """`root` is the relative path from the page up to the prefix, which a proxy may hide."""
-    static = root + _folder()
-    links = f'<link rel="modulepreload" href="{static}/vendor/lit-html.js">'
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8"))
-    return page.substitute(root=root, static=static, links=links).encode()
+    return page.substitute(root=root, static=root + _folder()).encode()
 
 
 @cache

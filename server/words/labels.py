@@ -7,7 +7,7 @@ from protocol.actions import Offer
 from protocol.cards import Colour
 from protocol.views import View
 from protocol.wording import Question
-from server.game.deck import Deck
+from server.game.deck import CUSTOM, Deck
 from server.game.deduction import fitting, matching
 from server.game.effects import EQUIPMENT
 from server.words.cards import card_label
@@ -44,10 +44,12 @@ def _question(naming: Naming, view: View, offer: Offer, field: str) -> Question:
     if field == "seat":
         return {"field": field, "label": label, "values": [naming.names[s] for s in options[field]]}
     values = tuple(map(tuple, options[field]) if field in _LISTS else options[field])
+    # The cache would keep a stranger's deck in memory after its table has gone.
+    answers = _answers if naming.deck.name == CUSTOM else _cached_answers
     question: Question = {
         "field": field,
         "label": label,
-        "values": _answers(book, naming.deck, field, values),
+        "values": answers(book, naming.deck, field, values),
     }
     if field == "cubes" and (owner := options.get("seat", [naming.reader])[0]) != naming.reader:
         question["label"] = book.phrases["question.guess"]
@@ -57,7 +59,6 @@ def _question(naming: Naming, view: View, offer: Offer, field: str) -> Question:
     return question
 
 
-@lru_cache(maxsize=2048)
 def _answers(book: Phrasebook, deck: Deck, field: str, values: tuple[Any, ...]) -> list[str]:
     naming = Naming(book, deck)
     match field:
@@ -70,6 +71,9 @@ def _answers(book: Phrasebook, deck: Deck, field: str, values: tuple[Any, ...]) 
         case "pay" | "coins":
             return [book.text(f"answer.{field}", coins=naming.coins(ids)["text"]) for ids in values]
     return [book.text(f"answer.{field}", n=index + 1) for index in values]
+
+
+_cached_answers = lru_cache(maxsize=2048)(_answers)
 
 
 @lru_cache(maxsize=1024)

@@ -131,6 +131,15 @@ def test_it_fills_its_last_place_only_if_that_should_win(card, ends):
     assert (normal(game)["kind"] == "stash") == ends
 
 
+@pytest.mark.parametrize("resigned", [False, True])
+def test_it_need_not_beat_someone_who_has_resigned(resigned):
+    almost = ["rrr: coin-1 coin-1 coin-1", "rrr: coin-1 necklace ring", "rrr: ring ring"]
+    rich = player("ring", ["rrr: ring ring ring"] * 2)
+    rich.resigned = resigned
+    game = position(player("ring", almost), rich, player())
+    assert (normal(game)["kind"] == "stash") == resigned
+
+
 def test_in_its_last_turn_it_stashes_its_best_card():
     game = position(player("ring crown coin-1", ["r"]), loot="crown crown dynamite")
     game.last_turns = 1

@@ -47,6 +47,7 @@ async def test_clocks_stop_when_only_someone_who_has_resigned_is_there(server, c
         await quitter.see(player.state["seat"], connected=False)
     clock.advance(100)
     assert await nothing_happens(quitter)
+    assert await quitter.refused("stand_in", seat=mover.state["seat"]) == "not_seated"
 
 
 async def test_the_game_is_scored_once_all_the_people_agree(server, clients):

@@ -13,6 +13,7 @@ from protocol.errors import Refused
 from server.game import rules
 from server.store.base import Uncertain
 from server.tables import entries
+from tests.server.gateway.test_routes import fetch
 from tests.server.store.databases import pragma
 from tests.wire import advance, finish, in_turn, until
 
@@ -144,6 +145,7 @@ async def test_an_entry_from_a_newer_release_closes_with_1012(server, clients, b
     client = await clients.connect(server)
     await client.send("resume", table=victim.table, token=victim.token)
     assert await client.closed() == 1012
+    assert (await fetch(server, f"/rules?table={victim.table}"))[0] == 503
 
 
 async def test_a_bug_takes_down_its_own_table_only_and_logs_no_card(
