@@ -35,6 +35,7 @@ from protocol.text import name_key
 _MOST_TRIES = 8  # to sit down, or to get an answer
 _LONGEST_WAIT_MS = 5000  # A refusal that asks for a longer wait goes to the caller.
 _CONTRIBUTION_WAIT = 3.0
+_CREATE_OVERHEAD = 1024  # bytes for all of a `create` message but the deck's text
 # The messages that we may resend have negative ids, to tell their errors from the caller's.
 _CONTRIBUTE, _LEAVE, _ACT = -1, -2, -3
 
@@ -360,6 +361,11 @@ class Connection:
         await asyncio.sleep(after_ms / 1000)
         if message in (self._unanswered, self._contribution):
             await self.send(message)
+
+
+def room_for_deck(hello: Hello) -> int:
+    """The most bytes of a `deck_text`. With more, the server would only close the socket."""
+    return hello["limits"]["frame_bytes"] - _CREATE_OVERHEAD
 
 
 def _is_brief(problem: Problem) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from client_cli.connection import Connection
+from client_cli.connection import Connection, room_for_deck
 from client_cli.failures import UserError, explain
 from client_cli.invite import Invite, command_line, command_with_invite
 from client_cli.link import Answer, ConnectionFailed, greet
@@ -24,7 +24,6 @@ from protocol.text import name_key
 
 # The servers of `ladri play` and `ladri host` share one player key, since their ports change.
 _OWN_SERVERS = (Invite("ws://localhost"), "own servers")
-_CREATE_OVERHEAD = 1024  # bytes for all of a `create` message but the deck's text
 
 
 class TerminalClient:
@@ -224,8 +223,7 @@ class TerminalClient:
             raise
 
     async def _create(self, seat: SavedSeat, table: TableSetup, password: str | None) -> Connection:
-        room = self.hello["limits"]["frame_bytes"] - _CREATE_OVERHEAD
-        if len((table.deck_text or "").encode()) > room:
+        if len((table.deck_text or "").encode()) > (room := room_for_deck(self.hello)):
             raise UserError(self.words("start.long_deck", most=room))
         return await Connection.create(
             seat.invite,

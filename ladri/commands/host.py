@@ -13,12 +13,12 @@ from ladri.commands.options import (
     public_url_option,
     terminal_options,
 )
+from server.gateway.settings import DEFAULT_PORT
 
 if TYPE_CHECKING:
     from protocol.client_messages import BotLevel
     from server.game.deck import Deck
 
-_USUAL_PORT = 7171
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 
 
@@ -68,7 +68,7 @@ def _seconds(ctx: object, param: object, text: str | None) -> int | None:
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    help=f"Listen on this port.  [default: {_USUAL_PORT}, or any if that is taken]",
+    help=f"Listen on this port.  [default: {DEFAULT_PORT}, or any if that is taken]",
 )
 @deck_option()
 @click.option("--server", metavar="URL", help="Make the table on this server, not on this machine.")
@@ -103,7 +103,7 @@ def host(
 
     from client_cli.seats import OwnServer, SavedSeat, TableSetup, new_token
     from ladri.commands.player_command import PlayerCommand
-    from server.game.deck_file import BUILT_IN, as_text, name_of
+    from server.game.deck_file import name_or_text
 
     cli = PlayerCommand(lang, plain)
 
@@ -111,10 +111,7 @@ def host(
         table = TableSetup(seats, [level] * bots, public, clock, stand_ins)
         seat = SavedSeat("", cli.name(name), new_token(), table, ca=ca)
         if server:
-            if deck and (known := name_of(deck.cards, deck.house_rules)) in BUILT_IN:
-                table.deck = known
-            elif deck:
-                table.deck_text = as_text(deck)
+            table.deck, table.deck_text = name_or_text(deck)
             await cli.client(ca, qr).play(seat, cli.invite(server, with_code=False).at(""))
             return
         from ladri.hosting.embedded_server import bot_delay_for, play_embedded
@@ -122,7 +119,7 @@ def host(
         delay = bot_delay_for(cli.terminal, bot_delay)
         own = OwnServer(True, bot_delay=delay, tunnel=share, public_url=public_url)
         # A public URL leads to one port, so we cannot fall back on another.
-        usual = [_USUAL_PORT] if public_url else [0] if share else [_USUAL_PORT, 0]
+        usual = [DEFAULT_PORT] if public_url else [0] if share else [DEFAULT_PORT, 0]
         await play_embedded(cli.setup(qr=qr), seat, own, usual if port is None else [port], deck)
 
     cli.run(work)

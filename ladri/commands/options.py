@@ -73,8 +73,8 @@ ca_option = click.option(
 )
 
 
-def _address(ctx: object, param: object, text: str | None) -> str | None:
-    if text is None:
+def server_address(ctx: object, param: object, text: str | None) -> str | None:
+    if not text:
         return None
     from client_cli.invite import Invite
 
@@ -87,6 +87,6 @@ def _address(ctx: object, param: object, text: str | None) -> str | None:
 public_url_option = click.option(
     "--public-url",
     metavar="URL",
-    callback=_address,
+    callback=server_address,
     help="Invite guests to this address: a tunnel or forwarded port of yours that leads here.",
 )

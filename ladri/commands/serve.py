@@ -1,6 +1,7 @@
 """`ladri serve`."""
 
 import math
+import os
 from collections.abc import Callable
 from dataclasses import fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -10,6 +11,7 @@ from typing import Any
 import click
 
 from ladri.commands.deck_option import deck_option
+from ladri.commands.options import server_address
 from server.gateway.settings import DEFAULT_PORT, Settings
 
 Command = Callable[..., None]
@@ -52,17 +54,6 @@ def _at_least(least: float) -> Callable[[object, object, float], float]:
     return check
 
 
-def _public_url(ctx: object, param: object, text: str | None) -> str | None:
-    if not text:
-        return None
-    from client_cli.invite import Invite
-
-    try:
-        return Invite.parse(text).server
-    except ValueError:
-        raise click.BadParameter("it should look like wss://example.org/games/ladri") from None
-
-
 def _origins(ctx: object, param: object, texts: tuple[str, ...]) -> tuple[str, ...]:
     origins = tuple(origin.lower().rstrip("/") for origin in _split(texts))
     if not all(origin == "null" or origin.count("/") == 2 for origin in origins):
@@ -85,6 +76,8 @@ def _networks(
 
 def _password(ctx: object, param: object, text: str | None) -> str | None:
     # An empty password is more likely an unset shell variable than a wish for an open server.
+    # click reads an empty variable as none, so we look for ourselves.
+    text = os.environ.get("LADRI_PASSWORD") if text is None else text
     if text is not None and not 1 <= len(text.strip()) <= 256:
         raise click.BadParameter("it must have 1 to 256 characters")
     return text
@@ -113,7 +106,7 @@ def _split(texts: tuple[str, ...]) -> list[str]:
 @_option("--seed", type=int, help="Deal every table from this number alone. For testing.")
 @_option("--cert", type=click.Path(path_type=Path), help="Serve TLS with this PEM certificate.")
 @_option("--key", type=click.Path(path_type=Path), help="The certificate's private key.")
-@_option("--public-url", metavar="URL", callback=_public_url, help="The address for invites.")
+@_option("--public-url", metavar="URL", callback=server_address, help="The address for invites.")
 @_option(
     "--origin",
     "origins",

@@ -20,6 +20,7 @@ from server.gateway.server import Server
 
 ABSENT_GUEST_WAIT = 60.0
 _POLL = 0.2
+_BETWEEN_SAVES = 1.0
 
 
 class HostedGame:
@@ -38,6 +39,7 @@ class HostedGame:
     async def run(self, invite: Invite, returning: bool) -> None:
         if returning and invite.code:
             self._watch(invite)
+        keeping = asyncio.create_task(self._keep_against_a_crash())
         try:
             try:
                 await self._client.play(self._seat, invite, returning)
@@ -50,6 +52,7 @@ class HostedGame:
                 self._say(explain(self._words, problem))
             await self._serve_guests()
         finally:
+            keeping.cancel()
             self._keep_if_needed()
             if self._watching:
                 self._watching.cancel()
@@ -114,6 +117,13 @@ class HostedGame:
         """The people who were away at the end, and have not been back."""
         players = self._roster["players"] if self._roster and self._is_over() else []
         return [p["name"] for p in players if is_person(p) and p["name"] not in self._own.told]
+
+    async def _keep_against_a_crash(self) -> None:
+        """The client deletes the host's own seat at several moments, as when they resign."""
+        while True:
+            await asyncio.sleep(_BETWEEN_SAVES)
+            if not self._saved_seats():
+                self._keep_if_needed()
 
     def _keep_if_needed(self) -> None:
         """Keep a seat saved for `ladri resume` while a guest has a game or result to return to."""

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-import sys
 from asyncio.subprocess import PIPE, STDOUT
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from ladri.processes import watchdog
+from ladri.processes.watchdog import watched
 
 # cloudflared prints the tunnel's address alone on a line of a box. It prints other URLs too, but
 # those are inside sentences.
@@ -90,7 +89,7 @@ async def quick_tunnel(program: str, port: int) -> AsyncIterator[Tunnel]:
         command = [program, "tunnel", "--config", str(config), "--url", f"http://127.0.0.1:{port}"]
         command += ["--protocol", "http2"]  # It would try QUIC, which many networks block.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", watchdog.__file__, *command),
+            *watched(*command),
             stdin=PIPE,
             stdout=PIPE,
             stderr=STDOUT,

@@ -12,7 +12,7 @@ from typing import TypeVar
 import click
 from typing_extensions import TypedDict
 
-from client_cli.connection import Connection
+from client_cli.connection import Connection, room_for_deck
 from client_cli.invite import Invite
 from client_cli.link import ConnectionFailed, Problem, greet, persist, will_pass
 from client_cli.players import player_at
@@ -24,8 +24,8 @@ from ladri.strategies.running import RunningStrategy
 from protocol.client_messages import ListGames
 from protocol.errors import Refused
 from protocol.server_messages import Games, State
-from server.game.deck import CUSTOM, Deck
-from server.game.deck_file import as_text, name_of
+from server.game.deck import Deck
+from server.game.deck_file import name_or_text
 
 T = TypeVar("T")
 Sit = Callable[[], Awaitable[Connection]]
@@ -70,7 +70,7 @@ class _StayingBot:
 
     async def run(self, typed: Invite) -> None:
         ssl, stay = self._bot.trust, self._stay
-        server, _ = await self._patiently(partial(greet, typed, ssl))
+        server, hello = await self._patiently(partial(greet, typed, ssl))
         player = player_at(server, self._name)
         self._key = player.key
         if not state_files("players", player.path.name):
@@ -78,16 +78,19 @@ class _StayingBot:
         await self._adopt_seat_files(typed)
         request = ListGames(type="list_games", key=self._key)
         listed: Games = await self._patiently(partial(Connection.ask, server, request, ssl=ssl))
-        deck_name = name_of(stay.deck.cards, stay.deck.house_rules) if stay.deck else None
+        deck, deck_text = name_or_text(stay.deck)
+        if len((deck_text or "").encode()) > (room := room_for_deck(hello)):
+            raise BotFailed(f"that deck is too long to send: the server takes {room} bytes")
+        password = stay.password or player_at(server).password
         create = partial(
             Connection.create,
             server,
             self._name,
             stay.seats,
             public=True,
-            deck=deck_name if deck_name != CUSTOM else None,
-            deck_text=as_text(stay.deck) if stay.deck and deck_name == CUSTOM else None,
-            password=stay.password or player_at(server).password,
+            deck=deck,
+            deck_text=deck_text,
+            password=password if hello.get("password") else None,
             program=True,
             key=self._key,
             ssl=ssl,
@@ -179,6 +182,7 @@ class _StayingBot:
         except Refused as problem:
             why = inert(str(problem))
         else:
+            self._deadlines.pop(guests, None)  # It has ended, and must not be expired meanwhile.
             return await self._join_rematch(table.invite.at(code)) if code else None
         finally:
             self._deadlines.pop(guests, None)

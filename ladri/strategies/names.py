@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -38,8 +39,9 @@ def python_strategy_named(text: str, patience: float) -> Starter:
         raise ValueError(
             f"name the file and the function or class, as in mine.py:choose, not {text}"
         )
-    if (path := Path(source).expanduser()).is_file():
-        return partial(PythonStrategy, str(path), name, patience)
-    if path.suffix == ".py" or not all(part.isidentifier() for part in source.split(".")):
+    with suppress(OSError, RuntimeError):  # a folder that we cannot enter; an unknown user's home
+        if (path := Path(source).expanduser()).is_file():
+            return partial(PythonStrategy, str(path), name, patience)
+    if source.endswith(".py") or not all(part.isidentifier() for part in source.split(".")):
         raise ValueError(f"there is no file {source}")
     return partial(PythonStrategy, source, name, patience)

@@ -77,19 +77,21 @@ def built_in(name: str) -> Deck:
 
 
 def name_of(cards: Catalogue, house_rules: HouseRules = DRAFT) -> str:
-    """For a deck that was stored without its name: the built-in deck that it is, or `custom`."""
-
-    def without_translations(cards: Catalogue) -> object:
-        return {
-            id_: (card["kind"], card["name"], card["value"], card["copies"], card["effect"])
-            for id_, card in cards.items()
-        }
-
+    """The built-in deck that this is, or `custom`. It may lack the translations, as in 1.1.0."""
+    cards = Deck(cards).cards
     for deck in map(built_in, BUILT_IN):
-        same_cards = without_translations(deck.cards) == without_translations(cards)
-        if deck.house_rules == house_rules and same_cards:
+        completed = {id_: {**deck.cards.get(id_, card), **card} for id_, card in cards.items()}
+        if (completed, house_rules) == (deck.cards, deck.house_rules):
             return deck.name
     return CUSTOM
+
+
+def name_or_text(deck: Deck | None) -> tuple[str | None, str | None]:
+    """The `deck` and `deck_text` that ask a server for this deck or, with None, for its own."""
+    if deck is None:
+        return None, None
+    name = name_of(deck.cards, deck.house_rules)
+    return (None, as_text(deck)) if name == CUSTOM else (name, None)
 
 
 def _inline(value: object) -> str:

@@ -11,7 +11,7 @@ import pytest
 from client_cli.stored import state_folder
 from ladri import Connection, Invite, Refused, make_action
 from ladri.online import guests
-from ladri.online.playing import OnlineBot, next_state
+from ladri.online.playing import BotFailed, OnlineBot, next_state
 from ladri.online.staying import Stay, stay_on_server
 from ladri.strategies.running import BuiltInStrategy
 from server.game.deck_file import custom
@@ -108,6 +108,23 @@ async def test_it_opens_tables_with_its_own_deck_at_a_club(start_server, staying
     staying(server, tables=1, deck=custom("[rules]\nabilities = 1"), password="sesame")
     table = await sit(server, "Anna", password="sesame")
     assert (table.roster["deck"], table.roster["house_rules"]["abilities"]) == ("custom", 1)
+
+
+async def test_it_sends_no_password_to_a_server_that_asks_for_none(
+    server, staying, sit, monkeypatch
+):
+    sent, create = [], server.handlers.create
+    monkeypatch.setattr(server.handlers, "create", lambda *call: sent.append(call) or create(*call))
+    staying(server, tables=1, password="my club's")
+    await sit(server, "Anna")
+    assert "password" not in sent[0][1]
+
+
+async def test_a_deck_that_is_too_long_to_send_is_named_as_such(server, monkeypatch):
+    monkeypatch.setattr("client_cli.connection._CREATE_OVERHEAD", 16_000)
+    stay = Stay(2, 1, custom("[rules]\nabilities = 1"), None)
+    with pytest.raises(BotFailed, match="too long"):
+        await asyncio.wait_for(stay_on_server(ROBIN, Invite.parse(server.url), stay), 10)
 
 
 async def test_it_plays_on_in_a_seat_that_release_1_1_0_kept(server, staying, stack):

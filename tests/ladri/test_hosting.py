@@ -237,6 +237,17 @@ async def test_a_host_who_left_keeps_the_replay_of_the_game_that_the_guests_fini
     assert [path.stem for path in kept_replays()] == [f"ladri-{anna.seat.code}"]
 
 
+async def test_a_game_stays_saved_while_its_host_has_resigned_and_watches(monkeypatch):
+    monkeypatch.setattr("ladri.hosting.hosted_game._BETWEEN_SAVES", 0.01)
+    async with host(SavedSeat("", "Anna", new_token(), TableSetup(3, ["normal"]))) as anna:
+        await anna.until("Waiting for one more")
+        async with await Connection.join(anna.seat.invite, "Bruno"):
+            await anna.until("The cards are dealt")
+            await anna.type("resign", "?")
+            await anna.type("yes", "You resign")
+            await until(lambda: [seat.token for seat in saved_seats()[0]] == [""])
+
+
 async def test_the_host_makes_a_new_link_for_a_guests_seat_and_the_old_one_loses_it():
     async with host() as anna:
         await anna.until("Waiting for one more")

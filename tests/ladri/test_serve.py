@@ -31,6 +31,10 @@ def test_each_flag_has_a_variable_and_is_in_the_manual_with_its_default(option):
         assert float(row.split("|")[2]) == option.default
 
 
+def test_an_empty_password_variable_starts_no_open_server(settings_from):
+    assert "Invalid value for '--password'" in settings_from(LADRI_PASSWORD="")
+
+
 def test_flags_and_variables_become_settings(settings_from):
     settings = settings_from(
         "--trusted-proxy",

@@ -122,6 +122,7 @@ def test_names_stay_text_even_where_the_output_is_not_unicode(tmp_path):
         (["--bots", "normal," * 5], "one bot for each of 2 to 4 seats"),
         (["--games", 0], "--games"),
         (["--bots", "mine.py,normal"], "as in mine.py:choose"),
+        (["--bots", "~mine.py:choose,normal"], "there is no file ~mine.py"),
         (["--bots", "Missing.py:choose,normal"], "there is no file Missing.py"),
         (["--bots", "cmd:,normal"], "needs a command"),
         (["--deny", "steal"], "'steal' is neither an action (take,"),

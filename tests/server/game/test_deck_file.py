@@ -83,6 +83,11 @@ def test_the_quick_game_is_the_standard_cards_under_other_rules():
     assert with_rules(quick, {"abilities": 1}).name == "custom"
 
 
+def test_a_deck_that_only_renames_a_card_in_one_language_is_not_built_in():
+    cards = built_in("standard").cards
+    assert name_of({**cards, "watch": {**cards["watch"], "names": {"en": "Crown"}}}) == "custom"
+
+
 def test_the_command_line_knows_every_built_in_deck():
     assert deck_option.BUILT_IN == BUILT_IN
 
