@@ -81,13 +81,12 @@ def _parse_or_explain(data: object) -> ClientMessage:
     if not isinstance(data, dict):
         raise refusal("bad_message", "a message must be a map with a `type`")
     if _deeper_than(MAX_NESTING, data):
-        refused = refusal("bad_message", f"the message is nested more than {MAX_NESTING} deep")
-    else:
-        try:
-            return _client_messages().validate_python(_with_integers(data))
-        except ValidationError as problems:
-            refused = _explain(problems)
-    raise _with_id(data, refused)
+        text = f"the message is nested more than {MAX_NESTING} deep"
+        raise _with_id(data, refusal("bad_message", text))
+    try:
+        return _client_messages().validate_python(_with_integers(data))
+    except ValidationError as problems:
+        raise _with_id(data, _explain(problems)) from None
 
 
 def _with_id(data: object, refused: Refused) -> Refused:

@@ -291,7 +291,7 @@ class Table:
         for client in clients:
             self.presence.remove(client)
         if before == "loaded":
-            self.timer.stop()
+            self.timer.close()
         if before != "unloaded":
             self._on_change(self)
         return clients

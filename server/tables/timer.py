@@ -79,6 +79,11 @@ class TableTimer:
             self._timer.cancel()
         self.due = self._timer = None
 
+    def close(self) -> None:
+        """Stop for good, and let go of the table, which is then freed without the collector."""
+        self.stop()
+        del self._on_due
+
     def _in_lobby(self) -> Iterator[tuple[float, Due]]:
         record, away = self._record, self._presence.away_since
         grace, now = self._node.settings.lobby_grace, self._node.clock.now()

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import socket
 import struct
 from contextlib import ExitStack
@@ -52,6 +53,28 @@ async def test_a_flood_of_websocket_pings_is_closed_too(start_timed, clients):
         client.websocket.protocol.send_ping(b"")
     client.websocket.send_data()
     assert await client.closed() == 1008
+
+
+async def test_what_has_gone_is_freed_without_the_cycle_collector(server, clients):
+    """Garbage that waits for the collector lets one address pause every table."""
+
+    def ours():
+        kinds = ("Table", "Record", "Session", "WebSocket", "Refused")
+        return [each for each in gc.get_objects() if type(each).__name__ in kinds]
+
+    gc.collect()
+    before = ours()
+    gc.disable()
+    try:
+        players = await clients.game(server)
+        await advance(players, 3)
+        assert await players[0].refused("act", step="soon") == "bad_message"
+        assert await players[0].refused("add_bot") == "already_started"
+        for player in players:
+            await player.close()
+        await until(lambda: ours() == before)
+    finally:
+        gc.enable()
 
 
 async def test_a_legal_act_never_counts(start_timed, clients):
