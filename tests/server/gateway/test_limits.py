@@ -12,8 +12,13 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from protocol.codec import JSON
+from protocol.errors import Refused
 from server.gateway.addresses import AddressReader
+from server.gateway.session import Session
 from server.gateway.settings import Settings
+from server.gateway.websocket import WebSocket
+from server.tables.record import Record
+from server.tables.table import Table
 from tests.processes import ServerProcess
 from tests.server.store.databases import count
 from tests.wire import advance, finish, in_turn, until
@@ -59,8 +64,8 @@ async def test_what_has_gone_is_freed_without_the_cycle_collector(server, client
     """Garbage that waits for the collector lets one address pause every table."""
 
     def ours():
-        kinds = ("Table", "Record", "Session", "WebSocket", "Refused")
-        return [each for each in gc.get_objects() if type(each).__name__ in kinds]
+        kinds = Table, Record, Session, WebSocket, Refused
+        return [each for each in gc.get_objects() if type(each) in kinds]
 
     gc.collect()
     before = ours()
